@@ -1,0 +1,25 @@
+"""Array types, and the one way in which hot loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+# NumPy's stubs mistype weighted counts, so the first two name the intent only.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[np.bool_]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a serial loop that frees the GIL: numba's own threads can abort a threaded server."""
+    from numba import njit
+
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def for_kernel(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Contiguous and writable, since numba compiles a second copy for any other array."""
+    return np.require(values, dtype, ["C", "W"])

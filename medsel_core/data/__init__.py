@@ -1,0 +1,1 @@
+"""From a file to a cohort, and from a cohort to numbers."""

@@ -1,0 +1,132 @@
+"""A table and its roles become the patients and predictors that every method sees."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from medsel_core.data.copies import copied_rows
+from medsel_core.data.exclusions import reason_to_leave_out
+from medsel_core.data.outcomes import Labels, Outcomes
+from medsel_core.data.roles import Roles, proposed_patient, split_outcome
+from medsel_core.data.sample import Sample
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.wording import listing, plural
+
+FEWEST_TO_VALIDATE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    table: Table
+    roles: Roles
+    X: pd.DataFrame  # keeps the table's row numbers
+    outcomes: Outcomes
+    labels: Labels
+    left_out: dict[str, str]  # column -> reason
+    notes: tuple[str, ...]
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample.of(self.X, self.outcomes)
+
+    @property
+    def key(self) -> tuple[str, Roles]:
+        return self.table.fingerprint, self.roles
+
+    @property
+    def too_few(self) -> str | None:
+        """Why the cohort cannot be validated, if it cannot."""
+        fewest, label = min((self.outcomes.cases, self.labels.ill), (self.outcomes.controls, self.labels.well))
+        if fewest >= FEWEST_TO_VALIDATE:
+            return None
+        return (
+            f"There are too few patients to validate: {fewest} with {label}, where at least {FEWEST_TO_VALIDATE} "
+            "are needed in each group; add patients or choose another outcome."
+        )
+
+    @property
+    def exclusion_notes(self) -> tuple[str, ...]:
+        reasons = dict.fromkeys(self.left_out.values())
+        return tuple(
+            f"Left out, as it {reason}: {listing(name for name, why in self.left_out.items() if why == reason)}."
+            for reason in reasons
+        )
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """All that was changed or left out on the way from the file."""
+        return (*self.table.notes, *self.notes, *self.exclusion_notes)
+
+    def having(self, column: str) -> "Cohort":
+        """The patients in whom `column` was measured."""
+        if column not in self.X:
+            raise InputError(f"{column} is not among the predictors; choose from {listing(self.X, last='or')}.")
+        known = self.X[column].notna().to_numpy()
+        if known.all():
+            return self
+        outcomes = self.outcomes.take(known)
+        if not outcomes.has_both:
+            raise InputError(f"{column} was measured in only one outcome group; choose another marker.")
+        note = f"Not analysed, as {column} is missing: {plural(int((~known).sum()), 'row')}."
+        return replace(self, X=self.X[known], outcomes=outcomes, notes=(*self.notes, note))
+
+
+def build_cohort(table: Table, roles: Roles) -> Cohort:
+    for name in (*roles.ignore, *roles.keep):
+        table.column(name)
+    ill, well, labels = split_outcome(table, roles)
+    if not (ill.any() and well.any()):
+        empty = labels.well if ill.any() else labels.ill
+        raise InputError(f"The outcome has only one class, as nobody has {empty}; choose another threshold.")
+    frame, notes = table.frame[ill | well], []
+    if lost := len(ill) - len(frame):
+        notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
+
+    patient = _patient_column(table, roles)
+    if patient and not roles.patient:
+        notes.append(f"{patient} repeats, so it is taken as the patient column; ignore it if each row is a patient.")
+    if patient and (unnamed := int(frame[patient].isna().sum())):
+        raise InputError(
+            f"The patient column {patient} is empty in {plural(unnamed, 'row')}; fill it in, so that no patient "
+            "is tested on their own data, or leave the column out if each row is a patient."
+        )
+    outcomes = Outcomes.of(ill[ill | well], frame[patient] if patient else None)
+
+    candidates = frame.drop(columns=[name for name in (roles.outcome, patient) if name])
+    left_out = _left_out(candidates, table, roles, outcomes)
+    X = candidates.drop(columns=list(left_out))
+    if X.columns.empty:
+        raise InputError(
+            "No column is usable as a predictor; add measurements, or put back a column that was left out."
+        )
+    for name in X.select_dtypes("datetime"):
+        X[name] = X[name].dt.year + (X[name].dt.dayofyear - 1) / 365.25
+
+    if not patient and (copies := copied_rows(X, outcomes.ill)) is not None:
+        outcomes = Outcomes.of(outcomes.ill, copies)
+        notes.append(
+            f"{plural(len(X) - outcomes.patients, 'row')} repeat another row exactly, far more than chance gives; "
+            "identical rows count as one patient and share a fold."
+        )
+    return Cohort(table, roles, X, outcomes, labels, left_out, tuple(notes))
+
+
+def _patient_column(table: Table, roles: Roles) -> str | None:
+    if roles.patient is None:
+        proposed = proposed_patient(table)
+        return None if proposed in (roles.outcome, *roles.ignore, *roles.keep) else proposed
+    if roles.patient == roles.outcome:
+        raise InputError(f"{roles.outcome} cannot be both the outcome and the patient column; choose another for one.")
+    table.column(roles.patient)
+    return roles.patient
+
+
+def _left_out(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: Outcomes) -> dict[str, str]:
+    reasons = {
+        name: "is not wanted" if name in roles.ignore else reason_to_leave_out(column, table.kinds[name], outcomes)
+        for name, column in candidates.items()
+        if name not in roles.keep
+    }
+    return {name: reason for name, reason in reasons.items() if reason}

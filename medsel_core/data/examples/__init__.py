@@ -1,0 +1,49 @@
+"""Tables that open with one click. Each has a module here with a `frame()`."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from medsel_core.data.reading import from_frame
+from medsel_core.data.roles import Roles
+from medsel_core.data.table import Table
+
+SIMULATED = "Simulated from a fixed seed: these are not real patients."
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    about: str
+    credit: str
+    roles: Roles | None
+
+    def load(self) -> Table:
+        return from_frame(self.title, import_module(f"{__name__}.{self.name}").frame(), credit=self.credit)
+
+
+_ALL = (
+    Example(
+        "cleveland",
+        "Cleveland heart disease",
+        "303 patients referred for coronary angiography, with 13 clinical and exercise-test findings.",
+        "Janosi, Steinbrunn, Pfisterer and Detrano, UCI Machine Learning Repository, doi:10.24432/C52P4X, CC BY 4.0. "
+        "Columns and levels renamed.",
+        Roles("heart disease", "yes"),
+    ),
+    Example(
+        "breast_cancer",
+        "Wisconsin breast cancer",
+        "569 fine-needle aspirates of a breast mass, with 30 measurements of the cell nuclei.",
+        "Wolberg, Street and Mangasarian, UCI Machine Learning Repository, as shipped with scikit-learn.",
+        Roles("diagnosis", "malignant"),
+    ),
+    Example(
+        "magnetocardiography",
+        "Magnetocardiography (simulated)",
+        "81 patients with ischaemia and 70 controls, with 8 indices of the heart's magnetic field.",
+        SIMULATED,
+        Roles("ischaemia", "yes"),
+    ),
+)
+EXAMPLES = {example.name: example for example in _ALL}

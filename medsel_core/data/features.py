@@ -1,0 +1,60 @@
+"""Columns as the models know them, and their values as one matrix of floats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.arrays import Floats
+from medsel_core.errors import InputError
+from medsel_core.wording import as_text, listing
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A number with the range seen in training, or a category with the levels seen in training."""
+
+    name: str
+    levels: tuple[str, ...] | None = None
+    low: float = 0.0
+    high: float = 0.0
+
+
+def features_of(X: pd.DataFrame) -> tuple[Feature, ...]:
+    """Names and levels. `Sample` adds the ranges."""
+    return tuple(
+        Feature(name)
+        if pd.api.types.is_numeric_dtype(dtype)
+        else Feature(name, tuple(dict.fromkeys(_levels(X[name])[1])))
+        for name, dtype in X.dtypes.items()
+    )
+
+
+def encode(X: pd.DataFrame, features: Sequence[Feature]) -> Floats:
+    """Rows by features. A category holds its level's position; a gap, an infinity or an unknown level is NaN."""
+    dtypes = X.dtypes.to_dict()
+    if absent := [feature.name for feature in features if feature.name not in dtypes]:
+        raise InputError(f"The model needs {listing(absent)}; add each as a column with exactly that name.")
+    values = np.empty((len(X), len(features)), order="F")
+    plain = [j for j, f in enumerate(features) if f.levels is None and pd.api.types.is_numeric_dtype(dtypes[f.name])]
+    values[:, plain] = X[[features[j].name for j in plain]].to_numpy(float, na_value=np.nan)
+    for j in set(range(len(features))) - set(plain):
+        values[:, j] = _encode_text(X[features[j].name], features[j])
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _encode_text(column: pd.Series, feature: Feature) -> Floats:
+    codes, texts = _levels(column)
+    if feature.levels is None:
+        known = pd.to_numeric(np.array(texts, dtype=object), errors="coerce")
+    else:
+        position = {level: i for i, level in enumerate(feature.levels)}
+        known = [position.get(text, np.nan) for text in texts]
+    return np.append(known, np.nan)[codes]
+
+
+def _levels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    categorical = pd.Categorical(column)
+    return categorical.codes, [as_text(level) for level in categorical.categories]

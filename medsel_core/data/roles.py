@@ -1,0 +1,86 @@
+"""What the user says about the columns, and the outcome that follows from it."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from medsel_core.data.kinds import PATIENT_NAME
+from medsel_core.data.outcomes import Labels
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.wording import as_text, exact, listing
+
+EVERY_OTHER = "*"
+_YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """With a `threshold`, `positive` is "above" or "below"; a value on the threshold is positive."""
+
+    outcome: str
+    positive: str
+    negative: str | None = None
+    threshold: float | None = None
+    patient: str | None = None
+    ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+
+
+def levels_of(column: pd.Series) -> dict[str, int]:
+    """Rows at each level, by the level's text."""
+    return {as_text(level): int(n) for level, n in column.value_counts().sort_index().items() if n}
+
+
+def proposed_patient(table: Table) -> str | None:
+    """A column named like a patient number, in which some number repeats."""
+    named = (name for name, kind in table.kinds.items() if kind == "identifier" and PATIENT_NAME.fullmatch(name))
+    return next((name for name in named if table.frame[name].dropna().duplicated().any()), None)
+
+
+def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Labels]:
+    """Which rows are ill and which are well. A row may be neither."""
+    column = table.column(roles.outcome)
+    if roles.threshold is not None:
+        return _split_at_threshold(column, roles.outcome, roles.threshold, roles.positive)
+
+    levels = list(levels_of(column))
+    if len(levels) < 2:
+        raise InputError(
+            f"The outcome {roles.outcome} has only one class; choose a column that holds both ill and well."
+        )
+    positive = _matching_level(roles.positive, levels, roles.outcome)
+    others = [level for level in levels if level != positive]
+    if roles.negative is None and len(others) > 1:
+        raise InputError(
+            f"The outcome {roles.outcome} has {len(levels)} levels; name the negative level too "
+            f"({EVERY_OTHER} pools all the others), or make the outcome from a threshold."
+        )
+    if roles.negative not in (None, EVERY_OTHER):
+        others = [_matching_level(str(roles.negative), others, roles.outcome)]
+    text = column.map(as_text, na_action="ignore")
+    return text.isin([positive]), text.isin(others), _labels(roles.outcome, positive, others)
+
+
+def _split_at_threshold(column: pd.Series, name: str, at: float, side: str) -> tuple[pd.Series, pd.Series, Labels]:
+    if not pd.api.types.is_float_dtype(column) or side not in ("above", "below"):
+        raise InputError("An outcome made from a threshold needs a number column, and above or below as positive.")
+    if side == "above":
+        return column >= at, column < at, Labels(f"{name} ≥ {exact(at)}", f"{name} < {exact(at)}")
+    return column <= at, column > at, Labels(f"{name} ≤ {exact(at)}", f"{name} > {exact(at)}")
+
+
+def _matching_level(wanted: str, levels: list[str], outcome: str) -> str:
+    matches = [level for level in levels if level.casefold() == wanted.strip().casefold()]
+    if wanted in levels or matches:
+        return wanted if wanted in levels else matches[0]
+    choices = listing(levels, last="or") if len(levels) <= 12 else f"one of its {len(levels):,} levels"
+    raise InputError(f"The outcome {outcome} has no level {wanted} to use here; choose {choices}.")
+
+
+def _labels(outcome: str, positive: str, others: list[str]) -> Labels:
+    if len(others) > 1:
+        return Labels(f"{outcome} = {positive}", f"{outcome} ≠ {positive}")
+    if (positive.casefold(), others[0].casefold()) in _YES_NO:
+        return Labels(outcome, f"no {outcome}")
+    return Labels(f"{outcome} = {positive}", f"{outcome} = {others[0]}")

@@ -1,0 +1,66 @@
+"""What a method learns from: encoded predictors and outcomes, free of pandas."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.data.features import Feature, encode, features_of
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.errors import InputError
+from medsel_core.wording import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    features: tuple[Feature, ...]
+    values: Floats  # as `encode` gives them
+    outcomes: Outcomes
+
+    @classmethod
+    def of(cls, X: pd.DataFrame, outcomes: Outcomes) -> "Sample":
+        features = features_of(X)
+        return cls(features, encode(X, features), outcomes)
+
+    def take(self, rows: Ints | Bools) -> "Sample":
+        return Sample(self.features, self.values[rows], self.outcomes.take(rows))
+
+    def select(self, positions: Iterable[int]) -> "Sample":
+        chosen = list(positions)
+        return Sample(tuple(self.features[j] for j in chosen), self.values[:, chosen], self.outcomes)
+
+    def positions(self, names: Iterable[str]) -> list[int]:
+        wanted = list(names)
+        if unknown := [name for name in wanted if name not in self._position]:
+            choices = listing(self._position, last="or")
+            raise InputError(f"{unknown[0]} is not among the predictors; choose from {choices}.")
+        return [self._position[name] for name in wanted]
+
+    def values_for(self, features: Sequence[Feature]) -> Floats:
+        """These rows as a model sees them, whose levels are only those of its own training rows."""
+        positions = self.positions(feature.name for feature in features)
+        values = self.values[:, positions]
+        for j, (feature, position) in enumerate(zip(features, positions, strict=True)):
+            levels = self.features[position].levels
+            if feature.levels is not None and levels is not None and feature.levels != levels:
+                codes = [feature.levels.index(level) if level in feature.levels else np.nan for level in levels]
+                values[:, j] = np.append(codes, np.nan)[np.nan_to_num(values[:, j], nan=-1).astype(int)]
+        return values
+
+    def as_seen(self) -> "Sample":
+        """With the ranges and levels that these rows show, so that no model knows of rows it was not given."""
+        lows, highs = (np.nan_to_num(end.reduce(self.values, axis=0)).tolist() for end in (np.fmin, np.fmax))
+        features = tuple(
+            Feature(feature.name, None, lows[j], highs[j])
+            if feature.levels is None
+            else Feature(feature.name, tuple(feature.levels[int(c)] for c in np.unique(self.values[:, j]) if c >= 0))
+            for j, feature in enumerate(self.features)
+        )
+        return Sample(features, self.values_for(features), self.outcomes)
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {feature.name: j for j, feature in enumerate(self.features)}

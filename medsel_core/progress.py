@@ -1,0 +1,94 @@
+"""Progress and Stop for long work, without a parameter on every function between the page and the loop."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+class Stopped(Exception):
+    """The user stopped work that has no partial result."""
+
+
+@dataclass
+class Monitor:
+    stop: Event = field(default_factory=Event)
+    fraction: float = 0.0
+    snapshot: Any = None  # what a live chart draws while the work runs
+    is_inner: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # An Event cannot travel to another process; there, Stop acts between tasks.
+        return _inner_monitor, ()
+
+
+def _inner_monitor(stop: Event | None = None) -> Monitor:
+    return Monitor(stop or Event(), is_inner=True)
+
+
+_current: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+@contextmanager
+def watched_by(monitor: Monitor) -> Iterator[Monitor]:
+    token = _current.set(monitor)
+    try:
+        yield monitor
+    finally:
+        _current.reset(token)
+
+
+def report(fraction: float, snapshot: Any = None) -> None:
+    if monitor := _current.get():
+        monitor.fraction, monitor.snapshot = fraction, snapshot
+
+
+def stop_requested() -> bool:
+    monitor = _current.get()
+    return monitor is not None and monitor.stop.is_set()
+
+
+def raise_if_stopped() -> None:
+    if stop_requested():
+        raise Stopped
+
+
+def _finish(work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list[Value]:
+    """The value, or nothing if Stop cut the work short."""
+    with watched_by(monitor):
+        try:
+            raise_if_stopped()
+            value = work(item)
+            raise_if_stopped()
+        except Stopped:
+            return []
+    return [value]
+
+
+def each_finished(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+    """Do `work` on every item through joblib, in order. After Stop, return only those that ran to their end."""
+    from joblib import Parallel, delayed
+
+    outer = _current.get() or Monitor()
+    inner = _inner_monitor(outer.stop)
+    pool = Parallel(n_jobs=1 if outer.is_inner else -1, prefer="threads", return_as="generator")
+    values: list[Value] = []
+    for done, finished in enumerate(
+        pool(delayed(_finish)(work, item, inner) for item in items if not outer.stop.is_set()), 1
+    ):
+        values += finished
+        report(done / len(items))
+    return values
+
+
+def each(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+    """Like `each_finished`, for results that mean nothing unless they are complete."""
+    values = each_finished(work, items)
+    if len(values) < len(items):
+        raise Stopped
+    return values

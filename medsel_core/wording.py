@@ -1,0 +1,56 @@
+"""Numbers and lists as they are written in sentences."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def exact(value: float) -> str:
+    """Every digit of a number that a reader will apply, such as a cut-off."""
+    return np.format_float_positional(float(value) + 0.0, trim="-")
+
+
+def significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number that only describes. Whole units are never rounded away."""
+    return exact(round(value) if 10**digits <= abs(value) < np.inf else significant(value, digits))
+
+
+def percent(share: float) -> str:
+    """Whole percents, but never a rounded 0% or 100%: those read as "never" and "always"."""
+    if 1e-9 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def two_places(share: float) -> str:
+    """For AUC and its like, where 0.996 must not read as a perfect 1.00."""
+    return f"{min(share, 0.999):.3f}" if 0.995 <= share < 1 - 1e-9 else f"{share:.2f}"
+
+
+def count(value: float) -> str:
+    """Counts averaged over repeats, or weighted by patient, need not be whole."""
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def plural(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = 12, last: str = "and") -> str:
+    items = list(names)
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def as_text(value: object) -> str:
+    """A level as the user typed it: 1, not 1.0."""
+    return exact(float(value)) if isinstance(value, float | np.floating) else str(value)
