@@ -1,0 +1,1 @@
+"""Searches that know nothing of patients: objective in, trace out."""

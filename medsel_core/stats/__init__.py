@@ -1,0 +1,1 @@
+"""ROC, intervals, diagnostic tables and calibration."""

@@ -1,0 +1,74 @@
+"""Turn a score into a probability, and measure how true a probability is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from medsel_core.arrays import Floats
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.stats.estimate import Z95, Estimate
+
+_LEAST_SLOPE = 0.02  # a useless score gives nearly the prevalence, and keeps its order
+
+
+@dataclass(frozen=True)
+class Calibration:
+    intercept: float
+    slope: float
+
+    @classmethod
+    def learn(cls, score: Floats, outcomes: Outcomes, held_out: Floats | None = None) -> "Calibration":
+        """Platt scaling of a score of about unit spread, on which disease is higher.
+
+        The slope comes from `held_out` scores where given: a model is too sure of the patients it was chosen on.
+        """
+        weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
+        # Platt's softened targets keep the slope finite where the groups separate.
+        targets = np.where(outcomes.ill, (cases + 1) / (cases + 2), 1 / (outcomes.patients - cases + 2))
+        slope = max(logistic_line(score if held_out is None else held_out, targets, weights)[1], _LEAST_SLOPE)
+        return cls.with_slope(slope, score, outcomes)
+
+    @classmethod
+    def with_slope(cls, slope: float, score: Floats, outcomes: Outcomes) -> "Calibration":
+        """The intercept makes the mean risk equal the prevalence."""
+        weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
+        reach = slope * np.abs(score).max() + 30
+        return cls(brentq(lambda a: weights @ expit(a + slope * score) - cases, -reach, reach, xtol=1e-9), slope)
+
+    def risk(self, score: Floats) -> Floats:
+        return expit(self.intercept + self.slope * score)
+
+
+def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, float]:
+    """Intercept and slope by Newton's method. It runs in every inner fold, where a library fit would dominate."""
+    centre = weights @ x / weights.sum()
+    design, line = np.array([np.ones_like(x), x - centre]), np.zeros(2)
+    for _ in range(50):
+        risk = expit(line @ design)
+        curvature = (design * (weights * risk * (1 - risk))) @ design.T + 1e-9 * np.eye(2)
+        step = np.linalg.solve(curvature, design @ (weights * (targets - risk)))
+        line += step / max(1, np.abs(step @ design).mean() / 2)  # damped, so that it cannot overshoot
+        if np.abs(step).max() < 1e-8:
+            break
+    return float(line[0] - line[1] * centre), float(line[1])
+
+
+def brier(risk: Floats, outcomes: Outcomes) -> Estimate:
+    """Several rows of `risk` are repeats, and are averaged."""
+    errors = ((np.atleast_2d(risk) - outcomes.ill) ** 2).mean(axis=0)
+    by_patient = np.bincount(outcomes.patient, outcomes.weights * errors)
+    mean, margin = float(by_patient.mean()), float(Z95 * by_patient.std() / max(len(by_patient) - 1, 1) ** 0.5)
+    return Estimate(mean, max(mean - margin, 0.0), min(mean + margin, 1.0))
+
+
+def calibration_points(risk: Floats, outcomes: Outcomes) -> tuple[Floats, Floats, Floats]:
+    """Mean risk, observed share and patients, in up to ten groups of rising risk. Repeats are averaged."""
+    risk = np.atleast_2d(risk)
+    weights, ill = np.tile(outcomes.weights / len(risk), len(risk)), np.tile(outcomes.ill, len(risk))
+    groups = int(np.clip(outcomes.patients // 25, 3, 10))
+    group = np.searchsorted(np.quantile(risk, np.arange(1, groups) / groups), risk.ravel())
+    patients, predicted, observed = (np.bincount(group, weights * part) for part in (1, risk.ravel(), ill))
+    filled = patients > 0
+    return predicted[filled] / patients[filled], observed[filled] / patients[filled], patients[filled]

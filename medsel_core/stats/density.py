@@ -1,0 +1,41 @@
+"""Gaussian kernel densities of the two groups, and where they cross."""
+
+import numpy as np
+
+from medsel_core.arrays import Floats, kernel
+
+_POINTS = 256
+
+
+@kernel
+def density(values: Floats, patients: Floats, low: float, high: float) -> Floats:
+    """On an even grid from `low` to `high`, with Scott's bandwidth. Values are binned first, so rows cost little."""
+    total = patients.sum()
+    mean = (values * patients).sum() / total
+    deviation = np.sqrt(((values - mean) ** 2 * patients).sum() / max(total - 1, 1.0))
+    step = (high - low) / (_POINTS - 1)
+    width = max(deviation * total**-0.2 / step, 0.5)
+    reach = int(min(5 * width + 1, 4 * _POINTS))
+    bins = np.zeros(_POINTS + 2 * reach + 1)
+    for k in range(len(values)):
+        place = (values[k] - low) / step + reach
+        if 0 <= place < len(bins) - 1:
+            bins[int(place)] += patients[k] * (1 - place % 1)
+            bins[int(place) + 1] += patients[k] * (place % 1)
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2) / (total * width * step * np.sqrt(2 * np.pi))
+    heights = np.zeros(_POINTS)
+    for b in range(len(bins)):
+        if bins[b] > 0:
+            for point in range(max(b - 2 * reach, 0), min(b + 1, _POINTS)):
+                heights[point] += bins[b] * bell[b - point]
+    return heights
+
+
+@kernel
+def density_crossing(values: Floats, well: Floats, ill: Floats) -> float:
+    """Of several crossings, the one that leaves least of both densities on the wrong side."""
+    low, high = values[0], values[-1]
+    excess = density(values, well, low, high) - density(values, ill, low, high)
+    point = np.cumsum(excess[:-1]).argmax()
+    share = excess[point] / (excess[point] - excess[point + 1]) if excess[point] > 0 > excess[point + 1] else 0.5
+    return low + (point + share) * (high - low) / (_POINTS - 1)

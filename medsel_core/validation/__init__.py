@@ -1,0 +1,1 @@
+"""Folds and held-out performance, for any classifier."""

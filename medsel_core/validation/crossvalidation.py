@@ -1,0 +1,94 @@
+"""Repeat the whole of a fit in every fold, and judge it on the patients held out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+from scipy.special import stdtrit
+
+from medsel_core.arrays import Floats, Ints
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.progress import each
+from medsel_core.stats.delong import score_interval
+from medsel_core.stats.estimate import Estimate
+from medsel_core.stats.roc import auc, roc_points
+from medsel_core.validation.folds import Split, patient_folds
+from medsel_core.validation.performance import Assessment, Performance
+
+FOLDS, REPEATS = 5, 3
+# Nadeau and Bengio's correction, as a multiple of the variance of one test set as large as the cohort.
+_INFLATION = FOLDS * (1 / (FOLDS * REPEATS) + 1 / (FOLDS - 1))
+
+
+class Assesses(Protocol):
+    def assess_sample(self, sample: Sample) -> Assessment: ...
+
+
+Model = TypeVar("Model", bound=Assesses)
+
+
+@dataclass(frozen=True, eq=False)
+class Fold(Generic[Model]):
+    test: Ints
+    model: Model
+    assessment: Assessment
+    auc: float  # NaN if the held-out patients are all of one group
+
+
+@dataclass(frozen=True, eq=False)
+class Validation(Generic[Model]):
+    performance: Performance
+    folds: tuple[Fold[Model], ...]
+
+
+def cross_validate(
+    learn: Callable[[Sample], Model], sample: Sample, seed: int = 0, repeats: int = REPEATS
+) -> Validation[Model]:
+    """The folds depend only on the outcomes and the seed, so every method meets the same ones."""
+    outcomes = sample.outcomes
+    folds = each(partial(_fit_fold, learn, sample), patient_folds(outcomes, FOLDS, repeats, seed))
+    held_out = Assessment(*(np.empty((repeats, len(outcomes.ill)), dtype) for dtype in (float, bool, np.int8)))
+    for number, fold in enumerate(folds):
+        place = number // FOLDS, fold.test
+        held_out.risk[place] = fold.assessment.risk
+        held_out.call[place] = fold.assessment.call
+        held_out.verdict[place] = fold.assessment.verdict
+    area = validated_auc(np.array([fold.auc for fold in folds]), outcomes)
+    return Validation(Performance.of(held_out, outcomes, area), tuple(folds))
+
+
+def _fit_fold(learn: Callable[[Sample], Model], sample: Sample, split: Split) -> Fold[Model]:
+    train, test = split
+    model, unseen = learn(sample.take(train)), sample.take(test)
+    assessment = model.assess_sample(unseen)
+    return Fold(test, model, assessment, auc(assessment.risk, unseen.outcomes))
+
+
+def corrected_mean(by_fold: Floats) -> Estimate:
+    """Nadeau and Bengio's (2003) corrected t interval: folds share training rows, so they agree too well."""
+    values = by_fold[~np.isnan(by_fold)]
+    if len(values) < 2:
+        raise InputError("Too few folds hold both outcome groups to validate; add patients.")
+    margin = float(stdtrit(len(values) - 1, 0.975) * np.sqrt(values.var(ddof=1) * (1 / len(values) + 1 / (FOLDS - 1))))
+    mean = float(values.mean())
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def validated_auc(by_fold: Floats, outcomes: Outcomes) -> Estimate:
+    """The wider of the corrected t and a score interval, since a few folds can agree by luck."""
+    mean = corrected_mean(by_fold)
+    assert mean.value is not None and mean.low is not None and mean.high is not None
+    low, high = score_interval(mean.value, outcomes, inflation=_INFLATION)
+    return Estimate(mean.value, max(min(mean.low, low), 0.0), min(max(mean.high, high), 1.0))
+
+
+def mean_roc(validation: Validation[Model], outcomes: Outcomes) -> tuple[Floats, Floats]:
+    """Sensitivity averaged over the folds at each false-positive rate, so that its area is the validated AUC."""
+    grid = np.linspace(0, 1, 201)
+    judged = [fold for fold in validation.folds if not np.isnan(fold.auc)]
+    curves = [np.interp(grid, *roc_points(fold.assessment.risk, outcomes.take(fold.test))) for fold in judged]
+    return np.append(0, grid), np.append(0, np.mean(curves, axis=0))

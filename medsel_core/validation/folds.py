@@ -1,0 +1,41 @@
+"""Stratified folds that keep each patient's rows together."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from medsel_core.arrays import Floats, Ints
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.data.sample import Sample
+
+Split = tuple[Ints, Ints]  # training rows, held-out rows
+
+
+def patient_folds(outcomes: Outcomes, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
+    """Shuffle the patients, line them up by outcome and deal them out. Repeats follow one another."""
+    rng = np.random.default_rng(seed)
+    splits: list[Split] = []
+    for _ in range(repeats):
+        shuffled = rng.permutation(outcomes.patients)
+        line = shuffled[np.argsort(outcomes.ill_share[shuffled], kind="stable")]
+        fold = (np.argsort(line) % folds)[outcomes.patient]
+        splits += [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(folds)]
+    return splits
+
+
+def inner_folds(outcomes: Outcomes, folds: int, seed: int) -> list[Split]:
+    """Folds for use inside `fit`, fewer if a group is small, and none if it has only one patient."""
+    folds = min(folds, outcomes.cases, outcomes.controls)
+    splits = patient_folds(outcomes, folds, seed=seed) if folds > 1 else []
+    return splits if all(outcomes.ill[train].any() and not outcomes.ill[train].all() for train, _ in splits) else []
+
+
+def held_out_scores(
+    learn: Callable[[Sample], Callable[[Floats], Floats]], sample: Sample, folds: int, seed: int
+) -> Floats | None:
+    """Score each row by what `learn` makes of the other patients; None if the sample is too small to split."""
+    splits = inner_folds(sample.outcomes, folds, seed)
+    scores = np.empty(len(sample.values))
+    for train, test in splits:
+        scores[test] = learn(sample.take(train))(sample.values[test])
+    return scores if splits else None
