@@ -1,0 +1,23 @@
+"""medsel: which few measurements matter, what rule to use, and how far to trust it."""
+
+from importlib import import_module
+from typing import Any
+
+# Resolved on first use, so that `medsel --help` and the first page do not wait for scikit-learn.
+_HOMES = {
+    "InputError": "errors",
+    "read_table": "data.reading",
+    "CutoffClassifier": "methods.cutoff",
+    "PanelClassifier": "methods.panel",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Cohort and settings in, result out."""

@@ -1,0 +1,17 @@
+"""Run everything once on a small table, which compiles or loads every kernel."""
+
+from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.result import fit
+from medsel_core.analysis.scoreview import ScoreView
+from medsel_core.data.cohort import build_cohort
+from medsel_core.data.examples import EXAMPLES
+
+
+def run_every_kernel() -> None:
+    example = EXAMPLES["magnetocardiography"]
+    assert example.roles
+    cohort = build_cohort(example.load(), example.roles)
+    for method in METHODS.values():
+        result = fit(method, cohort)
+        if method.name == "cutoff" and (view := ScoreView.of(result)):
+            view.cutoff_interval("equal_error", 0.9, 0)

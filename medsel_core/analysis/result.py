@@ -1,0 +1,101 @@
+"""Fit a method to a cohort, then validate it. Screen, JSON and report all read the same result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from medsel_core.analysis.catalogue import Method
+from medsel_core.data.cohort import Cohort
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.methods.classifier import Classifier
+from medsel_core.methods.predictor import Predictor
+from medsel_core.progress import stop_requested
+from medsel_core.settings import declared, resolve
+from medsel_core.validation.crossvalidation import Validation, cross_validate
+from medsel_core.validation.performance import Performance
+from medsel_core.wording import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    method: Method
+    cohort: Cohort
+    settings: Mapping[str, Any]
+    seed: int
+    model: Classifier
+    apparent: Performance  # on the patients that the model was made from
+    was_stopped: bool  # the model is the best found before Stop
+    validation: Validation[Predictor] | None = None
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.model.predictor_
+
+    @property
+    def validated(self) -> Performance | None:
+        return self.validation.performance if self.validation else None
+
+    @property
+    def set_by_hand(self) -> list[str]:
+        """Labels of the choices that the user made, and that validation therefore could not repeat."""
+        settings = declared(self.method.estimator).values()
+        return [s.label for s in settings if s.by_hand and self.settings[s.name] != s.default]
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        notes = list(self.model.notes_)
+        if self.was_stopped:
+            notes.append("The search was stopped early: this is the best model found so far, and it is not validated.")
+        if self.set_by_hand:
+            notes.append(
+                f"Set by hand: {listing(self.set_by_hand)}. Validation cannot repeat your choice, so if you made it "
+                "after looking at these patients, the held-out figures are still too good."
+            )
+        if (self.apparent.auc.value or 0) > 1 - 1e-9:
+            notes.append(
+                "The groups separate perfectly. Check that no measurement used here was taken after the outcome, "
+                "or helped to define it."
+            )
+        return tuple(notes)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.cohort.all_notes, *self.cautions)
+
+    def selection_shares(self) -> dict[str, float]:
+        """How often each measurement was chosen across the folds, commonest first."""
+        folds = self.validation.folds if self.validation else ()
+        chosen = [feature.name for fold in folds for feature in fold.model.features]
+        return dict(
+            sorted(((name, chosen.count(name) / len(folds)) for name in dict.fromkeys(chosen)), key=lambda x: -x[1])
+        )
+
+
+def learn(method: Method, settings: Mapping[str, Any], seed: int, sample: Sample) -> Predictor:
+    return method.estimator(**settings, random_state=seed).fit_sample(sample).predictor_
+
+
+def fit(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
+    """Settings that are not given take their recommended values."""
+    settings = resolve(method.estimator, settings)
+    model = method.estimator(**settings, random_state=seed)
+    if marker := settings.get("marker"):  # a named marker is judged on the patients who have it
+        cohort = cohort.having(marker)
+    model.fit_sample(cohort.sample)
+    apparent = Performance.of(model.predictor_.assess_sample(cohort.sample), cohort.outcomes)
+    return Result(method, cohort, settings, seed, model, apparent, stop_requested())
+
+
+def validate(result: Result) -> Result:
+    if result.cohort.too_few:
+        raise InputError(result.cohort.too_few)
+    refit = partial(learn, result.method, result.settings, result.seed)
+    return replace(result, validation=cross_validate(refit, result.cohort.sample, result.seed))
+
+
+def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
+    if cohort.too_few:
+        raise InputError(cohort.too_few)
+    return validate(fit(method, cohort, settings, seed))

@@ -1,0 +1,108 @@
+"""A result in sentences and tables, worded once for the page, the terminal and the report."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from medsel_core.analysis.result import Result
+from medsel_core.data.outcomes import Labels, Outcomes
+from medsel_core.methods.cut import answer_names
+from medsel_core.stats.diagnostic import proportion
+from medsel_core.stats.estimate import Estimate
+from medsel_core.validation.crossvalidation import FOLDS, REPEATS
+from medsel_core.validation.performance import Performance
+from medsel_core.wording import count, percent, plural, two_places
+
+APPARENT = "Apparent (same patients)"
+
+
+def validated_label(result: Result) -> str:
+    return "Held out (your choice fixed)" if result.set_by_hand else "Validated"
+
+
+def headline(result: Result) -> str:
+    summary = result.predictor.summary(result.cohort.labels)
+    if result.validated and not result.validated.beats_chance:
+        return f"Not shown to be better than chance, so do not rely on it. {summary}"
+    return summary
+
+
+def trust(performance: Performance, labels: Labels, who: str = "In patients it had not seen") -> str:
+    forced, answers = performance.forced, performance.answers
+    sentence = (
+        f"{who}, forced to say yes or no, it found {percent(forced.sensitivity.value or 0)} of those with "
+        f"{labels.ill} and cleared {percent(forced.specificity.value or 0)} of the others; "
+        f"AUC {performance.auc.text(two_places)}."
+    )
+    undecided, right = 1 - (answers.coverage.value or 0), answers.decided.accuracy.value
+    if right is None:
+        sentence += " Allowed to hold back, it decided nobody."
+    elif undecided > 1e-9:
+        sentence += f" Allowed to leave {percent(undecided)} undecided, it was right in {percent(right)} of the rest."
+    return sentence if performance.beats_chance else f"{sentence} That is not shown to be better than chance."
+
+
+def basis(outcomes: Outcomes) -> str:
+    """What the figures rest on."""
+    per_row = (
+        f" Figures are per row ({len(outcomes.ill):,} rows), with each patient weighing the same and kept in one fold."
+    )
+    return (
+        f"{plural(outcomes.patients, 'patient')}; brackets hold 95% intervals. Validation repeats the whole analysis "
+        f"in {FOLDS} folds, {REPEATS} times, and averages the counts.{per_row if outcomes.is_repeated else ''}"
+    )
+
+
+def performances(result: Result) -> dict[str, Performance]:
+    """Validated first, once it exists."""
+    return ({validated_label(result): result.validated} if result.validated else {}) | {APPARENT: result.apparent}
+
+
+def performance_table(columns: dict[str, Performance], prevalence: float | None = None) -> pd.DataFrame:
+    table = pd.DataFrame({label: _figures(performance, prevalence) for label, performance in columns.items()})
+    return table.rename_axis("Figure").reset_index()
+
+
+def _figures(performance: Performance, prevalence: float | None) -> dict[str, str]:
+    t, answers = performance.forced, performance.answers
+    here = percent((t.tp + t.fn) / (t.tp + t.fn + t.fp + t.tn))
+
+    def share(estimate: Estimate, hits: float, misses: float) -> str:
+        return estimate.text(percent) + (f"; {count(hits)} of {count(hits + misses)}" if hits + misses else "")
+
+    figures = {
+        "AUC": performance.auc.text(two_places),
+        "Sensitivity": share(t.sensitivity, t.tp, t.fn),
+        "Specificity": share(t.specificity, t.tn, t.fp),
+        f"PPV at this study's prevalence, {here}": share(t.ppv, t.tp, t.fp),
+        f"NPV at this study's prevalence, {here}": share(t.npv, t.tn, t.fn),
+    }
+    if prevalence is not None:
+        for name, value in zip(("PPV", "NPV"), t.predictive_values(prevalence), strict=True):
+            figures[f"{name} at your prevalence, {prevalence * 100:.4g}%"] = value.text(percent)
+    return figures | {
+        "Likelihood ratio, positive": t.positive_ratio.text(),
+        "Likelihood ratio, negative": t.negative_ratio.text(),
+        "Balanced accuracy": t.balanced_accuracy.text(percent),
+        "V_ave": t.v_ave.text(percent),
+        "Brier score (lower is better)": performance.brier.text("{:.3f}".format),
+        "Coverage: patients decided": answers.coverage.text(percent),
+        "Accuracy among the decided": answers.decided.accuracy.text(percent),
+    }
+
+
+def answers_table(performance: Performance, labels: Labels) -> pd.DataFrame:
+    """The 3x2 table."""
+    names, rows = answer_names(labels), []
+    for answer, (ill, well) in performance.answers.rows.items():
+        ratio = performance.answers.ratio(answer)
+        rows.append(
+            {
+                "The model says": names[answer],
+                f"Truly {labels.ill}": count(ill),
+                f"Truly {labels.well}": count(well),
+                f"Share with {labels.ill}": proportion(ill, ill + well, "nobody got this answer").text(percent),
+                "Likelihood ratio": (ratio if ill + well else replace(ratio, reason="nobody got this answer")).text(),
+            }
+        )
+    return pd.DataFrame(rows)

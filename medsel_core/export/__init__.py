@@ -1,0 +1,1 @@
+"""What leaves medsel as a file."""

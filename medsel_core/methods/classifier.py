@@ -1,0 +1,135 @@
+"""The scikit-learn face that all methods share. A method adds its settings and `_learn`."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+from medsel_core.arrays import Floats
+from medsel_core.data.features import encode
+from medsel_core.data.outcomes import Labels, Outcomes
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.methods.predictor import Predictor
+from medsel_core.settings import declared
+from medsel_core.stats.diagnostic import ILL, UNDECIDED
+from medsel_core.validation.performance import Assessment
+
+Class = TypeVar("Class", bound=type)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def estimator(cls: Class) -> Class:
+    """Make the constructor from the declared settings, leaving equality and printing to scikit-learn."""
+    return dataclass(kw_only=True, eq=False, repr=False)(cls)  # type: ignore[return-value]
+
+
+@estimator
+class Classifier(ClassifierMixin, BaseEstimator):
+    """`positive` names the class that counts as ill; without it, that is the later of the two in sorted order."""
+
+    predictor_type: ClassVar[type[Predictor]]
+
+    positive: Any = None
+    random_state: Any = 0
+
+    def _learn(self, sample: Sample, seed: int) -> Predictor:
+        """Learn everything from `sample`. Cautions go in `self.notes_`, search traces in other `name_` attributes."""
+        raise NotImplementedError
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each row's patient: their rows stay together in inner folds, and each patient weighs 1."""
+        frame = self._frame(X, reset=True)
+        if y is None:
+            raise InputError("This classifier requires y to be passed, but the target y is None.")
+        classes = column_or_1d(y, warn=True)
+        check_consistent_length(frame, classes, groups)
+        if pd.isna(classes).any():
+            raise InputError("The outcome y contains NaN; leave out the rows that have no outcome.")
+        check_classification_targets(classes)
+        self.classes_ = np.unique(classes)
+        if len(self.classes_) == 1:
+            raise InputError("The outcome has only one class; both ill and well patients are needed.")
+        if len(self.classes_) > 2:
+            raise InputError("Only binary classification is supported. Choose two levels of the outcome.")
+        if self.positive is not None and self.positive not in self.classes_.tolist():
+            raise InputError("The positive class is not one of the outcome's two levels.")
+        return self.fit_sample(Sample.of(frame, Outcomes.of(classes == self.classes_[self._ill], groups)))
+
+    def fit_sample(self, sample: Sample) -> Self:
+        """Fit on predictors that are already encoded, as validation does in every fold."""
+        for name, setting in declared(type(self)).items():
+            setting.check(getattr(self, name))
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        self.classes_ = getattr(self, "classes_", np.array([False, True]))
+        self.notes_: list[str] = []
+        self.predictor_ = self._learn(sample.as_seen(), int(seed))
+        return self
+
+    @property
+    def selected_features_(self) -> list[str]:
+        """The columns that a patient must have measured."""
+        return [feature.name for feature in self.predictor_.features]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Calibrated probabilities, in the order of `classes_`."""
+        risk = self._assess(X).risk
+        return np.column_stack([1 - risk, risk] if self._ill else [risk, 1 - risk])
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The forced two-way call, at the model's own threshold."""
+        return self._classes(self._assess(X).call)
+
+    def decide(self, X: ArrayLike) -> NDArray[np.object_]:
+        """The clinical answer: a class, or None for undecided."""
+        verdict = self._assess(X).verdict
+        answers = self._classes(verdict == ILL).astype(object)
+        answers[verdict == UNDECIDED] = None
+        return answers
+
+    def measures(self) -> dict[str, float]:
+        """The method's own figures of a fit, such as its training error, for a sweep to follow."""
+        return {}
+
+    def describe(self) -> str:
+        """The fitted model as printed text."""
+        check_is_fitted(self)
+        return "\n".join(self.predictor_.lines(Labels(*map(str, self._classes(np.array([True, False]))))))
+
+    @property
+    def _ill(self) -> int:
+        return 1 if self.positive is None else self.classes_.tolist().index(self.positive)
+
+    def _classes(self, ill: NDArray[np.bool_]) -> NDArray[Any]:
+        return self.classes_[np.where(ill, self._ill, 1 - self._ill)]
+
+    def _assess(self, X: ArrayLike) -> Assessment:
+        check_is_fitted(self)
+        return self.predictor_.assess(encode(self._frame(X, reset=False), self.predictor_.features))
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        """A frame is matched by column name, so at scoring it needs only the selected features."""
+        if not isinstance(X, pd.DataFrame):
+            X = validate_data(self, X, reset=reset, ensure_all_finite=False)
+        elif reset:
+            validate_data(self, X, skip_check_array=True)
+            if X.empty or X.columns.has_duplicates:
+                raise InputError("X needs at least one row and one column, and no column name twice.")
+        if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
+            return X.infer_objects()
+        names = getattr(self, "feature_names_in_", [f"x{j}" for j in range(self.n_features_in_)])
+        return pd.DataFrame(X).set_axis(names, axis=1).infer_objects()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.classifier_tags.multi_class = False
+        return tags

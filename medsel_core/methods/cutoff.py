@@ -1,0 +1,162 @@
+"""One marker, one cut-off and a risk zone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.design import weighted_quantiles
+from medsel_core.data.features import Feature
+from medsel_core.data.outcomes import Labels
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.methods.classifier import estimator
+from medsel_core.methods.cut import Cut, answer_names
+from medsel_core.methods.markers import Marker, all_markers, marker_values
+from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.settings import setting
+from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.diagnostic import ILL, WELL
+from medsel_core.validation.folds import held_out_scores
+from medsel_core.wording import exact
+
+DIRECTIONS = {"auto": "From the data", "higher": "Higher is worse", "lower": "Lower is worse"}
+
+
+@dataclass(frozen=True)
+class RiskCurve:
+    """Logistic in asinh((x - centre) / scale), which keeps a marker's order and tames its long tail."""
+
+    centre: float
+    scale: float  # negative where lower is worse
+    calibration: Calibration
+    if_missing: float
+
+    def __call__(self, x: Floats) -> Floats:
+        return np.where(np.isnan(x), self.if_missing, self.calibration.risk(np.arcsinh((x - self.centre) / self.scale)))
+
+
+@dataclass(frozen=True)
+class CutoffPredictor(ScorePredictor):
+    level: int | None
+    curve: RiskCurve
+
+    @property
+    def score_name(self) -> str:
+        return self.features[0].name
+
+    @property
+    def has_scale(self) -> bool:
+        return self.level is None and super().has_scale
+
+    def score(self, values: Floats) -> Floats:
+        return marker_values(values[:, 0], self.level)
+
+    def risk(self, score: Floats) -> Floats:
+        return self.curve(score)
+
+    def ranges(self) -> dict[int, str]:
+        if self.level is None or self.cut.cutoff is None:
+            return self.cut.ranges(self.score_name)
+        level = (self.features[0].levels or ())[self.level]
+        present, absent = f"{self.score_name} is {level}", f"{self.score_name} is not {level}"
+        return {ILL: present, WELL: absent} if self.cut.higher_is_worse else {ILL: absent, WELL: present}
+
+    def summary(self, labels: Labels) -> str:
+        if self.level is None or self.cut.cutoff is None:
+            return self.cut.sentence(self.score_name, labels)
+        return f"The finding “{self.ranges()[ILL]}” points to {labels.ill}."
+
+    def lines(self, labels: Labels) -> list[str]:
+        if self.level is None:
+            return self.cut.lines(self.score_name, labels)
+        return [f"IF {values} THEN {answer_names(labels)[answer]}" for answer, values in self.ranges().items()]
+
+    def explain(self, row: Floats, labels: Labels) -> list[Reason]:
+        if np.isnan(row[0]):
+            return [Reason(f"{self.score_name} is missing")]
+        where = self.ranges()[int(self.assess(row[None]).verdict[0])]
+        return [Reason(where if self.level is not None else f"{exact(row[0])} lies in the range {where}")]
+
+    def gap_note(self, feature: Feature) -> str:
+        return "no decision can be made"
+
+
+@estimator
+class CutoffClassifier(ThresholdClassifier):
+    """A cut-off and risk zone on one marker, which `fit` picks unless it is told."""
+
+    predictor_type = CutoffPredictor
+
+    marker: str | None = setting(
+        None, "Marker", "The column to cut; if none is named, the one with the best AUC.", columns=True, by_hand=True
+    )
+    direction: str = setting(
+        "auto", "Direction", "Whether high or low values point to the outcome.", choices=DIRECTIONS
+    )
+
+    categories: bool = setting(
+        False, "Also pick among categories", "Whether a finding such as chest pain may be picked over a number."
+    )
+
+    def _learn(self, sample: Sample, seed: int) -> CutoffPredictor:
+        if self.marker is not None:
+            sample = sample.select(sample.positions([self.marker]))
+        elif len(sample.features) > 1 and (self.cutoff is not None or self.zone_low is not None):
+            raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
+        numbers = [j for j, feature in enumerate(sample.features) if feature.low < feature.high]
+        if numbers and not self.categories:
+            sample = sample.select(numbers)
+        marker = self._best(sample)
+        x = marker.values(sample)
+        known = ~np.isnan(x)
+        outcomes = sample.outcomes.take(known)
+        if not outcomes.has_both:
+            cut = Cut(None)
+        elif marker.level is None:
+            cut = self._cut(x[known], outcomes, marker.higher_is_worse)
+        else:
+            cut = Cut(0.5 if np.ptp(x[known]) else None, None, marker.higher_is_worse)
+        curve = _risk_curve(marker, sample)
+        if len(sample.features) > 1 and outcomes.has_both:
+            curve = self._tempered(curve, x, sample, seed)
+        return CutoffPredictor((sample.features[marker.position],), cut, marker.level, curve)
+
+    def _best(self, sample: Sample) -> Marker:
+        nothing = Marker(0, None, 0.5, True, 0.0)
+        return max(all_markers(sample, self.direction), key=lambda marker: marker.merit, default=nothing)
+
+    def _tempered(self, curve: RiskCurve, x: Floats, sample: Sample, seed: int) -> RiskCurve:
+        """The best of many markers looks better than it is, so take the slope from patients it was not picked on."""
+        held_out = held_out_scores(self._log_odds, sample, folds=3, seed=seed)
+        if held_out is None:
+            return curve
+        known = ~np.isnan(x)
+        outcomes = sample.outcomes.take(known)
+        shrinkage = min(Calibration.learn(held_out, sample.outcomes).slope, 1.0)
+        squashed = np.arcsinh((x[known] - curve.centre) / curve.scale)
+        calibration = Calibration.with_slope(shrinkage * curve.calibration.slope, squashed, outcomes)
+        return RiskCurve(curve.centre, curve.scale, calibration, curve.if_missing)
+
+    def _log_odds(self, sample: Sample) -> Callable[[Floats], Floats]:
+        marker = self._best(sample)
+        return partial(_log_odds, _risk_curve(marker, sample), marker)
+
+
+def _log_odds(curve: RiskCurve, marker: Marker, values: Floats) -> Floats:
+    risk = curve(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9)
+    return np.log(risk / (1 - risk))
+
+
+def _risk_curve(marker: Marker, sample: Sample) -> RiskCurve:
+    x, prevalence = marker.values(sample), sample.outcomes.prevalence
+    known = ~np.isnan(x)
+    x, outcomes = x[known], sample.outcomes.take(known)
+    if not outcomes.has_both:
+        return RiskCurve(0.0, 1.0, Calibration(float(np.log(prevalence / (1 - prevalence))), 0.0), prevalence)
+    low, centre, high = weighted_quantiles(x[:, None], outcomes.weights, [0.1, 0.5, 0.9])[:, 0].tolist()
+    scale = ((high - low) / 2 or float(np.ptp(x)) or 1.0) * (1 if marker.higher_is_worse else -1)
+    return RiskCurve(centre, scale, Calibration.learn(np.arcsinh((x - centre) / scale), outcomes), prevalence)

@@ -1,0 +1,111 @@
+"""Choose a few markers, and join them in one linear discriminant."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.sample import Sample
+from medsel_core.methods.classifier import estimator
+from medsel_core.methods.panel.combinations import best_combinations
+from medsel_core.methods.panel.discriminant import Discriminants
+from medsel_core.methods.panel.formula import Formula, PanelPredictor
+from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.search.sequential import forward
+from medsel_core.settings import setting
+from medsel_core.stats.calibration import Calibration
+from medsel_core.validation.folds import held_out_scores, inner_folds
+from medsel_core.wording import listing
+
+SEARCHES = {"forward": "Add while it helps", "exhaustive": "Try every combination"}
+
+
+@estimator
+class PanelClassifier(ThresholdClassifier):
+    """A printed formula over a few markers, whose score has its own cut-off and risk zone."""
+
+    predictor_type = PanelPredictor
+
+    max_markers: int = setting(10, "Most markers", "The panel never needs more measurements than this.", low=1, high=30)
+    search: str = setting(
+        "forward", "Search", "How the markers of the panel are chosen.", published="exhaustive", choices=SEARCHES
+    )
+    penalty: float = setting(
+        0.7,
+        "Cost of a marker",
+        "How much a marker must add to earn its place; higher gives a smaller panel.",
+        low=0,
+        high=5,
+        step=0.1,
+    )
+    candidates: int = setting(
+        10, "Markers to combine", "Every combination is tried among this many of the best markers.", low=1, high=16
+    )
+    shrinkage: float = setting(
+        0.2,
+        "Shrinkage",
+        "How far correlations between markers are distrusted, which steadies a small study.",
+        published=0.0,
+        low=0,
+        high=1,
+        step=0.05,
+    )
+    clip: float = setting(
+        0.02,
+        "Clipping",
+        "The share of patients at each end of a marker whose extreme values are pulled in.",
+        published=0.0,
+        low=0,
+        high=0.2,
+        step=0.01,
+    )
+    markers: tuple[str, ...] = setting(
+        (), "Your own panel", "Use exactly these markers, with no search.", columns=True, by_hand=True
+    )
+
+    def _learn(self, sample: Sample, seed: int) -> PanelPredictor:
+        fitted, subset = self._choose(sample, seed)
+        self._note_singular(fitted, subset, sample)
+        chosen = sample.select(fitted.markers[i] for i in subset)
+        columns = fitted.design.columns_of(subset)
+        weights = fitted.weights(np.array([subset]))[0, columns]
+        formula = Formula.of(chosen.features, fitted.design.select(subset), weights, fitted.midpoint[columns])
+        score = formula(chosen.values)
+        held_out = held_out_scores(partial(self._scorer, seed=seed), sample, folds=5, seed=seed)
+        calibration = Calibration.learn(score, sample.outcomes, held_out)
+        return PanelPredictor(chosen.features, self._cut(score, sample.outcomes), formula, calibration)
+
+    def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
+        own = sample.positions(dict.fromkeys(self.markers))
+        fitted = Discriminants(sample, self.clip, self.shrinkage, own or None)
+        if own:
+            return fitted, tuple(range(len(own)))
+        if self.search == "forward":
+            # The more candidates there are, the more the best of them gains by luck (Foster and George, 1994).
+            criterion = partial(fitted.criterion, penalty=self.penalty * np.log(len(sample.features)))
+            return fitted, forward(criterion, len(fitted.markers), self.max_markers)[-1].subset
+        splits = inner_folds(sample.outcomes, 5, seed)
+        best = best_combinations(
+            sample, fitted.markers[: self.candidates], splits, self.clip, self.shrinkage, self.max_markers
+        )
+        return fitted, max(best, key=lambda scored: round(scored.merit, 12)).subset
+
+    def _scorer(self, sample: Sample, seed: int) -> Callable[[Floats], Floats]:
+        fitted, subset = self._choose(sample, seed)
+        return lambda values: fitted.weights(np.array([subset]))[0] @ fitted.centred(values)
+
+    def _note_singular(self, fitted: Discriminants, subset: tuple[int, ...], sample: Sample) -> None:
+        names = [sample.features[fitted.markers[i]].name for i in fitted.design.feature]
+        spread = np.sqrt(np.diag(fitted.within))
+        for c in fitted.design.columns_of(subset):
+            if spread[c] < 1e-9:
+                if abs(fitted.difference[c]) > 1e-9:
+                    self.notes_.append(
+                        f"{names[c]} is constant within each group; check that it is not the outcome itself."
+                    )
+                continue
+            alike = np.flatnonzero((abs(fitted.within[c]) > 0.9995 * spread[c] * spread) & (spread > 1e-9))
+            if len(twins := sorted({names[other] for other in alike})) > 1:
+                self.notes_.append(f"{listing(twins)} carry the same information; one of them is enough.")
+        self.notes_ = list(dict.fromkeys(self.notes_))

@@ -1,0 +1,113 @@
+"""A panel as a sum of points in the original units. The printed formula is the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.design import Design
+from medsel_core.data.features import Feature
+from medsel_core.data.outcomes import Labels
+from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.stats.calibration import Calibration
+from medsel_core.wording import exact, listing, number, plural, significant
+
+
+@dataclass(frozen=True)
+class Term:
+    """A number gives `weight` points a unit, held within its limits; a category gives each level's `points`."""
+
+    if_missing: float  # a value for a number, points for a category
+    weight: float = 0.0
+    low: float = 0.0
+    high: float = 0.0
+    points: tuple[float, ...] | None = None
+
+    def __call__(self, x: Floats) -> Floats:
+        if self.points is None:
+            return self.weight * np.where(np.isnan(x), self.if_missing, x.clip(self.low, self.high))
+        return np.array([*self.points, self.if_missing])[np.nan_to_num(x, nan=-1).astype(int)]
+
+    def text(self, feature: Feature) -> str:
+        if self.points is None:
+            limits = f"held within {exact(self.low)} to {exact(self.high)}; {exact(self.if_missing)} if missing"
+            return f"{_signed(self.weight)} × {feature.name}  [{limits}]"
+        levels = [f"{_signed(p)} if {level}" for level, p in zip(feature.levels or (), self.points, strict=True)]
+        return f"+ {feature.name}:  {', '.join(levels)}  [{_signed(self.if_missing)} if missing]"
+
+
+def _signed(value: float) -> str:
+    return f"{'−' if value < 0 else '+'} {exact(abs(value))}" if value else "0"
+
+
+@dataclass(frozen=True)
+class Formula:
+    constant: float
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def of(cls, features: Sequence[Feature], design: Design, weights: Floats, origin: Floats) -> "Formula":
+        """Restate `weights @ (prepared - origin)` in the original units, rounded for use by hand."""
+        per_unit, terms = weights / design.scale, []
+        zero_at = design.centre + origin * design.scale
+        for j, feature in enumerate(features):
+            columns = design.columns_of([j])
+            if feature.levels is None:
+                (c,) = columns
+                per_unit[c] = significant(per_unit[c], 3)
+                limits = _short((design.low[c], design.high[c], design.fill[c]))
+                terms.append(Term(limits[2], float(per_unit[c]), limits[0], limits[1]))
+                continue
+            per_unit[columns] = per_unit[columns].round(2)
+            points = {design.level[c]: float(per_unit[c]) for c in columns}
+            typical = round(float(sum(per_unit[c] * design.fill[c] for c in columns)), 2)
+            terms.append(Term(typical, points=tuple(points.get(level, 0.0) for level in range(len(feature.levels)))))
+        return cls(round(float(-per_unit @ zero_at), 2), tuple(terms))
+
+    def __call__(self, values: Floats) -> Floats:
+        total = np.full(len(values), self.constant)
+        for j, term in enumerate(self.terms):
+            total += term(values[:, j])
+        return total.round(9)  # as exact decimal arithmetic would give it
+
+
+def _short(limits: tuple[float, ...]) -> list[float]:
+    """Round to a thousandth of the range from the first limit to the second."""
+    span = limits[1] - limits[0]
+    return [round(limit, max(3 - int(np.floor(np.log10(span))), 0)) if span else limit for limit in limits]
+
+
+@dataclass(frozen=True)
+class PanelPredictor(ScorePredictor):
+    formula: Formula
+    calibration: Calibration
+
+    @property
+    def score_name(self) -> str:
+        return "panel score"
+
+    def score(self, values: Floats) -> Floats:
+        return self.formula(values)
+
+    def risk(self, score: Floats) -> Floats:
+        return self.calibration.risk(score)
+
+    def summary(self, labels: Labels) -> str:
+        names = listing((feature.name for feature in self.features), most=4)
+        return (
+            f"A panel of {plural(len(self.features), 'measurement')} ({names}): {self.cut.sentence('a score', labels)}"
+        )
+
+    def lines(self, labels: Labels) -> list[str]:
+        terms = [f"    {term.text(feature)}" for term, feature in zip(self.formula.terms, self.features, strict=True)]
+        return [f"{self.score_name} = {exact(self.formula.constant)}", *terms, *self.cut.lines(self.score_name, labels)]
+
+    def explain(self, row: Floats, labels: Labels) -> list[Reason]:
+        """Each push is the points gained over a typical patient."""
+        pushes = [
+            float(np.subtract(*term(np.array([x, np.nan])))) for term, x in zip(self.formula.terms, row, strict=True)
+        ]
+        where = self.cut.ranges(self.score_name)[int(self.cut.verdict(score := self.score(row[None]))[0])]
+        parts = [Reason(feature.name, push) for feature, push in zip(self.features, pushes, strict=True)]
+        return [Reason(f"The score {number(score[0], 4)} lies in the range {where}"), *parts]

@@ -1,0 +1,82 @@
+"""What a fit leaves behind: plain frozen data that scores patients, prints itself and can be saved as JSON."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.features import Feature
+from medsel_core.data.outcomes import Labels
+from medsel_core.data.sample import Sample
+from medsel_core.methods.cut import Cut
+from medsel_core.stats.diagnostic import UNDECIDED
+from medsel_core.validation.performance import Assessment
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One part of the answer for one patient."""
+
+    text: str
+    push: float | None = None  # positive towards the outcome, on the model's own scale
+
+
+@dataclass(frozen=True)
+class Predictor(ABC):
+    """Fields hold only numbers, text, tuples and such dataclasses: never a patient's row.
+
+    `values` are always rows by these `features`, as `encode` gives them.
+    """
+
+    features: tuple[Feature, ...]  # only those that a patient must have measured
+
+    @abstractmethod
+    def assess(self, values: Floats) -> Assessment: ...
+
+    @abstractmethod
+    def summary(self, labels: Labels) -> str:
+        """The model in one plain sentence."""
+
+    @abstractmethod
+    def lines(self, labels: Labels) -> list[str]:
+        """The model in full, as it is printed."""
+
+    @abstractmethod
+    def explain(self, row: Floats, labels: Labels) -> list[Reason]:
+        """Why one patient got their answer."""
+
+    def gap_note(self, feature: Feature) -> str:
+        """What the model does where this measurement is missing."""
+        return "a typical value was used"
+
+    def assess_sample(self, sample: Sample) -> Assessment:
+        return self.assess(sample.values_for(self.features))
+
+
+@dataclass(frozen=True)
+class ScorePredictor(Predictor):
+    """A model that gives each patient one number, and cuts it."""
+
+    cut: Cut
+
+    @property
+    def score_name(self) -> str:
+        return "score"
+
+    @property
+    def has_scale(self) -> bool:
+        """Whether there is a cut-off that could be drawn or moved."""
+        return self.cut.cutoff is not None
+
+    @abstractmethod
+    def score(self, values: Floats) -> Floats: ...
+
+    @abstractmethod
+    def risk(self, score: Floats) -> Floats: ...
+
+    def assess(self, values: Floats) -> Assessment:
+        score = self.score(values)
+        verdict = self.cut.verdict(score)
+        verdict[np.isnan(values).all(axis=1)] = UNDECIDED  # typical values alone say nothing of this patient
+        return Assessment(self.risk(score), self.cut.call(score), verdict)

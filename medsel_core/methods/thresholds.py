@@ -1,0 +1,93 @@
+"""The settings that turn any one score into a cut-off and a zone."""
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.errors import InputError
+from medsel_core.methods.classifier import Classifier, estimator
+from medsel_core.methods.cut import Cut, printable
+from medsel_core.settings import setting
+from medsel_core.stats.cutoffs import optimal_cutoffs
+from medsel_core.stats.integral import IntegralCurves
+from medsel_core.stats.roc import Tally
+from medsel_core.wording import exact, listing, percent
+
+RULES = {
+    "equal_error": "Equal error (X_cr)",
+    "youden": "Youden's index",
+    "sensitivity": "Minimum sensitivity",
+    "specificity": "Minimum specificity",
+    "density": "Density crossing",
+    "counts": "Raw-count crossing",
+}
+ZONES = {"risk": "Risk zone", "intermediate": "Intermediate band", "target": "Target zone", "none": "No zone"}
+
+
+@estimator
+class ThresholdClassifier(Classifier):
+    rule: str = setting(
+        "equal_error",
+        "Cut-off rule",
+        "How the cut-off is chosen; equal error misses the ill as often as it alarms the well.",
+        choices=RULES,
+    )
+    zone: str = setting(
+        "risk", "Too close to call", "Which range around the cut-off gets the answer undecided.", choices=ZONES
+    )
+    target: float = setting(
+        0.9,
+        "Target",
+        "The sensitivity or specificity that a minimum rule or the target zone must reach.",
+        low=0.5,
+        high=1.0,
+        step=0.01,
+    )
+    cutoff: float | None = setting(None, "Cut-off", "Your own cut-off, in place of the rule's.", by_hand=True)
+    zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)
+    zone_high: float | None = setting(None, "Zone to", "Your own upper limit of the zone.", by_hand=True)
+
+    def _cut(self, score: Floats, outcomes: Outcomes, higher_is_worse: bool = True) -> Cut:
+        """`score` has no gaps."""
+        sign = 1 if higher_is_worse else -1
+        tally = Tally.of(sign * score, outcomes)
+        if len(tally.values) < 2:
+            return Cut(self.cutoff, self._own_zone(), higher_is_worse)
+        cutoffs = [sign * printable(cut, tally.values) for cut in optimal_cutoffs(tally, self.rule, self.target)]
+        if self.cutoff is not None:
+            cutoffs = [float(self.cutoff)]
+        if len(cutoffs) > 1:
+            self.notes_.append(f"The cut-offs {listing(map(exact, cutoffs))} tie; the most sensitive one is used.")
+        zone = self._own_zone()
+        if zone is None and (limits := self._zone(tally)):
+            low, high = sorted(sign * printable(limit, tally.values) for limit in limits)
+            zone = low, high
+        return Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]))
+
+    def _own_zone(self) -> tuple[float, float] | None:
+        if self.zone_low is None and self.zone_high is None:
+            return None
+        if self.zone_low is None or self.zone_high is None or self.zone_low > self.zone_high:
+            raise InputError("Your own zone needs both of its limits, with the lower one first.")
+        return float(self.zone_low), float(self.zone_high)
+
+    def _zone(self, tally: Tally) -> tuple[float, float] | None:
+        if self.zone == "none":
+            return None
+        curves = IntegralCurves(tally.values, tally.well, tally.ill)
+        if self.zone == "target":
+            low, high = (optimal_cutoffs(tally, rule, self.target)[0] for rule in ("sensitivity", "specificity"))
+        elif self.zone == "intermediate":
+            low, high = curves.intermediate_band
+            self.notes_.append("The intermediate band holds half of a balanced sample, however good the marker is.")
+        else:
+            low, high = curves.risk_zone
+        if high - low > 1e-12 * np.ptp(tally.values):
+            return low, high
+        why = (
+            f"one cut-off reaches {percent(self.target)} on both sides"
+            if self.zone == "target"
+            else "the groups do not overlap"
+        )
+        self.notes_.append(f"There is no zone that is too close to call, as {why} in these patients.")
+        return None
