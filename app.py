@@ -1,0 +1,43 @@
+"""The shell: navigation, the error boundary and the server's guard."""
+
+import logging
+from importlib.resources import files
+
+import streamlit as st
+
+from medsel_core.errors import InputError
+from medsel_core.ui import guard, logs, warmup
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
+
+SECTIONS = {
+    "": {"data": "Data", "choose": "Choose a method"},
+    "Methods": {"markers": "Markers", "panels": "Panels"},
+}
+
+
+def main() -> None:
+    icon = (files("medsel_core.ui") / "icon.svg").read_text()
+    st.set_page_config(page_title="medsel", page_icon=icon, layout="wide")
+    st.logo(icon)
+    pages = {
+        section: [st.Page(f"pages/{name}.py", title=title, default=name == "data") for name, title in members.items()]
+        for section, members in SECTIONS.items()
+    }
+    page = st.navigation(pages, position="top")
+    warmup.wait_for_imports()
+    current = study()
+    try:
+        page.run()
+    except InputError as error:
+        st.error(plain(error))
+    except Exception:
+        logging.getLogger("medsel").exception("A page failed")
+        st.error("medsel met a fault of its own. Your data is still loaded; the console says where it happened.")
+    finally:
+        current.jobs.start_waiting()
+        warmup.start()
+
+
+logs.hide_messages()
+app = st.App(main, middleware=guard.middleware())

@@ -1,0 +1,23 @@
+"""The `medsel` command. Each command imports what it needs as it runs, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from medsel_core.cli import inspect, markers, run, serve
+from medsel_core.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(serve.serve)
+for command in (inspect.inspect, markers.markers, run.run):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        from medsel_core.cli.output import printable
+
+        print(printable(error), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,19 @@
+"""`medsel inspect`."""
+
+from medsel_core.cli.files import FileOptions
+from medsel_core.cli.options import Json, with_groups
+
+
+@with_groups
+def inspect(source: FileOptions, as_json: Json = False) -> None:
+    """Show how a file was read."""
+    from medsel_core.cli import output
+    from medsel_core.data.overview import column_summaries, columns_table
+
+    table = source.table()
+    if as_json:
+        output.print_json({"rows": len(table.frame), "notes": table.notes, "columns": column_summaries(table)})
+        return
+    output.print_lines([f"{table.name}: {len(table.frame):,} rows and {len(table.kinds):,} columns."])
+    output.print_table(columns_table(table))
+    output.print_notes(table.notes)

@@ -1,0 +1,1 @@
+"""Workspace state, background jobs, shared widgets and the server guard."""

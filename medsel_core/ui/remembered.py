@@ -1,0 +1,41 @@
+"""Widgets whose values belong to the study, and so outlive a change of page and a refresh."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from medsel_core.ui.workspace import study
+
+
+def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, /, **options: Any) -> Any:
+    """Draw a Streamlit widget. Two widgets with one `name` move together."""
+    current = study()
+    key = f"{current.identity}/{name}/{widget.__name__}"
+    value = _still_valid(current.choices.get(name, default), default, options)
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return widget(label, key=key, on_change=_keep, args=(name, key), **options)
+
+
+def _keep(name: str, key: str) -> None:
+    # The study is looked up afresh: a callback that held it would keep its data alive after "Clear data".
+    if key.startswith(study().identity):
+        study().choices[name] = st.session_state[key]
+
+
+def _still_valid(value: Any, default: Any, options: dict[str, Any]) -> Any:
+    if "options" in options:
+        offered = set(options["options"])
+        if isinstance(value, list | tuple):
+            return [each for each in value if each in offered]
+        return value if value in offered else default
+    if isinstance(value, int | float):
+        return min(max(value, options.get("min_value", value)), options.get("max_value", value))
+    return value
+
+
+def open_tab(name: str, labels: list[str]) -> str:
+    """Tabs of which only the open one is drawn."""
+    options = {"options": labels, "required": True, "label_visibility": "collapsed"}
+    return remembered(st.segmented_control, f"{name}.view", labels[0], "View", **options)

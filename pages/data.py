@@ -1,0 +1,87 @@
+"""Open a table, and say what its columns mean."""
+
+import streamlit as st
+
+from medsel_core.data.baseline import baseline_table
+from medsel_core.data.cohort import Cohort
+from medsel_core.data.overview import columns_table
+from medsel_core.data.table import Table
+from medsel_core.ui.background import computed
+from medsel_core.ui.display import show_answer, show_cautions, show_table
+from medsel_core.ui.opening import show_examples, show_upload
+from medsel_core.ui.remembered import open_tab
+from medsel_core.ui.roles import choose_cohort
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study, workspace
+from medsel_core.wording import plural
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+
+def show_welcome() -> None:
+    st.title("medsel", anchor=False)
+    st.markdown(
+        "Learn which few measurements matter, what rule to use, and how far to trust it. "
+        "Your table stays in the memory of the computer that runs medsel, and is sent nowhere else."
+    )
+    show_upload()
+    st.subheader("Or open an example", anchor=False)
+    show_examples()
+
+
+def show_cohort(cohort: Cohort) -> None:
+    outcomes = cohort.outcomes
+    show_answer(
+        f"{plural(outcomes.patients, 'patient')}, {outcomes.cases:,} of them with {cohort.labels.ill}, "
+        f"and {plural(len(cohort.X.columns), 'measurement')} to choose from."
+    )
+    show_cautions([*filter(None, [cohort.too_few]), *cohort.notes])
+    for note in cohort.exclusion_notes:
+        st.info(plain(note), icon=":material/visibility_off:")
+    figures = {
+        "Patients": outcomes.patients,
+        "Rows": len(cohort.X),
+        "Measurements": len(cohort.X.columns),
+        "Missing values": int(cohort.X.isna().to_numpy().sum()),
+    }
+    cells = st.grid(len(figures), min_column_width=130)
+    for name, value in figures.items():
+        cells.metric(name, f"{value:,}", border=True)
+    if st.button("Choose a method", type="primary", icon=":material/arrow_forward:"):
+        st.switch_page("pages/choose.py")
+
+
+def show_details(table: Table, cohort: Cohort | None) -> None:
+    view = open_tab("data", [*(["Baseline table"] if cohort else []), "Columns", "First rows"])
+    if cohort and view == "Baseline table":
+        st.caption("Median (quartiles) for a number; patients (share) for a category.")
+        if (baseline := computed("baseline", None, lambda: baseline_table(cohort), "Describing")) is not None:
+            show_table(baseline, "Baseline table")
+    elif view == "Columns":
+        show_table(columns_table(table), "Columns")
+    else:
+        st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
+
+
+def show_study(table: Table) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(table.name), anchor=False)
+        st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
+    st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
+    with st.expander("Open another table"):
+        show_upload()
+        show_examples()
+    if cohort := choose_cohort(study(), table):
+        workspace().previous = None if not cohort.too_few else workspace().previous
+        show_cohort(cohort)
+    else:
+        st.info("Choose the outcome, and confirm which level means ill.")
+    if (previous := workspace().previous) and previous.table:
+        st.button(plain(f"Go back to {previous.table.name}"), on_click=lambda: workspace().go_back())
+    show_details(table, cohort)
+
+
+if loaded := study().table:
+    show_study(loaded)
+else:
+    show_welcome()

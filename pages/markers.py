@@ -1,0 +1,70 @@
+"""Where should I cut this marker?"""
+
+import streamlit as st
+
+from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.markers import (
+    RANKING_IS_APPARENT,
+    RankedMarker,
+    comparison_table,
+    rank_markers,
+    ranking_notes,
+    ranking_table,
+)
+from medsel_core.data.cohort import Cohort
+from medsel_core.figures.performance import overlaid_roc_figure
+from medsel_core.stats.roc import roc_points
+from medsel_core.ui.background import computed
+from medsel_core.ui.controls import settings_panel
+from medsel_core.ui.display import show_cautions, show_figure, show_table
+from medsel_core.ui.remembered import open_tab, remembered
+from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc
+from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
+from medsel_core.ui.text import plain
+from medsel_core.wording import two_places
+
+
+def show_comparison(cohort: Cohort, ranked: list[RankedMarker]) -> None:
+    by_name = {line.name: line for line in ranked}
+    names = remembered(
+        st.multiselect, "compared", list(by_name)[:3], "Markers", options=list(by_name), max_selections=6
+    )
+    chosen = [by_name[name] for name in names]
+    curves = {
+        f"{line.name}: AUC {two_places(line.marker.auc)}": roc_points(
+            line.marker.oriented(cohort.sample), cohort.outcomes
+        )
+        for line in chosen
+    }
+    show_figure(overlaid_roc_figure(curves), "ROC curves of the markers")
+    if len(chosen) > 1:
+        st.caption("Paired DeLong tests, apparent. No difference shown does not mean that two markers are equal.")
+        show_table(comparison_table(cohort, chosen), "Paired DeLong tests")
+
+
+st.title("Markers", anchor=False)
+method, cohort = METHODS["cutoff"], require_cohort()
+settings, seed = settings_panel(method, cohort, ["marker", "rule", "zone", "target"], elsewhere=OWN_LIMITS)
+result = fitted(method, cohort, settings, seed, slot="by rule")
+with st.sidebar:
+    limits = own_limits(result)
+if limits:
+    result = fitted(method, cohort, settings | limits | {"marker": result.model.selected_features_[0]}, seed)
+result = show_result(result)
+
+view = open_tab("markers", ["Cut-off and zone", "All markers", "Accuracy", "ROC", "Distributions", "Compare markers"])
+if view == "Cut-off and zone":
+    show_zone(result)
+elif view == "Accuracy":
+    show_performance(result)
+elif view == "ROC":
+    show_roc(result)
+elif view == "Distributions":
+    show_distributions(result)
+elif ranked := computed("ranking", None, lambda: rank_markers(cohort), "Ranking"):
+    if view == "All markers":
+        show_table(ranking_table(ranked), "All markers")
+        st.caption(plain(RANKING_IS_APPARENT))
+        show_cautions(ranking_notes(cohort, ranked)[:5])
+    else:
+        show_comparison(cohort, ranked)
