@@ -1,0 +1,104 @@
+"""What every benchmark shares. A benchmark is a module here whose `measure()` yields rows."""
+
+import inspect
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@dataclass(frozen=True)
+class Row:
+    what: str
+    measured: str
+    target: str = ""
+    met: bool | None = None
+
+
+def seconds(work: Callable[[], Any], runs: int = 3, warm: bool = True) -> float:
+    """The median of `runs`, after one run that is not timed."""
+    times = []
+    for _ in range(runs + warm):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[warm:])
+
+
+def duration(value: float) -> str:
+    return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
+
+
+def within(what: str, taken: float, limit: float) -> Row:
+    return Row(what, duration(taken), f"≤ {duration(limit)}", taken <= limit)
+
+
+def faster(what: str, ours: float, peer_name: str, peer: float, times: float) -> Row:
+    measured = f"{duration(ours)}; {peer_name} {duration(peer)}: {peer / ours:,.0f}×"
+    return Row(what, measured, f"≥ {times:g}×", peer / ours >= times)
+
+
+def peak_memory(what: str, limit_mb: float) -> Row:
+    """Of this whole process so far, imports included. Each benchmark has a process of its own."""
+    used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return Row(what, f"{used:,.0f} MB", f"≤ {limit_mb:,.0f} MB", used <= limit_mb)
+
+
+@contextmanager
+def visitor() -> Iterator[Any]:
+    """A real server and Chromium."""
+    from tests.browsing import Visitor, chromium, serving
+
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder) / "log") as address, chromium() as browser:
+        yield Visitor(browser, address)
+
+
+_WATCH = """selector => { window.medselTimes = new Promise((resolve, reject) => {
+    const one = css => document.querySelector(css), times = {};
+    const read = () => [...document.querySelectorAll(selector)].map(each => each.innerHTML).join();
+    const before = read();
+    document.addEventListener('keyup', () => { times.start = performance.now() }, {capture: true, once: true});
+    setTimeout(() => reject('nothing was redrawn'), 60000);
+    const look = () => {
+        const taken = performance.now() - times.start;
+        if (times.start && !times.drawn && read() && read() !== before) times.drawn = taken;
+        const validated = /[0-9]/.test(one('[data-testid=stMetricValue]')?.innerText ?? '');
+        if (times.drawn && validated && !one('[data-stale=true]')) resolve({drawn: times.drawn, done: taken});
+        else requestAnimationFrame(look);
+    };
+    look();
+})}"""
+
+
+def slider_seconds(user: Any, label: str, watched: str, key: str = "PageUp", moves: int = 5) -> tuple[float, float]:
+    """Median time from letting go of a slider until the elements `watched` (CSS) change, and until validation shows.
+
+    Every move must reach a new value, and change what is watched.
+    """
+    times = []
+    for _ in range(moves):
+        user.settle().page.evaluate(_WATCH, watched)
+        user.page.get_by_role("slider", name=label).first.press(key)
+        times.append(user.page.evaluate("() => window.medselTimes"))
+    return statistics.median(t["drawn"] for t in times) / 1000, statistics.median(t["done"] for t in times) / 1000
+
+
+def table_of(name: str) -> str:
+    """A benchmark's docstring, which states its method, and its rows, as Markdown."""
+    module = import_module(f"benchmarks.{name}")
+    marks = {True: "met", False: "**missed**", None: ""}
+    rows = [f"| {row.what} | {row.measured} | {row.target} | {marks[row.met]} |" for row in module.measure()]
+    return "\n".join([inspect.getdoc(module) or "", "", "| What | Measured | Target | |", "|---|---|---|---|", *rows])
+
+
+if __name__ == "__main__":  # try one benchmark without touching the docs
+    print(table_of(sys.argv[1]))

@@ -1,0 +1,56 @@
+"""Panels: every subset of the first 10 breast cancer columns, scored by AUC on the same 5 folds, one core each.
+Cut-off interval: Youden's rule on `s100b` of aSAH, timed inside R for pROC."""
+
+import subprocess
+from collections.abc import Iterator
+
+from benchmarks.harness import SHARED, Row, faster, seconds, slider_seconds, visitor, within
+
+_PROC = """suppressMessages(library(pROC)); data(aSAH); curve <- roc(aSAH$outcome, aSAH$s100b, quiet = TRUE)
+once <- function() system.time(ci.coords(curve, "best", ret = "threshold", boot.n = 2000, best.policy = "random"))[[3]]
+cat(median(replicate(3, once())))"""
+
+
+def measure() -> Iterator[Row]:
+    import pandas as pd
+    from mlxtend.feature_selection import ExhaustiveFeatureSelector
+    from sklearn.datasets import load_breast_cancer
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    from medsel_core.data.outcomes import Outcomes
+    from medsel_core.data.sample import Sample
+    from medsel_core.methods.panel.combinations import best_combinations
+    from medsel_core.stats.cutoffs import cutoff_interval
+    from medsel_core.validation.folds import patient_folds
+
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    X, outcomes = X.iloc[:, :10], Outcomes.of(y)
+    folds = patient_folds(outcomes, 5)
+
+    def ours() -> float:
+        return max(found.merit for found in best_combinations(Sample.of(X, outcomes), range(10), folds, 0, 0, most=10))
+
+    peer = ExhaustiveFeatureSelector(LinearDiscriminantAnalysis(), 1, 10, False, scoring="roc_auc", cv=folds)
+    theirs = seconds(lambda: peer.fit(X.to_numpy(), y.to_numpy()), runs=1, warm=False)
+    yield faster("Exhaustive panel search, 1,023 subsets", seconds(ours), "mlxtend with LDA", theirs, 200)
+    yield Row(
+        "AUC of the best subset",
+        f"{ours():.6f}; mlxtend {peer.best_score_:.6f}",
+        "equal",
+        abs(ours() - peer.best_score_) < 1e-6,
+    )
+
+    asah = pd.read_csv(SHARED / "cohorts" / "asah.csv")
+    taken = seconds(lambda: cutoff_interval(asah.s100b.to_numpy(), Outcomes.of(asah.outcome == "Poor"), "youden"))
+    theirs = float(subprocess.run(["Rscript", "-e", _PROC], capture_output=True, text=True, check=True).stdout)
+    yield faster("Cut-off interval, 2,000 resamples", taken, "pROC ci.coords", theirs, 15)
+
+    with visitor() as user:
+        user.example().go("markers").choose("Marker", "max heart rate (bpm)").click("Move or round the limits")
+        drawn, _ = slider_seconds(user, "Cut-off slider", ".shapelayer", key="ArrowRight")
+        yield within("Cleveland: cut-off slider to redrawn chart", drawn, 0.5)
+        drawn, validated = slider_seconds(
+            user.go("panels").slide("Most markers", -2), "Most markers", ".scatterlayer", "ArrowLeft"
+        )
+        yield within("Cleveland: panel size slider to redrawn chart", drawn, 0.5)
+        yield Row("Cleveland: panel size slider to validated figures", f"{validated:.2f} s")

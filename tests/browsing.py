@@ -1,0 +1,128 @@
+"""Start a real server and drive it as a user would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+PATIENCE_MS = 90_000  # a fresh machine compiles the kernels first
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(log, *arguments, command=(sys.executable, "-m", "medsel_core"), cwd=None, env=None):
+    """Yield the address of a server on loopback whose output goes to the file `log`."""
+    port = free_port()
+    with log.open("w") as output:
+        command = [*command, "--no-browser", "--port", str(port), *arguments]
+        server = subprocess.Popen(command, stdout=output, stderr=output, cwd=cwd, env=os.environ | (env or {}))
+        try:
+            deadline = time.monotonic() + 60
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.05)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+            server.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser, with its own cookies. `requests` holds every address that it asked for."""
+
+    def __init__(self, browser, address, width=1366, height=900, **options):
+        self.address, self.requests = address, []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+
+    def go(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until nothing is running, in the page or behind it."""
+        idle = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+            && !!document.querySelector('h1')
+            && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
+        quiet, deadline = 0, time.monotonic() + PATIENCE_MS / 1000
+        while quiet < 4:
+            assert time.monotonic() < deadline, "the page never settled"
+            self.page.wait_for_timeout(100)
+            quiet = quiet + 1 if self.page.evaluate(idle) else 0
+        assert "fault of its own" not in self.text and "encountered an error" not in self.text
+        return self
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+        return self
+
+    def click(self, text):
+        """A button, tab, radio option, toggle or expander, by its exact text."""
+        self.page.get_by_text(text, exact=True).locator("visible=true").last.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def type(self, label, value):
+        field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input:not([type=range]), textarea"))
+        field.fill(str(value))
+        field.press("Enter")
+        return self.settle()
+
+    def slide(self, label, steps):
+        slider = self.page.get_by_role("slider", name=label).first
+        for _ in range(abs(steps)):
+            slider.press("ArrowRight" if steps > 0 else "ArrowLeft")
+        self.page.wait_for_timeout(300)
+        return self.settle()
+
+    def upload(self, *paths, nth=0):
+        self.page.locator("input[type=file]").nth(nth).set_input_files(paths)
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
+    def download(self, text):
+        with self.page.expect_download() as download:
+            self.page.get_by_text(text, exact=True).locator("visible=true").last.click()
+        return download.value.path()
+
+    def example(self, title="Cleveland heart disease"):
+        return self.go().click(title)
+
+    @property
+    def outside_requests(self):
+        return [url for url in self.requests if not url.startswith((self.address, "data:", "blob:", "file:"))]

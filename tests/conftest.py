@@ -1,0 +1,67 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from medsel_core import cli
+from tests.browsing import CHROMIUM, Visitor, chromium, serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference data, which is not part of the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the reference data in ../shared is absent")
+    return folder
+
+
+@pytest.fixture
+def medsel(monkeypatch, capsys):
+    """Run the command. Returns what it printed, parsed under --json; with `fails`, its one sentence."""
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["medsel", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        printed = capsys.readouterr()
+        assert stop.value.code == (2 if fails else 0), printed.err
+        if fails:
+            return printed.err
+        return json.loads(printed.out) if "--json" in arguments else printed.out
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server_log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(server_log):
+    with serving(server_log) as address:
+        yield address
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """A new browser on the shared server. No test's page may ask anything of another host."""
+    new = Visitor(browser, server)
+    yield new
+    new.context.close()
+    assert new.outside_requests == []
