@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from medsel_core import cli
+from medsel_core.data import examples
 from tests.browsing import CHROMIUM, Visitor, chromium, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -65,3 +67,10 @@ def visitor(browser, server):
     yield new
     new.context.close()
     assert new.outside_requests == []
+
+
+@pytest.fixture
+def cleveland(tmp_path):
+    """The built-in table as a file, followed by its roles, as a command takes them."""
+    path = shutil.copy(Path(examples.__file__).with_name("cleveland.csv"), tmp_path)
+    return [Path(path), "--outcome", "heart disease", "--positive", "yes"]

@@ -102,7 +102,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             "No column is usable as a predictor; add measurements, or put back a column that was left out."
         )
     for name in X.select_dtypes("datetime"):
-        X[name] = X[name].dt.year + (X[name].dt.dayofyear - 1) / 365.25
+        X[name] = X[name].dt.year + (X[name].dt.day_of_year - 1) / 365.25
 
     if not patient and (copies := copied_rows(X, outcomes.ill)) is not None:
         outcomes = Outcomes.of(outcomes.ill, copies)
