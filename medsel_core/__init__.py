@@ -9,6 +9,7 @@ _HOMES = {
     "read_table": "data.reading",
     "CutoffClassifier": "methods.cutoff",
     "PanelClassifier": "methods.panel",
+    "RoughSetClassifier": "methods.roughset",
 }
 __all__ = list(_HOMES)
 

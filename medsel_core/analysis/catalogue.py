@@ -47,6 +47,15 @@ _ALL = (
         "panels",
         "score",
     ),
+    Method(
+        "rules",
+        "Decision rules",
+        "Which rules describe my patients?",
+        "An outcome and several findings. You get a few IF-THEN rules that admit when they do not know.",
+        "roughset:RoughSetClassifier",
+        "rules",
+        "rules",
+    ),
 )
 METHODS = {method.name: method for method in _ALL}
 

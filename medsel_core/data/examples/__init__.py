@@ -45,5 +45,19 @@ _ALL = (
         SIMULATED,
         Roles("ischaemia", "yes"),
     ),
+    Example(
+        "anaesthesia",
+        "Anaesthesia EEG (simulated)",
+        "Several EEG epochs for each patient, labelled awake or anaesthetised, some of them wrongly.",
+        SIMULATED,
+        Roles("state", "awake", patient="patient"),
+    ),
+    Example(
+        "seven_rows",
+        "The rough-set paper's seven rows",
+        "A teaching table, too small to validate: watch rows enter the positive region as beta rises.",
+        "Ningler, Stockmanns, Schneider, Kochs and Kochs (2009), doi:10.1016/j.artmed.2009.07.004.",
+        Roles("d", "2"),
+    ),
 )
 EXAMPLES = {example.name: example for example in _ALL}

@@ -1,0 +1,180 @@
+"""Turn measurements into attributes: a few bins each, cut at numbers that print exactly."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import floor, isfinite, log10
+
+import numpy as np
+
+from medsel_core.arrays import Floats, Ints, for_kernel, kernel
+from medsel_core.data.features import Feature
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.methods.roughset.rules import Condition
+from medsel_core.wording import exact
+
+_MOST_LEVELS = 60  # rarer levels are treated as missing
+_MOST_LEVELS_TO_JOIN = 4  # "is a, b or c" still reads aloud
+_LEAST_BIN = 0.1  # of the weight, for a supervised cut
+_LEAST_CHI_SQUARED = 3.84
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A number with its cuts, or a category with the levels in use. The code after the last bin means missing."""
+
+    feature: Feature
+    cuts: tuple[float, ...] = ()
+    levels: tuple[str, ...] = ()
+
+    @property
+    def bins(self) -> int:
+        return len(self.levels) or len(self.cuts) + 1
+
+    def codes(self, x: Floats) -> Ints:
+        if self.feature.levels is None:
+            return np.where(np.isnan(x), self.bins, sum(x >= cut for cut in self.cuts))
+        position = {level: code for code, level in enumerate(self.levels)}
+        known = [position.get(level, self.bins) for level in self.feature.levels]
+        return np.array([*known, self.bins])[np.where(np.isnan(x), -1, x).astype(int)]
+
+    def steps(self) -> list[set[int]]:
+        """The sets of bins that a rule can ask for in one step: a side of a cut, a level, or all levels but one."""
+        every = set(range(self.bins))
+        sides = [{code} for code in every] if self.levels else [set(range(code)) for code in range(1, self.bins)]
+        has_others = not self.levels or 2 < self.bins <= _MOST_LEVELS_TO_JOIN
+        return sides + [every - side for side in sides if has_others]
+
+    def condition(self, bins: set[int]) -> Condition:
+        """Adjacent bins become one interval; the outer bins are open."""
+        if self.levels:
+            return Condition(self.feature.name, levels=tuple(self.levels[code] for code in sorted(bins)))
+        limits = (None, *self.cuts, None)
+        return Condition(self.feature.name, limits[min(bins)], limits[max(bins) + 1])
+
+    def bin_names(self) -> list[str]:
+        if self.levels:
+            return [*self.levels, "missing"]
+        cuts = [exact(cut) for cut in self.cuts]
+        return [f"< {cuts[0]}", *(f"{low} to < {high}" for low, high in pairwise(cuts)), f"≥ {cuts[-1]}", "missing"]
+
+
+def coded(attributes: Sequence[Attribute], sample: Sample) -> Ints:
+    """Rows by attributes."""
+    values = sample.values_for([attribute.feature for attribute in attributes])
+    codes = np.empty(values.shape, np.uint8, order="F")
+    for j, attribute in enumerate(attributes):
+        codes[:, j] = attribute.codes(values[:, j])
+    return codes
+
+
+def typed_cuts(texts: Iterable[str], sample: Sample) -> dict[int, tuple[float, ...]]:
+    """Texts such as `systolic=140`, as ascending cuts by the column's position."""
+    cuts: dict[int, set[float]] = {}
+    for text in texts:
+        name, _, limit = (part.strip() for part in text.rpartition("="))
+        try:
+            value = float(limit)
+        except ValueError:
+            value = np.nan
+        if not (name and isfinite(value)):
+            raise InputError("Write each of your own cuts as COLUMN=NUMBER, with a point for decimals: systolic=140.")
+        (position,) = sample.positions([name])
+        if sample.features[position].levels is not None:
+            raise InputError(f"{name} is a category, so it cannot be cut; give cuts only for numbers.")
+        cuts.setdefault(position, set()).add(value)
+        if len(cuts[position]) >= _MOST_LEVELS:
+            raise InputError(f"{name} has too many cuts; give fewer than {_MOST_LEVELS}.")
+    return {position: tuple(sorted(values)) for position, values in cuts.items()}
+
+
+def learn_attributes(
+    sample: Sample, bins: int, supervised: bool, own: Mapping[int, tuple[float, ...]], most: int
+) -> tuple[list[Attribute], int]:
+    """The `most` telling attributes and those with `own` cuts, in column order; and how many others there were."""
+    outcomes, merits, gaps, levels = sample.outcomes, {}, {}, {}
+    ill, well = outcomes.weights * outcomes.ill, outcomes.weights * ~outcomes.ill
+    for j, feature in enumerate(sample.features):
+        x = for_kernel(sample.values[:, j])
+        if j in own:
+            merits[j] = np.inf
+        elif feature.levels is None:
+            gaps[j], merit = _find_gaps(x, x.argsort(), ill, well, bins, supervised)
+            if len(gaps[j]):
+                merits[j] = merit
+        elif len(feature.levels) > 1:
+            levels[j], merits[j] = _rate_levels(x, feature.levels, ill, well)
+    kept = sorted(sorted(merits, key=lambda j: -round(merits[j], 6))[: max(most, len(own))])
+    cuts = {j: tuple(sorted(roundest(*gap) for gap in gaps[j].tolist())) for j in kept if j in gaps} | dict(own)
+    return [Attribute(sample.features[j], cuts.get(j, ()), levels.get(j, ())) for j in kept], len(merits) - len(kept)
+
+
+def roundest(below: float, above: float) -> float:
+    """The roundest number near the middle for which `x >= number` parts these two values."""
+    middle = below * 0.499 + above * 0.501  # so that a half rounds up, to a whole value that was seen
+    coarsest = -floor(log10(max(abs(below), abs(above))))
+    candidates = (round(middle, places) + 0.0 for places in range(coarsest, coarsest + 16))
+    return next((cut for cut in candidates if below < cut <= above), above)
+
+
+def _rate_levels(x: Floats, names: tuple[str, ...], ill: Floats, well: Floats) -> tuple[tuple[str, ...], float]:
+    """The commonest levels, and their chi-squared less its degrees of freedom."""
+    known = ~np.isnan(x)
+    cases, patients = (np.bincount(x[known].astype(int), part[known], len(names)) for part in (ill, ill + well))
+    kept = np.sort(np.argsort(-patients.round(6), kind="stable")[:_MOST_LEVELS])
+    kept = kept[patients[kept] > 0]
+    share = ill.sum() / (ill + well).sum()
+    expected = patients[kept] * cases.sum() / max(patients.sum(), 1e-12)
+    chi_squared = ((cases[kept] - expected) ** 2 / patients[kept]).sum() / (share * (1 - share))
+    return tuple(names[level] for level in kept), float(chi_squared) - len(kept) + 1
+
+
+@kernel
+def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, supervised: bool) -> tuple[Floats, float]:
+    """The pairs of neighbouring values to cut between, and the bins' chi-squared less its degrees of freedom.
+
+    A number with no more values than `bins` keeps them all. Cuts fall only between distinct values, so ties never
+    make a bin vanish.
+    """
+    values, cases, patients = np.empty(len(x)), np.zeros(len(x) + 1), np.zeros(len(x) + 1)
+    count = 0  # of distinct values; cases[k] and patients[k] total those below values[k]
+    for row in order:
+        if np.isnan(x[row]):
+            break
+        if count == 0 or x[row] > values[count - 1]:
+            values[count], cases[count + 1], patients[count + 1] = x[row], cases[count], patients[count]
+            count += 1
+        cases[count] += ill[row]
+        patients[count] += ill[row] + well[row]
+    total, share = patients[count], cases[count] / patients[count]
+    is_edge, gaps = np.zeros(count + 1, np.bool_), np.empty((bins - 1, 2))
+    is_edge[count] = True
+    cuts, merit = 0, 0.0
+    searches = supervised and count > bins
+    while cuts < min(bins, count) - 1:
+        best, best_score, best_gain, start, end = 0, -np.inf, 0.0, 0, 0
+        for k in range(1, count):
+            while end < k or not is_edge[end]:
+                end += 1
+            if is_edge[k]:
+                start = k
+                continue
+            left, right = patients[k] - patients[start], patients[end] - patients[k]
+            ill_left, ill_right = cases[k] - cases[start], cases[end] - cases[k]
+            gain = (ill_left * right - ill_right * left) ** 2 / (left * right * (left + right))
+            gain /= max(share * (1 - share), 1e-12)
+            score = gain if searches else -abs(patients[k] / total - (cuts + 1) / bins)
+            # A bin is large enough if it holds its share of either class.
+            smallest = min(
+                max(ill_left / share, (left - ill_left) / (1 - share)),
+                max(ill_right / share, (right - ill_right) / (1 - share)),
+            )
+            is_allowed = not searches or (gain >= _LEAST_CHI_SQUARED and smallest >= _LEAST_BIN * total * (1 - 1e-9))
+            if is_allowed and score > best_score + 1e-9:
+                best, best_score, best_gain = k, score, gain
+        if best == 0:
+            break
+        is_edge[best], gaps[cuts, 0], gaps[cuts, 1] = True, values[best - 1], values[best]
+        cuts, merit = cuts + 1, merit + best_gain - 1
+    return gaps[:cuts], merit

@@ -1,0 +1,220 @@
+"""Cut the measurements, find a reduct, and keep a few of its rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.features import Feature
+from medsel_core.data.sample import Sample
+from medsel_core.methods.classifier import Classifier, estimator
+from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes, typed_cuts
+from medsel_core.methods.roughset.drafting import Draft
+from medsel_core.methods.roughset.reducts import MODES, ReductSearch
+from medsel_core.methods.roughset.rules import Rule, RulePredictor, total_points
+from medsel_core.methods.roughset.table import DecisionTable, whole_weights
+from medsel_core.progress import Monitor, report, stop_requested, watched_by
+from medsel_core.settings import setting
+from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.roc import auc
+from medsel_core.validation.folds import held_out_scores
+from medsel_core.wording import percent, plural
+
+CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
+SEARCHES = {"greedy": "Most telling attributes first", "smallest": "Smallest of all reducts"}
+_BETAS_TO_TRY = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+_INNER_FOLDS = 3
+_TOO_MANY_TO_FLATTER = 5000  # patients in the smaller class; a few rules cannot overfit so many
+
+
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """What one pass over a sample gives."""
+
+    attributes: list[Attribute]
+    reduct: tuple[int, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    gamma: float = 0.0
+    notes: tuple[str, ...] = ()
+    why_no_rule: str = ""
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        used = {condition.name for rule in self.rules for condition in rule.conditions}
+        return tuple(each.feature for each in self.attributes if each.feature.name in used)
+
+
+@estimator
+class RoughSetClassifier(Classifier):
+    """A few IF-THEN rules that vote with printed points, and answer undecided where none holds.
+
+    After `fit`: `rules_`, `beta_`, `attributes_` (each measurement's bins), `reduct_` (names) and its `gamma_`.
+    """
+
+    predictor_type = RulePredictor
+
+    beta: float | Literal["auto"] = setting(
+        0.25,
+        "Beta: errors allowed",
+        "The share of a rule's patients that may contradict it; higher gives shorter, less certain rules.",
+        published=0.2,
+        low=0,
+        below=0.5,
+        step=0.01,
+        choices={"auto": "Choose beta for me"},
+    )
+    mode: str = setting(
+        "flexible",
+        "Mode",
+        "What a smaller set of measurements must keep: as many patients classified or more (flexible), "
+        "every patient's label (relabel), or exactly as many classified (Ziarko).",
+        choices=MODES,
+    )
+    cuts: str = setting("supervised", "Cuts", "How a number is cut into bins.", published="quantile", choices=CUTS)
+    bins: int = setting(3, "Most bins", "A number is cut into no more ranges than this.", low=2, high=8)
+    own_cuts: tuple[str, ...] = setting(
+        (), "Your own cuts", "Limits that you know to matter, each written as COLUMN=NUMBER.", by_hand=True
+    )
+    balance: bool = setting(
+        True,
+        "Weigh both groups equally",
+        "Stops a rare outcome from being ignored by rules that call everyone well.",
+        published=False,
+    )
+    min_support: float = setting(
+        0.03,
+        "Least support",
+        "The share of the patients that a rule must cover.",
+        published=0.0,
+        low=0,
+        high=0.5,
+        step=0.01,
+    )
+    prune: bool = setting(
+        True, "Keep only a few rules", "Keeps the rules that add most; otherwise every rule votes.", published=False
+    )
+    max_rules: int = setting(10, "Most rules", "When only a few rules are kept, no more than this.", low=1, high=30)
+    condition_cost: float = setting(
+        0.5,
+        "Cost of a condition",
+        "How much each condition must add to earn its place; higher gives fewer, shorter rules.",
+        low=0,
+        high=5,
+        step=0.1,
+    )
+    search: str = setting(
+        "greedy", "Reduct", "Which reduct the rules are made from.", published="smallest", choices=SEARCHES
+    )
+    max_attributes: int = setting(
+        40,
+        "Most measurements searched",
+        "In a wide table, only this many of the most telling measurements enter the search.",
+        published=200,
+        low=1,
+        high=200,
+    )
+
+    @property
+    def rules_(self) -> tuple[Rule, ...]:
+        assert isinstance(self.predictor_, RulePredictor)
+        return self.predictor_.rules
+
+    def measures(self) -> dict[str, float]:
+        conditions = sum(len(rule.conditions) for rule in self.rules_)
+        return {"gamma": self.gamma_, "reduct": len(self.reduct_), "rules": len(self.rules_), "conditions": conditions}
+
+    def decision_table(self, attributes: Sequence[Attribute], sample: Sample) -> DecisionTable:
+        """The sample in bins, weighted as the settings say. Class 1 is the outcome."""
+        outcomes = sample.outcomes
+        return DecisionTable.of(coded(attributes, sample), outcomes.ill, whole_weights(outcomes, self.balance))
+
+    def _learn(self, sample: Sample, seed: int) -> RulePredictor:
+        outcomes = sample.outcomes
+        self.beta_, held_out = self._best_beta(sample, seed) if self.beta == "auto" else (float(self.beta), None)
+        found = self._find(sample, self.beta_, seed)
+        is_large = self.prune and min(outcomes.cases, outcomes.controls) >= _TOO_MANY_TO_FLATTER
+        if held_out is None and found.rules and not is_large:
+            held_out = self._held_out(sample, self.beta_, seed)
+        self.attributes_, self.gamma_ = found.attributes, found.gamma
+        self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
+        self.notes_ += found.notes
+
+        total, scale = _training_points(found, sample)
+        calibration = Calibration.learn(total / scale, outcomes, held_out)
+        weights = whole_weights(outcomes, self.balance) * (total == 0)
+        leans_ill = bool(weights @ outcomes.ill > weights @ ~outcomes.ill)
+        return RulePredictor(found.features, found.rules, scale, calibration, leans_ill, found.why_no_rule)
+
+    def _find(self, sample: Sample, beta: float, seed: int, may_enumerate: bool = True) -> _Found:
+        own = typed_cuts(self.own_cuts, sample)
+        attributes, others = learn_attributes(sample, self.bins, self.cuts == "supervised", own, self.max_attributes)
+        if not attributes:
+            why = "no measurement has a cut that tells the groups apart; add measurements, or give your own cuts"
+            return _Found(attributes, why_no_rule=f"There is no rule, as {why}.")
+        notes = [f"Only the {plural(len(attributes), 'most telling measurement')} entered the search."] * bool(others)
+        table = self.decision_table(attributes, sample)
+        search = ReductSearch(table, beta, self.mode)
+        if self.search == "smallest" and may_enumerate:
+            reducts = search.all(seed)
+            smallest = (each for each in reducts.found if len(each) == len(reducts.found[0]))
+            reduct, is_exact = min(smallest, key=lambda each: _coarseness(table, each, beta)), reducts.is_exact
+        else:
+            reduct = search.greedy()
+            is_exact = search.can_prove(reduct)
+        if not is_exact:
+            notes.append("The reduct comes from a heuristic search, so a smaller one may exist.")
+
+        draft = Draft(attributes, table, sample.outcomes, reduct, beta, self.min_support)
+        rules = draft.few_rules(self.condition_cost, self.max_rules) if self.prune else draft.every_rule()
+        rules.sort(key=lambda rule: (not rule.says_ill, -abs(rule.points), -rule.right))
+        gamma = float(draft.blocks.gamma(beta))
+        why = "" if rules else f"There is no rule, as {self._obstacle(draft, gamma, beta)}."
+        return _Found(attributes, reduct, tuple(rules), gamma, tuple(notes), why)
+
+    def _obstacle(self, draft: Draft, gamma: float, beta: float) -> str:
+        if not gamma:
+            return f"every group of alike patients is more mixed than beta {beta:g} allows; raise beta, or add measurements"
+        if not draft.candidates:
+            return (
+                f"none stays within beta {beta:g} and covers {percent(self.min_support)} of the patients; "
+                "raise beta, or lower the least support"
+            )
+        return "none adds enough to earn its conditions; lower the cost of a condition, raise beta, or add patients"
+
+    def _best_beta(self, sample: Sample, seed: int) -> tuple[float, Floats | None]:
+        """The beta whose rules best rank patients they were not made from, with those patients' scores."""
+        tried: dict[float, Floats] = {}
+        for beta in _BETAS_TO_TRY:
+            if (tried and stop_requested()) or (scores := self._held_out(sample, beta, seed)) is None:
+                break
+            tried[beta] = scores
+            report(len(tried) / len(_BETAS_TO_TRY))
+        if not tried:
+            self.notes_.append(f"There are too few patients to choose beta, so it is {RoughSetClassifier.beta}.")
+            return float(RoughSetClassifier.beta), None
+        best = max(tried, key=lambda beta: round(auc(tried[beta], sample.outcomes), 9))
+        return best, tried[best]
+
+    def _held_out(self, sample: Sample, beta: float, seed: int) -> Floats | None:
+        with watched_by(Monitor()):  # these short searches must not move the progress bar
+            return held_out_scores(partial(self._scorer, beta, seed), sample, _INNER_FOLDS, seed)
+
+    def _scorer(self, beta: float, seed: int, sample: Sample) -> Callable[[Floats], Floats]:
+        found = self._find(sample, beta, seed, may_enumerate=False)
+        scale = _training_points(found, sample)[1]
+        return lambda values: total_points(found.rules, sample.features, values) / scale
+
+
+def _training_points(found: _Found, sample: Sample) -> tuple[Floats, float]:
+    """Each row's total, and the size of a typical one."""
+    total = total_points(found.rules, found.features, sample.values_for(found.features))
+    return total, float(np.sqrt(np.average(total**2.0, weights=sample.outcomes.weights))) or 1.0
+
+
+def _coarseness(table: DecisionTable, reduct: Sequence[int], beta: float) -> tuple[int, int]:
+    """Among reducts of one size, prefer the least boundary, then the fewest blocks."""
+    blocks = table.blocks(reduct)
+    return blocks.boundary_weight(beta), len(blocks.weights)

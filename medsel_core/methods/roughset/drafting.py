@@ -1,0 +1,78 @@
+"""From a reduct to voting rules in the original units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from medsel_core.arrays import Bools
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.methods.roughset.attributes import Attribute
+from medsel_core.methods.roughset.cover import cover
+from medsel_core.methods.roughset.induction import Candidate, induce, step_matrix
+from medsel_core.methods.roughset.rules import Rule
+from medsel_core.methods.roughset.table import DecisionTable, as_ratio, whole_weights
+
+_MOST_CANDIDATES = 200  # of each class, for the cover
+_SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study, so that the list stays short
+
+
+class Draft:
+    """All the rules of one reduct, before any is chosen."""
+
+    def __init__(
+        self,
+        attributes: Sequence[Attribute],
+        table: DecisionTable,
+        outcomes: Outcomes,
+        reduct: Sequence[int],
+        beta: float,
+        least_support: float,
+    ) -> None:
+        self._attributes, self._outcomes, self._ratio = attributes, outcomes, as_ratio(beta)
+        self._patient_weights = whole_weights(outcomes, balanced=False)
+        self.blocks = table.blocks(reduct)
+        self._steps = [(a, bins) for a in reduct for bins in attributes[a].steps()]
+        self._holds = step_matrix(self._steps, table.codes[:, self.blocks.first_rows])
+        found = induce(self.blocks, self._holds, beta, least_support)
+        self.candidates = sorted(found, key=lambda rule: rule.wrong**0.5 - rule.right**0.5)  # strongest first
+
+    def every_rule(self) -> list[Rule]:
+        """Each votes with its support, in patients' worth of weight."""
+        per_patient = self.blocks.weights.sum() / self._outcomes.patients
+        rules = (self._rule(each, max(round(each.right / per_patient), 1)) for each in self.candidates)
+        return list({rule.conditions: rule for rule in rules}.values())
+
+    def few_rules(self, cost: float, most: int) -> list[Rule]:
+        by_class = ([each for each in self.candidates if each.of_class == c][:_MOST_CANDIDATES] for c in (0, 1))
+        offered = [each for members in by_class for each in members]
+        if not offered:
+            return []
+        # Two unequal groups inform like a smaller study of equal ones.
+        patients = 4 * self._outcomes.patients * self._outcomes.prevalence * (1 - self._outcomes.prevalence)
+        well, ill = self.blocks.weights.T * (patients / self.blocks.weights.sum())
+        costs = cost * max(patients / _SMALL_STUDY, 1) * np.array([len(self._bins(each)) for each in offered])
+        signs = np.array([2 * each.of_class - 1 for each in offered])
+        points = cover([np.flatnonzero(self._fires(each)) for each in offered], signs, costs, well, ill, most)
+        return [self._rule(offered[i], earned) for i, earned in points.items()]
+
+    def _fires(self, candidate: Candidate) -> Bools:
+        return self._holds[list(candidate.steps)].all(axis=0)
+
+    def _bins(self, candidate: Candidate) -> dict[int, set[int]]:
+        """The steps on one attribute make one condition."""
+        bins: dict[int, set[int]] = {}
+        for attribute, accepted in (self._steps[step] for step in candidate.steps):
+            bins[attribute] = bins.get(attribute, accepted) & accepted
+        return bins
+
+    def _rule(self, candidate: Candidate, points: int) -> Rule:
+        conditions = tuple(self._attributes[a].condition(bins) for a, bins in self._bins(candidate).items())
+        rows = np.flatnonzero(self._fires(candidate)[self.blocks.of_row])
+        is_wrong, (allowed, out_of) = self._outcomes.ill[rows] != candidate.of_class, self._ratio
+        is_firm = all(  # both as its printed rows count, and with each patient weighing the same
+            weights[is_wrong].sum() * out_of <= weights.sum() * allowed
+            for weights in (np.ones_like(rows), self._patient_weights[rows])
+        )
+        patients = int(np.count_nonzero(np.bincount(self._outcomes.patient[rows])))
+        signed = points if candidate.of_class else -points
+        return Rule(conditions, signed, int((~is_wrong).sum()), len(rows), patients, is_firm)

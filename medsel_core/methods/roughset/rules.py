@@ -1,0 +1,142 @@
+"""Rules in the original units, and their vote. The printed rules are the model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.data.features import Feature
+from medsel_core.data.outcomes import Labels
+from medsel_core.methods.cut import answer_names
+from medsel_core.methods.predictor import Predictor, Reason
+from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
+from medsel_core.validation.performance import Assessment
+from medsel_core.wording import exact, listing, plural
+
+Columns = Mapping[str, tuple[Feature, Floats]]
+
+
+def by_name(features: Sequence[Feature], values: Floats) -> Columns:
+    return {feature.name: (feature, values[:, j]) for j, feature in enumerate(features)}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A number from `low` to below `high`, or a category at one of `levels`. A missing value meets no condition."""
+
+    name: str
+    low: float | None = None
+    high: float | None = None
+    levels: tuple[str, ...] = ()
+
+    def holds(self, columns: Columns) -> Bools:
+        feature, x = columns[self.name]
+        if feature.levels is not None:
+            return np.logical_or.reduce([x == feature.levels.index(level) for level in self.levels])
+        return (x >= (-np.inf if self.low is None else self.low)) & (x < (np.inf if self.high is None else self.high))
+
+    def __str__(self) -> str:
+        if self.levels:
+            return f"{self.name} is {listing(self.levels, last='or')}"
+        if self.high is None:
+            return f"{self.name} ≥ {exact(self.low or 0)}"
+        return f"{'' if self.low is None else f'{exact(self.low)} ≤ '}{self.name} < {exact(self.high)}"
+
+
+def all_hold(conditions: Sequence[Condition], columns: Columns) -> Bools:
+    return np.logical_and.reduce([condition.holds(columns) for condition in conditions])
+
+
+@dataclass(frozen=True)
+class Rule:
+    conditions: tuple[Condition, ...]
+    points: int  # positive towards the outcome
+    right: int  # the training rows that it covers in its own class
+    covered: int  # all those that it covers
+    patients: int  # whom those rows belong to
+    is_firm: bool  # within beta even without class weights; otherwise it only shifts the risk
+
+    @property
+    def says_ill(self) -> bool:
+        return self.points > 0
+
+    @property
+    def premise(self) -> str:
+        return " AND ".join(map(str, self.conditions))
+
+    @property
+    def vote(self) -> str:
+        return f"{'+' if self.says_ill else '−'}{plural(abs(self.points), 'point')}"
+
+    def conclusion(self, labels: Labels) -> str:
+        if self.is_firm:
+            return labels.ill if self.says_ill else labels.well
+        return f"{'raised' if self.says_ill else 'lowered'} risk of {labels.ill}"
+
+    def counts(self, labels: Labels) -> str:
+        """Raw counts. Beside a risk, they count those who have the outcome."""
+        hits = self.right if self.is_firm or self.says_ill else self.covered - self.right
+        whom = plural(self.patients, "patient")
+        whom = whom if self.patients == self.covered else f"{self.covered:,} rows from {whom}"
+        return f"{hits:,} of {whom}{'' if self.is_firm else ' had it'}"
+
+    def sentence(self, labels: Labels) -> str:
+        return f"IF {self.premise} THEN {self.conclusion(labels)}: {self.counts(labels)}"
+
+
+def total_points(rules: Sequence[Rule], features: Sequence[Feature], values: Floats) -> Ints:
+    columns, total = by_name(features, np.asfortranarray(values)), np.zeros(len(values), dtype=np.int64)
+    for rule in rules:
+        total += rule.points * all_hold(rule.conditions, columns)
+    return total
+
+
+@dataclass(frozen=True)
+class RulePredictor(Predictor):
+    rules: tuple[Rule, ...]
+    scale: float  # the total of points that `calibration` reads as 1
+    calibration: Calibration
+    undecided_counts_as_ill: bool  # where a yes or no is forced
+    why_no_rule: str = ""
+
+    def assess(self, values: Floats) -> Assessment:
+        total = total_points(self.rules, self.features, values)
+        verdict = np.select([total > 0, total < 0], [ILL, WELL], UNDECIDED).astype(np.int8)
+        call = total >= 0 if self.undecided_counts_as_ill else total > 0
+        return Assessment(self.calibration.risk(total / self.scale), call, verdict)
+
+    def summary(self, labels: Labels) -> str:
+        if not self.rules:
+            return self.why_no_rule
+        strongest = max(self.rules, key=lambda rule: (rule.says_ill, abs(rule.points) * rule.right))
+        return (
+            f"{plural(len(self.rules), 'rule')} on {plural(len(self.features), 'measurement')}"
+            f"{', such as' if len(self.rules) > 1 else ':'} {strongest.sentence(labels)}."
+        )
+
+    def lines(self, labels: Labels) -> list[str]:
+        rules = [f"{n}. {rule.sentence(labels)} [{rule.vote}]" for n, rule in enumerate(self.rules, 1)]
+        return [*(rules or [self.why_no_rule]), *self.instructions(labels)]
+
+    def instructions(self, labels: Labels) -> list[str]:
+        return [
+            "Add the points of every rule that holds. A missing value meets no condition.",
+            f"A total above 0 points to {labels.ill}, below 0 to {labels.well}; 0, or no rule, is undecided.",
+            "Where a yes or no is needed, undecided counts as "
+            f"{labels.ill if self.undecided_counts_as_ill else labels.well}.",
+        ]
+
+    def explain(self, row: Floats, labels: Labels) -> list[Reason]:
+        columns = by_name(self.features, row[None])
+        firing = [(n, rule) for n, rule in enumerate(self.rules, 1) if all_hold(rule.conditions, columns)[0]]
+        if not firing:
+            return [Reason("No rule holds for this patient, so the answer is undecided")]
+        total = sum(rule.points for _, rule in firing)
+        answer = answer_names(labels)[int(self.assess(row[None]).verdict[0])]
+        parts = [Reason(f"Rule {n}: {rule.sentence(labels)}", float(rule.points)) for n, rule in firing]
+        return [Reason(f"The points add up to {total}, which reads as {answer}"), *parts]
+
+    def gap_note(self, feature: Feature) -> str:
+        return "the rules that ask for it could not hold"
