@@ -38,6 +38,7 @@ class _Found:
     reduct: tuple[int, ...] = ()
     rules: tuple[Rule, ...] = ()
     gamma: float = 0.0
+    gamma_of_all: float = 0.0
     notes: tuple[str, ...] = ()
     why_no_rule: str = ""
 
@@ -51,16 +52,16 @@ class _Found:
 class RoughSetClassifier(Classifier):
     """A few IF-THEN rules that vote with printed points, and answer undecided where none holds.
 
-    After `fit`: `rules_`, `beta_`, `attributes_` (each measurement's bins), `reduct_` (names) and its `gamma_`.
+    After `fit`: `rules_`, `beta_`, `attributes_` (each measurement's bins), `reduct_` (names), its `gamma_`,
+    and `gamma_of_all_`.
     """
 
     predictor_type = RulePredictor
 
     beta: float | Literal["auto"] = setting(
-        0.25,
+        0.2,
         "Beta: errors allowed",
         "The share of a rule's patients that may contradict it; higher gives shorter, less certain rules.",
-        published=0.2,
         low=0,
         below=0.5,
         step=0.01,
@@ -123,8 +124,13 @@ class RoughSetClassifier(Classifier):
         return self.predictor_.rules
 
     def measures(self) -> dict[str, float]:
-        conditions = sum(len(rule.conditions) for rule in self.rules_)
-        return {"gamma": self.gamma_, "reduct": len(self.reduct_), "rules": len(self.rules_), "conditions": conditions}
+        return {
+            "gamma": self.gamma_,
+            "gamma_of_all": self.gamma_of_all_,
+            "reduct": len(self.reduct_),
+            "rules": len(self.rules_),
+            "conditions": sum(len(rule.conditions) for rule in self.rules_),
+        }
 
     def decision_table(self, attributes: Sequence[Attribute], sample: Sample) -> DecisionTable:
         """The sample in bins, weighted as the settings say. Class 1 is the outcome."""
@@ -138,11 +144,13 @@ class RoughSetClassifier(Classifier):
         is_large = self.prune and min(outcomes.cases, outcomes.controls) >= _TOO_MANY_TO_FLATTER
         if held_out is None and found.rules and not is_large:
             held_out = self._held_out(sample, self.beta_, seed)
-        self.attributes_, self.gamma_ = found.attributes, found.gamma
+        self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
         self.notes_ += found.notes
 
         total, scale = _training_points(found, sample)
+        if found.rules and np.average(total == 0, weights=outcomes.weights) > 0.5:
+            self.notes_.append("These rules leave most patients undecided; a higher beta may decide more of them.")
         calibration = Calibration.learn(total / scale, outcomes, held_out)
         weights = whole_weights(outcomes, self.balance) * (total == 0)
         leans_ill = bool(weights @ outcomes.ill > weights @ ~outcomes.ill)
@@ -172,11 +180,11 @@ class RoughSetClassifier(Classifier):
         rules.sort(key=lambda rule: (not rule.says_ill, -abs(rule.points), -rule.right))
         gamma = float(draft.blocks.gamma(beta))
         why = "" if rules else f"There is no rule, as {self._obstacle(draft, gamma, beta)}."
-        return _Found(attributes, reduct, tuple(rules), gamma, tuple(notes), why)
+        return _Found(attributes, reduct, tuple(rules), gamma, float(table.finest.gamma(beta)), tuple(notes), why)
 
     def _obstacle(self, draft: Draft, gamma: float, beta: float) -> str:
         if not gamma:
-            return f"every group of alike patients is more mixed than beta {beta:g} allows; raise beta, or add measurements"
+            return f"alike patients differ in outcome more than beta {beta:g} allows; raise beta, or add measurements"
         if not draft.candidates:
             return (
                 f"none stays within beta {beta:g} and covers {percent(self.min_support)} of the patients; "
@@ -196,6 +204,9 @@ class RoughSetClassifier(Classifier):
             self.notes_.append(f"There are too few patients to choose beta, so it is {RoughSetClassifier.beta}.")
             return float(RoughSetClassifier.beta), None
         best = max(tried, key=lambda beta: round(auc(tried[beta], sample.outcomes), 9))
+        self.notes_.append(
+            f"Beta {best:g} was chosen on inner folds; validation makes that choice afresh in each fold."
+        )
         return best, tried[best]
 
     def _held_out(self, sample: Sample, beta: float, seed: int) -> Floats | None:

@@ -56,7 +56,7 @@ class Draft:
         return [self._rule(offered[i], earned) for i, earned in points.items()]
 
     def _fires(self, candidate: Candidate) -> Bools:
-        return self._holds[list(candidate.steps)].all(axis=0)
+        return np.logical_and.reduce(self._holds[list(candidate.steps)])
 
     def _bins(self, candidate: Candidate) -> dict[int, set[int]]:
         """The steps on one attribute make one condition."""

@@ -13,7 +13,7 @@ Problem = tuple[Ints, Ints, Ints, Ints, int, int, int]
 
 @kernel
 def refine(
-    problem: Problem, attribute: int, mixed: Ints, rows: int, blocks: int, refined: Ints, keep: bool
+    problem: Problem, attribute: int, mixed: Ints, rows: int, blocks: int, refined: Ints, keep: bool | np.bool_
 ) -> tuple[int, float, int, int]:
     """The weight of the boundary, the Gini impurity, and the mixed rows and blocks, which `keep` puts in `refined`."""
     codes, levels, classes, weights, class_count, allowed, out_of = problem
@@ -44,9 +44,9 @@ def refine(
 @kernel
 def impurities(problem: Problem, attributes: Ints, mixed: Ints, rows: int, blocks: int) -> Floats:
     """What would be left after adding each of the attributes."""
-    left = np.empty(len(attributes))
+    left, keep = np.empty(len(attributes)), np.bool_(False)  # a literal would compile `refine` a second time
     for i in range(len(attributes)):
-        left[i] = refine(problem, attributes[i], mixed, rows, blocks, mixed, np.bool_(False))[1]
+        left[i] = refine(problem, attributes[i], mixed, rows, blocks, mixed, keep)[1]
     return left
 
 

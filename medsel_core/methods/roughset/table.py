@@ -111,7 +111,9 @@ class DecisionTable:
                 keys, span = pd.factorize(keys)[0], len(keys)
             keys, span = keys * self.levels[a] + self.codes[a], span * int(self.levels[a])
         of_row = pd.factorize(keys)[0]
-        cells = np.bincount(of_row * self.class_count + self.classes, self.weights, (of_row.max() + 1) * self.class_count)
+        cells = np.bincount(
+            of_row * self.class_count + self.classes, self.weights, (of_row.max() + 1) * self.class_count
+        )
         return Blocks(of_row, cells.astype(np.int64).reshape(-1, self.class_count))
 
     def relabelled(self, beta: float) -> "DecisionTable":
