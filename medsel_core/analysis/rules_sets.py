@@ -1,6 +1,6 @@
 """The rough sets behind a result: blocks, regions and reducts, and what beta and the mode do to them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,6 +21,7 @@ from medsel_core.progress import each
 from medsel_core.wording import as_text, listing, percent, plural, two_places
 
 BETAS = tuple(step / 20 for step in range(10))
+_FEW_COLUMNS = 4  # more would push the relabelled outcome out of sight
 
 
 def table_of(result: Result) -> DecisionTable:
@@ -34,7 +35,7 @@ def attribute_names(result: Result) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """The blocks of all the attributes or of the model's reduct. Shares are weighted as the model weighs."""
+    """The blocks of the named attributes, or of all. Shares are weighted as the model weighs."""
 
     result: Result
     table: DecisionTable
@@ -42,9 +43,9 @@ class Regions:
     blocks: Blocks
 
     @classmethod
-    def of(cls, result: Result, of_reduct: bool = False) -> "Regions":
-        table, reduct = table_of(result), model_of(result).reduct_
-        chosen = [a for a, name in enumerate(attribute_names(result)) if name in reduct or not of_reduct]
+    def of(cls, result: Result, names: Collection[str] | None = None) -> "Regions":
+        table = table_of(result)
+        chosen = [a for a, name in enumerate(attribute_names(result)) if names is None or name in names]
         return cls(result, table, chosen, table.blocks(chosen))
 
     @property
@@ -83,13 +84,14 @@ class Regions:
     def rows(self, most: int) -> pd.DataFrame:
         """The first rows with their bins, block, the block's error and the relabelled outcome."""
         cohort, block = self.result.cohort, self.blocks.of_row[:most]
-        columns = {"Row": cohort.X.index[:most] + 1, "Block": block + 1}
-        pairs = [*columns.items(), *(self._bins(a, most) for a in self.attributes)]
-        pairs += {
-            "Outcome": [self.label_names[c] for c in self.table.classes[:most]],
-            "Block's error": [f"{min(share, 1 - share):.3f}" for share in self.ill_shares[block]],
-            "Relabelled": [self.label_names[label] for label in self.labels[block]],
-        }.items()
+        places = [("Row", cohort.X.index[:most] + 1), ("Block", block + 1)]
+        bins = [self._bins(a, most) for a in self.attributes]
+        outcomes = [
+            ("Outcome", [self.label_names[c] for c in self.table.classes[:most]]),
+            ("Block's error", [f"{min(share, 1 - share):.3f}" for share in self.ill_shares[block]]),
+            ("Relabelled", [self.label_names[label] for label in self.labels[block]]),
+        ]
+        pairs = [*places, *bins, *outcomes] if len(bins) <= _FEW_COLUMNS else [*places, *outcomes, *bins]
         frame = pd.DataFrame()
         for name, column in pairs:  # a measurement may be named like one of ours
             frame[f"{name}\u2060" if name in frame else name] = list(column)

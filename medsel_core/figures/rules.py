@@ -1,6 +1,6 @@
 """Figures of rules and of the rough sets behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -53,9 +53,12 @@ def confidence_figure(rules: Sequence[Evidence]) -> go.Figure:
     return figure
 
 
-def regions_figure(result: Result, of_reduct: bool = False) -> go.Figure:
-    """Each block is a column as wide as its share of the table, filled to its share with the outcome."""
-    regions = Regions.of(result, of_reduct)
+def regions_figure(result: Result, names: Collection[str] | None = None) -> go.Figure:
+    """Each block is a column as wide as its share of the table, filled to its share with the outcome.
+
+    The blocks are those of the attributes in `names`, or of all.
+    """
+    regions = Regions.of(result, names)
     columns = pd.DataFrame({"region": regions.labels, "size": regions.sizes, "ill": regions.sizes * regions.ill_shares})
     # Many blocks are drawn as one where they are about equally mixed.
     alike = columns.index if len(columns) <= _MOST_BLOCKS else (regions.ill_shares * 50).round()
@@ -105,12 +108,12 @@ def beta_figures(sweep: Sweep) -> dict[str, go.Figure]:
         "Accuracy, forced to say yes or no": both("accuracy"),
         "Coverage: patients decided": both("coverage"),
         "Gamma": {"gamma_of_all": ("All attributes", SERIES[4]), "gamma": ("The reduct", SERIES[1])},
-        "Number": {"rules": ("Rules", SERIES[4]), "reduct": ("Attributes in the reduct", SERIES[1])},
+        "Rules and attributes": {"rules": ("Rules", SERIES[4]), "reduct": ("Attributes in the reduct", SERIES[1])},
     }
     figures = {}
     for title, lines in wanted.items():
         if lines := {column: line for column, line in lines.items() if column in sweep.runs}:
-            axis = {"rangemode": "tozero"} if title == "Number" else _SHARE | {"range": [0, 1.04]}
+            axis = {"rangemode": "tozero"} if title == "Rules and attributes" else _SHARE | {"range": [0, 1.04]}
             figures[title] = bands_figure(sweep, lines, title).update_yaxes(axis)
     return figures
 
@@ -122,5 +125,5 @@ def report_figures(result: Result) -> dict[str, go.Figure]:
         numbers = range(1, min(len(model.rules_), _MOST_RULES) + 1)
         figures["How often each rule is right"] = confidence_figure(evidence(result, numbers))
     if model.attributes_:
-        figures["Positive and boundary regions of the reduct (apparent)"] = regions_figure(result, of_reduct=True)
+        figures["Positive and boundary regions of the reduct (apparent)"] = regions_figure(result, model.reduct_)
     return figures

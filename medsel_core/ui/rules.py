@@ -9,7 +9,7 @@ import streamlit as st
 
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.rules import Evidence, evidence, model_of, patients_of
-from medsel_core.analysis.rules_sets import NamedReducts, Regions, beta_sweep, modes_table
+from medsel_core.analysis.rules_sets import NamedReducts, Regions, attribute_names, beta_sweep, modes_table
 from medsel_core.data.cohort import Cohort
 from medsel_core.figures.rules import beta_figures, confidence_figure, reducts_figure, regions_figure
 from medsel_core.methods.roughset import RoughSetClassifier
@@ -19,7 +19,6 @@ from medsel_core.ui.display import show_figure, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import key_of
 from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
 from medsel_core.wording import plural
 
 _RULES_AT_ONCE, _MOST_ROWS, _MOST_REDUCTS = 15, 1000, 200
@@ -66,25 +65,18 @@ def show_rules(result: Result) -> None:
 
 def _show_rule(result: Result, each: Evidence) -> None:
     rule, labels = each.rule, result.cohort.labels
-    is_open = study().choices.get("rules.open") == rule.conditions
     colour = "orange" if rule.says_ill else "blue"
     sentence = (
         f"{each.number}\\. IF {' AND '.join(f'**{plain(condition)}**' for condition in rule.conditions)} "
         f"THEN :{colour}[**{plain(rule.conclusion(labels))}**]\\: {plain(rule.counts(labels))} "
-        f":{colour}-badge[{rule.vote}]"
+        f":{colour}-badge[{rule.vote}]  \n:gray[{plain(each.text())}]"
     )
-    with st.container(border=True, gap=None):
-        opened = None if is_open else rule.conditions
-        st.button(sentence, key=f"rule/{each.number}", type="tertiary", wrap=True, on_click=_open, args=(opened,))
-        st.caption(plain(each.text()))
-        if is_open:
+    box = st.expander(sentence, key=f"rule/{each.number}", on_change="rerun")
+    if box.open:
+        with box:
             patients = patients_of(result, rule)
             st.dataframe(patients.head(_MOST_ROWS), height=280, alt=f"Patients of rule {each.number}")
             _say_if_cut_short(_MOST_ROWS, len(patients), "row")
-
-
-def _open(conditions: Hashable) -> None:
-    study().choices["rules.open"] = conditions
 
 
 def _say_if_cut_short(most: int, count: int, noun: str) -> None:
@@ -110,12 +102,14 @@ def _key_without(result: Result, *ignored: str) -> Hashable:
 
 @_needs_attributes
 def show_regions(result: Result) -> None:
-    sets = {False: "All attributes", True: "The reduct"}
-    options = {"options": list(sets), "format_func": sets.get, "horizontal": True}
-    of_reduct = remembered(st.radio, "rules.blocks", False, "Blocks of", **options)
-    regions = Regions.of(result, of_reduct)
+    sets = {"All attributes": attribute_names(result), "The reduct": model_of(result).reduct_, "My choice": []}
+    chosen = remembered(st.radio, "rules.blocks", "All attributes", "Blocks of", options=list(sets), horizontal=True)
+    names = sets[chosen] or remembered(
+        st.multiselect, "rules.blocks.own", sets["The reduct"][:2], "Attributes", options=sets["All attributes"]
+    )
+    regions = Regions.of(result, names)
     st.markdown(plain(regions.sentence()))
-    show_figure(regions_figure(result, of_reduct), "Positive and boundary regions")
+    show_figure(regions_figure(result, names), "Positive and boundary regions")
     st.caption(
         "A block is a group of rows that are alike in every attribute. It joins the positive region when the share "
         "that disagrees with its majority, its error, is at most beta. Gamma is that region's share of the table."

@@ -15,9 +15,8 @@ from medsel_core.methods.roughset.rules import Condition
 from medsel_core.wording import exact
 
 _MOST_LEVELS = 60  # rarer levels are treated as missing
-_MOST_LEVELS_TO_JOIN = 4  # "is a, b or c" still reads aloud
 _LEAST_BIN = 0.1  # of the weight, for a supervised cut
-_LEAST_CHI_SQUARED = 3.84
+_LEAST_CHI_SQUARED = 3.84  # in a larger study, the log of its patients, as in BIC
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,10 @@ class Attribute:
         return np.array([*known, self.bins])[np.where(np.isnan(x), -1, x).astype(int)]
 
     def steps(self) -> list[set[int]]:
-        """The sets of bins that a rule can ask for in one step: a side of a cut, a level, or all levels but one."""
+        """The sets of bins that a rule can ask for in one step: a side of a cut, a level, or two levels of three."""
         every = set(range(self.bins))
         sides = [{code} for code in every] if self.levels else [set(range(code)) for code in range(1, self.bins)]
-        has_others = not self.levels or 2 < self.bins <= _MOST_LEVELS_TO_JOIN
+        has_others = not self.levels or self.bins == 3  # a longer "is a, b or c" no longer reads aloud
         return sides + [every - side for side in sides if has_others]
 
     def condition(self, bins: set[int]) -> Condition:
@@ -62,10 +61,9 @@ class Attribute:
 
 def coded(attributes: Sequence[Attribute], sample: Sample) -> Ints:
     """Rows by attributes."""
-    values = sample.values_for([attribute.feature for attribute in attributes])
-    codes = np.empty(values.shape, np.uint8, order="F")
+    codes = np.empty((len(sample.values), len(attributes)), np.uint8, order="F")
     for j, attribute in enumerate(attributes):
-        codes[:, j] = attribute.codes(values[:, j])
+        codes[:, j] = attribute.codes(sample.values_for([attribute.feature])[:, 0])
     return codes
 
 
@@ -106,16 +104,15 @@ def learn_attributes(
         elif len(feature.levels) > 1:
             levels[j], merits[j] = _rate_levels(x, feature.levels, ill, well)
     kept = sorted(sorted(merits, key=lambda j: -round(merits[j], 6))[: max(most, len(own))])
-    cuts = {j: tuple(sorted(roundest(*gap) for gap in gaps[j].tolist())) for j in kept if j in gaps} | dict(own)
+    cuts = {j: tuple(sorted(round_between(*gap) for gap in gaps[j].tolist())) for j in kept if j in gaps} | dict(own)
     return [Attribute(sample.features[j], cuts.get(j, ()), levels.get(j, ())) for j in kept], len(merits) - len(kept)
 
 
-def roundest(below: float, above: float) -> float:
-    """The roundest number near the middle for which `x >= number` parts these two values."""
-    middle = below * 0.499 + above * 0.501  # so that a half rounds up, to a whole value that was seen
-    coarsest = -floor(log10(max(abs(below), abs(above))))
-    candidates = (round(middle, places) + 0.0 for places in range(coarsest, coarsest + 16))
-    return next((cut for cut in candidates if below < cut <= above), above)
+def round_between(below: float, above: float) -> float:
+    """A number near the middle, with no more digits than the gap needs, for which `x >= number` parts the two."""
+    middle = below * 0.499 + above * 0.501  # a half rounds up: between 0 and 1, the cut is 1
+    cut = round(middle, -floor(log10((above - below) * 1.001))) + 0.0
+    return cut if below < cut <= above else above
 
 
 def _rate_levels(x: Floats, names: tuple[str, ...], ill: Floats, well: Floats) -> tuple[tuple[str, ...], float]:
@@ -150,7 +147,7 @@ def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, sup
     total, share = patients[count], cases[count] / patients[count]
     is_edge, gaps = np.zeros(count + 1, np.bool_), np.empty((bins - 1, 2))
     is_edge[count] = True
-    cuts, merit = 0, 0.0
+    cuts, merit, least_gain = 0, 0.0, max(_LEAST_CHI_SQUARED, np.log(total))
     searches = supervised and count > bins
     while cuts < min(bins, count) - 1:
         best, best_score, best_gain, start, end = 0, -np.inf, 0.0, 0, 0
@@ -170,7 +167,7 @@ def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, sup
                 max(ill_left / share, (left - ill_left) / (1 - share)),
                 max(ill_right / share, (right - ill_right) / (1 - share)),
             )
-            is_allowed = not searches or (gain >= _LEAST_CHI_SQUARED and smallest >= _LEAST_BIN * total * (1 - 1e-9))
+            is_allowed = not searches or (gain >= least_gain and smallest >= _LEAST_BIN * total * (1 - 1e-9))
             if is_allowed and score > best_score + 1e-9:
                 best, best_score, best_gain = k, score, gain
         if best == 0:

@@ -26,7 +26,7 @@ from medsel_core.wording import percent, plural
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
 SEARCHES = {"greedy": "Most telling attributes first", "smallest": "Smallest of all reducts"}
 _BETAS_TO_TRY = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
-_INNER_FOLDS = 3
+_INNER_FOLDS = 5
 _TOO_MANY_TO_FLATTER = 5000  # patients in the smaller class; a few rules cannot overfit so many
 
 
@@ -97,7 +97,7 @@ class RoughSetClassifier(Classifier):
     prune: bool = setting(
         True, "Keep only a few rules", "Keeps the rules that add most; otherwise every rule votes.", published=False
     )
-    max_rules: int = setting(10, "Most rules", "When only a few rules are kept, no more than this.", low=1, high=30)
+    max_rules: int = setting(8, "Most rules", "When only a few rules are kept, no more than this.", low=1, high=30)
     condition_cost: float = setting(
         0.5,
         "Cost of a condition",
@@ -190,7 +190,7 @@ class RoughSetClassifier(Classifier):
                 f"none stays within beta {beta:g} and covers {percent(self.min_support)} of the patients; "
                 "raise beta, or lower the least support"
             )
-        return "none adds enough to earn its conditions; lower the cost of a condition, raise beta, or add patients"
+        return "none rests on enough patients to earn a point; add patients, or keep every rule"
 
     def _best_beta(self, sample: Sample, seed: int) -> tuple[float, Floats | None]:
         """The beta whose rules best rank patients they were not made from, with those patients' scores."""

@@ -9,6 +9,7 @@ from medsel_core.arrays import Floats, Ints
 POINTS_PER_LOG_ODDS = 5
 _RIDGE = 2.0  # in patients' worth of information: a rule on few patients gets few points
 _NEWTON_STEPS = 3
+_MOST_OVERLAP = 0.7  # Jaccard index; beyond it, a rule only restates one that is already chosen
 
 
 def cover(fires: list[Ints], signs: Floats, costs: Floats, well: Floats, ill: Floats, most: int) -> dict[int, int]:
@@ -16,11 +17,13 @@ def cover(fires: list[Ints], signs: Floats, costs: Floats, well: Floats, ill: Fl
 
     A greedy cover in which a patient counts for less the better the votes so far explain them. Each round adds the
     rule that most raises the logistic likelihood, less its cost, and then fits all the votes again.
+    The first rule of each class need not repay its cost.
     """
     starts = np.cumsum([0, *map(len, fires)])
     firing = csr_array((np.ones(starts[-1]), np.concatenate(fires), starts), shape=(len(fires), len(ill)))
     chosen: list[int] = []
     design, votes, patients = np.empty((0, len(ill))), np.empty(0), well + ill
+    sizes, is_new = firing @ patients, np.ones(len(fires), dtype=bool)
 
     def pull_and_spread() -> tuple[Floats, Floats]:
         risk = expit(votes @ design)
@@ -28,14 +31,17 @@ def cover(fires: list[Ints], signs: Floats, costs: Floats, well: Floats, ill: Fl
 
     while len(chosen) < most:
         pull, spread = pull_and_spread()
-        gains = (signs * (firing @ pull)).clip(0) ** 2 / (2 * (firing @ spread + _RIDGE)) - costs
-        gains[chosen] = -np.inf
-        best = int(gains.round(9).argmax())
-        if gains[best] <= 0:
+        gains = (signs * (firing @ pull)).clip(0) ** 2 / (2 * (firing @ spread + _RIDGE))
+        is_first = (signs[:, None] != signs[chosen]).all(axis=1)
+        is_open = is_new & (gains > np.where(is_first, 0, costs))
+        if not is_open.any():
             break
+        best = int(np.where(is_open, gains - costs, -np.inf).round(9).argmax())
         chosen.append(best)
         design, votes = np.vstack([design, np.zeros(len(ill))]), np.append(votes, 0)
         design[-1, fires[best]] = signs[best]
+        shared = firing @ (patients * abs(design[-1]))
+        is_new &= shared < _MOST_OVERLAP * (sizes + sizes[best] - shared)
         for _ in range(_NEWTON_STEPS):
             pull, spread = pull_and_spread()
             curvature = (design * spread) @ design.T + _RIDGE * np.eye(len(chosen))

@@ -9,6 +9,7 @@ from medsel_core.arrays import Bools, Ints, for_kernel, kernel
 from medsel_core.methods.roughset.table import Blocks, as_ratio
 
 Step = tuple[int, set[int]]  # an attribute, and the codes that it may have
+_SKETCH, _LEAST_IN_SKETCH = 10_000, 100  # draws, and how many of them the smallest rule must cover
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +32,28 @@ def step_matrix(steps: Sequence[Step], codes: Ints) -> Bools:
 
 def induce(blocks: Blocks, holds: Bools, beta: float, least_support: float) -> list[Candidate]:
     """`holds` is steps by blocks; a rule covers at least the share `least_support` of the table's weight."""
-    sizes, labels, ratio = blocks.weights.sum(axis=1), blocks.labels(beta), as_ratio(beta)
-    least = int(np.ceil(least_support * sizes.sum() * (1 - 1e-12)))
-    by_block = for_kernel(holds.T, bool)
+    labels, (allowed, out_of) = blocks.labels(beta), as_ratio(beta)
+    sizes, sketch = blocks.weights.sum(axis=1), _sketch(blocks.weights, least_support)
+    seen = np.flatnonzero(sketch.any(axis=1))
+    by_block, sketch = for_kernel(holds.T[seen], bool), sketch[seen]
+    least, least_seen = (int(np.ceil(least_support * each.sum() * (1 - 1e-12))) for each in (sizes, sketch))
     found: dict[tuple[int, ...], Candidate] = {}
     for of_class in range(blocks.weights.shape[1]):
-        right = for_kernel(blocks.weights[:, of_class], np.int64)
-        wrong = sizes - right
-        for grown in _grow(by_block, right, wrong, np.flatnonzero(labels == of_class), *ratio, least):
-            count, *covered = _shorten(holds, right, wrong, grown, *ratio)
-            steps = tuple(sorted(grown[:count].tolist()))
-            found[steps] = Candidate(steps, of_class, *covered)
+        right, right_seen = (for_kernel(each[:, of_class], np.int64) for each in (blocks.weights, sketch))
+        wrong, seeds = sizes - right, np.flatnonzero(labels[seen] == of_class)
+        for grown in _grow(by_block, right_seen, sketch.sum(axis=1) - right_seen, seeds, allowed, out_of, least_seen):
+            count, for_it, against = _shorten(holds, right, wrong, grown, allowed, out_of)
+            if against * out_of <= (for_it + against) * allowed and for_it + against >= least:
+                steps = tuple(sorted(grown[:count].tolist()))
+                found[steps] = Candidate(steps, of_class, for_it, against)
     return list(found.values())
+
+
+def _sketch(weights: Ints, least_support: float) -> Ints:
+    """Of a very large table, a systematic sample by weight. Rules are proposed on it, and judged on the whole."""
+    if len(weights) <= _SKETCH or least_support * _SKETCH < _LEAST_IN_SKETCH:
+        return weights
+    return np.diff(weights.cumsum(axis=0) // (weights.sum() // _SKETCH), axis=0, prepend=0)
 
 
 @kernel
@@ -75,7 +86,7 @@ def _grow(by_block: Bools, right: Ints, wrong: Ints, seeds: Ints, allowed: int, 
         merits = np.empty(steps)
         for k in range(steps):
             size = rights[k] + wrongs[k]
-            helps = rights[k] > 0 and wrongs[k] < all_wrong and size >= least
+            helps = rights[k] > 0 and (wrongs[k] < all_wrong or len(taken) == 0) and size >= least
             # FOIL's information gain (Quinlan, 1990).
             merits[k] = rights[k] * np.log(rights[k] / size / all_right * (all_right + all_wrong)) if helps else -np.inf
         while len(seeds):

@@ -123,7 +123,7 @@ class RulePredictor(Predictor):
     def instructions(self, labels: Labels) -> list[str]:
         return [
             "Add the points of every rule that holds. A missing value meets no condition.",
-            f"A total above 0 points to {labels.ill}, below 0 to {labels.well}; 0, or no rule, is undecided.",
+            f"A total above 0 suggests {labels.ill}, and below 0 {labels.well}; 0, or no rule, is undecided.",
             "Where a yes or no is needed, undecided counts as "
             f"{labels.ill if self.undecided_counts_as_ill else labels.well}.",
         ]

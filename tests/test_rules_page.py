@@ -1,0 +1,24 @@
+"""The Rules page in a browser."""
+
+from playwright.sync_api import expect
+
+
+def test_a_clinician_reads_the_rules_opens_one_and_types_a_cut(visitor):
+    visitor.example().go("rules").sees("Found again in")
+    visitor.page.get_by_text("1. IF").click()
+    expect(visitor.page.get_by_test_id("stDataFrame")).to_be_visible()
+    visitor.choose("Your own cuts", "ST depression (mm)").page.keyboard.press("Escape")
+    field = visitor.page.get_by_placeholder("140; 160")
+    field.fill("1.25")
+    field.press("Enter")
+    visitor.sees("Set by hand").settle()
+    assert "ST depression (mm) ≥ 1.25" in visitor.text or "ST depression (mm) < 1.25" in visitor.text
+    visitor.click("Reducts").sees("Exact search")
+    visitor.click("Against beta").sees("Coverage: patients decided")
+    visitor.click("Modes").sees("Gamma of the reduct")
+
+
+def test_rows_of_the_papers_table_enter_the_positive_region(visitor):
+    visitor.example("The rough-set paper's seven rows").go("rules").sees("too few patients to validate")
+    assert "2 of 7 rows lie in the positive region" in visitor.text
+    assert "5 of 7 rows lie in the positive region" in visitor.slide("Beta", 15).text
