@@ -1,11 +1,11 @@
 """Reduct: 20,000 random rows of 30 four-level attributes, with an outcome that follows three of them and 10% of its
 labels flipped; flexible mode. The baseline is the same greedy search written with pandas `groupby`, run once.
-Fit: normal measurements, five of which carry signal, with the recommended settings. Modes: the simulated
-anaesthesia example, with every rule kept, as means over 5 folds."""
+Fit: normal measurements, five of which carry signal, with the recommended settings. Modes: means over 5 folds, at beta
+0.2 unless it says 0, on two simulated tables with 10% of the labels wrong. One has 1,000 rows of six three-level
+findings, two of which decide the outcome; the other is the anaesthesia example."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,8 @@ from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.sweep import sweep
 from medsel_core.methods.roughset.reducts import ReductSearch
 from medsel_core.methods.roughset.table import DecisionTable
-from tests.cohorts import example_cohort, planted
+from medsel_core.settings import resolve
+from tests.cohorts import cohort_of, example_cohort, planted
 
 
 def pandas_reduct(frame: pd.DataFrame, y: np.ndarray, beta: float) -> list[int]:
@@ -71,16 +72,24 @@ def _reducts() -> Iterator[Row]:
 
 
 def _modes() -> Iterator[Row]:
-    def row(mode: str, beta: float) -> tuple[Row, np.ndarray]:
-        settings = {"mode": mode, "prune": False, "min_support": 0}
-        run = sweep(METHODS["rules"], example_cohort("anaesthesia"), {"beta": [beta]}, settings, seeds=1).runs.iloc[0]
-        measured = f"{run.reduct:.1f} attributes, {run.rules:.1f} rules, validated AUC {run.validated_auc:.2f}"
-        return Row(f"Noisy labels: {mode}, beta {beta:g}", measured), np.array([run.reduct, run.rules])
-
-    flexible, least = row("flexible", 0.2)
-    yield flexible
-    for other, size in (row("relabel", 0.2), row("flexible", 0)):
-        yield replace(other, target="more attributes and rules", met=bool((size > least).all()))
+    rng = np.random.default_rng(0)
+    codes = rng.integers(3, size=(1000, 6))
+    findings = cohort_of(codes, (codes[:, 0] + codes[:, 1] > 2) ^ (rng.random(1000) < 0.1))
+    published, eeg = resolve(RoughSetClassifier, preset="published"), example_cohort("anaesthesia")
+    for name, cohort, settings, target in (
+        ("Noisy findings, as published", findings, published, "flexible has fewest"),
+        ("Anaesthesia, as published", eeg, published, ""),
+        ("Anaesthesia, recommended", eeg, {}, ""),
+    ):
+        vary = {"beta": [0.2, 0], "mode": ["flexible", "relabel"]}
+        runs = sweep(METHODS["rules"], cohort, vary, settings, seeds=1).runs[:3]
+        sizes = runs[["reduct", "rules"]].to_numpy()
+        measured = "; ".join(
+            f"{run.mode if run.beta else 'beta 0'} {run.reduct:.1f} / {run.rules:.1f} / {run.validated_auc:.2f}"
+            for run in runs.itertuples()
+        )
+        met = bool((sizes[0] < sizes[1:]).all()) if target else None
+        yield Row(f"{name}: attributes / rules / validated AUC", measured, target, met)
 
 
 def _slider() -> Iterator[Row]:

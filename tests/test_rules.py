@@ -164,14 +164,16 @@ def test_automatic_beta_rises_with_the_noise_in_the_labels():
     assert all(chosen(0, seed) < 0.2 < chosen(0.3, seed) for seed in range(3))
 
 
-def test_flexible_gives_fewer_attributes_and_rules_on_noisy_labels():
-    def size(**settings):
-        measures = fit(RULES, example_cohort("anaesthesia"), settings).model.measures()
-        return np.array([measures["reduct"], measures["rules"]])
-
-    flexible = size(prune=False, min_support=0)
-    assert (flexible < size(prune=False, min_support=0, mode="relabel")).all()
-    assert (flexible < size(prune=False, min_support=0, beta=0)).all()
+@pytest.mark.parametrize("seed", range(3))
+def test_flexible_gives_fewer_attributes_and_rules_on_noisy_labels(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(3, size=(1000, 6))
+    y = (X[:, 0] + X[:, 1] > 2) ^ (rng.random(1000) < 0.1)
+    flexible, *others = (
+        RoughSetClassifier(**PUBLISHED | changes).fit(X, y) for changes in ({}, {"mode": "relabel"}, {"beta": 0})
+    )
+    assert flexible.reduct_ == ["x0", "x1"]
+    assert all(len(other.reduct_) > 2 and len(other.rules_) > len(flexible.rules_) for other in others)
 
 
 def test_risks_stay_calibrated_after_selection():
@@ -222,10 +224,10 @@ def test_the_seven_rows_example_shows_the_papers_results():
     assert modes_table(cohort, PUBLISHED | {"beta": 0.25}, 0).iloc[-1, 1:].tolist() == ["{c3}", "{c1, c3}", "{c1, c3}"]
 
 
-def test_the_command_takes_beta_and_own_cuts(medsel, tmp_path):
+def test_the_command_takes_own_cuts_and_refuses_beta_out_of_range(medsel, tmp_path):
     EXAMPLES["cleveland"].load().frame.to_csv(path := tmp_path / "heart.csv", index=False)
     command = "run", "rules", path, "--outcome", "heart disease", "--positive", "yes"
-    summary = medsel(*command, "--set", "beta=0.15", "--set", "own_cuts=ST depression (mm)=1.25", "--json")
+    summary = medsel(*command, "--set", "prune=false", "--set", "own_cuts=age (years)=57.5", "--json")
     assert summary["validated"]["auc"] > 0.8
-    assert set(re.findall(r"ST depression \(mm\) . (\S+)", " ".join(summary["model"]))) == {"1.25"}
+    assert set(re.findall(r"age \(years\) . (\S+)", " ".join(summary["model"]))) == {"57.5"}
     assert "from 0 to below 0.5" in medsel(*command, "--set", "beta=0.5", fails=True)

@@ -33,7 +33,8 @@ class Evidence:
     held_out: Estimate  # the confidence of those folds' rules in the patients that they had not seen
 
     def text(self) -> str:
-        apparent = f"Covers {percent(self.support)} of patients. Apparent confidence {self.confidence.text(percent)}."
+        whom = "patients" if self.rule.patients == self.rule.covered else "rows"
+        apparent = f"Covers {percent(self.support)} of {whom}. Apparent confidence {self.confidence.text(percent)}."
         if not self.folds:
             return apparent
         if not self.recurs:

@@ -16,7 +16,7 @@ from medsel_core.wording import exact
 
 _MOST_LEVELS = 60  # rarer levels are treated as missing
 _LEAST_BIN = 0.1  # of the weight, for a supervised cut
-_LEAST_CHI_SQUARED = 3.84  # in a larger study, the log of its patients, as in BIC
+_LEAST_CHI_SQUARED = 3.84  # raised in a large study, which offers noise more places to be cut
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, sup
     total, share = patients[count], cases[count] / patients[count]
     is_edge, gaps = np.zeros(count + 1, np.bool_), np.empty((bins - 1, 2))
     is_edge[count] = True
-    cuts, merit, least_gain = 0, 0.0, max(_LEAST_CHI_SQUARED, np.log(total))
+    cuts, merit, least_gain = 0, 0.0, max(_LEAST_CHI_SQUARED, np.log(total / 10))
     searches = supervised and count > bins
     while cuts < min(bins, count) - 1:
         best, best_score, best_gain, start, end = 0, -np.inf, 0.0, 0, 0

@@ -79,7 +79,7 @@ class Rule:
         """Raw counts. Beside a risk, they count those who have the outcome."""
         hits = self.right if self.is_firm or self.says_ill else self.covered - self.right
         whom = plural(self.patients, "patient")
-        whom = whom if self.patients == self.covered else f"{self.covered:,} rows from {whom}"
+        whom = whom if self.patients == self.covered else f"{self.covered:,} rows ({whom})"
         return f"{hits:,} of {whom}{'' if self.is_firm else ' had it'}"
 
     def sentence(self, labels: Labels) -> str:
