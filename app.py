@@ -12,7 +12,7 @@ from medsel_core.ui.workspace import study
 
 SECTIONS = {
     "": {"data": "Data", "choose": "Choose a method"},
-    "Methods": {"markers": "Markers", "panels": "Panels", "rules": "Rules"},
+    "Methods": {"markers": "Markers", "panels": "Panels", "effectiveness": "Effectiveness", "rules": "Rules"},
 }
 
 

@@ -10,6 +10,7 @@ _HOMES = {
     "CutoffClassifier": "methods.cutoff",
     "PanelClassifier": "methods.panel",
     "RoughSetClassifier": "methods.roughset",
+    "effectiveness": "methods.effectiveness",
 }
 __all__ = list(_HOMES)
 

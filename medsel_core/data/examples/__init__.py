@@ -59,5 +59,12 @@ _ALL = (
         "Ningler, Stockmanns, Schneider, Kochs and Kochs (2009), doi:10.1016/j.artmed.2009.07.004.",
         Roles("d", "2"),
     ),
+    Example(
+        "stroke_school",
+        "Stroke school (simulated)",
+        "36 trained patients and 33 others, with 12 measures at two visits. For the Effectiveness page.",
+        SIMULATED,
+        None,
+    ),
 )
 EXAMPLES = {example.name: example for example in _ALL}

@@ -1,0 +1,72 @@
+"""`medsel effect`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from medsel_core.cli.files import FileOptions
+from medsel_core.cli.options import Changes, Json, Preset, Seed, with_groups
+
+if TYPE_CHECKING:
+    from medsel_core.data.visits_design import VisitDesign
+
+Better = Annotated[list[str] | None, Option(metavar="MEASURE", help="Repeatable; * stands for every other measure.")]
+Randomised = Annotated[bool, Option("--randomised", help="Chance decided the arms, which allows causal wording.")]
+
+
+@dataclass
+class DesignOptions:
+    group: Annotated[str, Option(metavar="COL", help="Says which arm a patient is in.")]
+    treated: Annotated[str, Option(metavar="LEVEL", help="The arm that had the programme.")]
+    control: Annotated[str | None, Option(metavar="LEVEL", help="The arm to compare with, if there are more.")] = None
+    patient: Annotated[str | None, Option(metavar="COL", help="Says whose row it is.")] = None
+    visit: Annotated[str | None, Option(metavar="COL", help="Says which visit a row is.")] = None
+    before: Annotated[str | None, Option(metavar="LEVEL", help="The first visit.")] = None
+    after: Annotated[str | None, Option(metavar="LEVEL", help="The second visit.")] = None
+    pairs: Annotated[
+        list[tuple[str, str]] | None,
+        Option("--pair", metavar="COL0 COL1", help="With a row per patient: a measure before and after; repeatable."),
+    ] = None
+    ignore: Annotated[list[str] | None, Option(metavar="COL", help="A column that is no measure; repeatable.")] = None
+
+    def design(self) -> "VisitDesign":
+        from medsel_core.data.visits_design import VisitDesign
+
+        lists: dict[str, Any] = {"pairs": tuple(self.pairs or ()), "ignore": tuple(self.ignore or ())}
+        return VisitDesign(**(vars(self) | lists))
+
+
+@with_groups
+def effect(
+    source: FileOptions,
+    options: DesignOptions,
+    randomised: Randomised = False,
+    lower_is_better: Better = None,
+    higher_is_better: Better = None,
+    changes: Changes = None,
+    preset: Preset = "recommended",
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Compare two arms before and after a programme."""
+    from medsel_core.analysis import effect as statements
+    from medsel_core.analysis.effect_tables import report_tables
+    from medsel_core.cli import output
+    from medsel_core.export.effect_summary import effect_summary
+    from medsel_core.methods.effectiveness import EffectSettings, analyse
+    from medsel_core.settings import assignments, resolve
+
+    given = {"randomised": randomised, "lower_is_better": lower_is_better, "higher_is_better": higher_is_better}
+    changed = assignments(changes or []) | {name: value for name, value in given.items() if value}
+    settings, table = EffectSettings(**resolve(EffectSettings, changed, preset)), source.table()
+    result = output.with_progress("Resampling and shuffling", lambda: analyse(table, options.design(), settings, seed))
+    if as_json:
+        output.print_json(effect_summary(result))
+        return
+    output.print_lines([statements.headline(result), statements.basis(result)])
+    for caption, rows in report_tables(result).items():
+        output.print_lines([caption])
+        output.print_table(rows)
+    searched = [statements.search_sentence(result)] if result.search else []
+    output.print_notes([*statements.cautions(result), statements.ABOUT_E, *searched, *result.notes])

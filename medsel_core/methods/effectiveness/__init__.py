@@ -1,0 +1,6 @@
+"""Programme effectiveness E, for two arms seen twice (Kutikova and colleagues, CEUR-WS 1638:902-908, 2016)."""
+
+from medsel_core.methods.effectiveness.result import Effect, analyse, effectiveness
+from medsel_core.methods.effectiveness.settings import EffectSettings
+
+__all__ = ["Effect", "EffectSettings", "analyse", "effectiveness"]

@@ -1,0 +1,93 @@
+"""How far apart two groups lie: J, for one measure and for subsets, under many labellings at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from medsel_core.arrays import Bools, Floats
+
+_NOISE = 1e-12  # of a variance, this share is rounding error
+_RIDGE = 1e-9  # lets a subset hold two measures that say the same
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Labellings by measures, with variances of divisor n."""
+
+    gap: Floats  # the square root of B, with the sign of the first group's mean minus the second's
+    within: Floats  # W
+
+    @classmethod
+    def of(cls, values: Floats, first: Floats, second: Floats) -> "Scatter":
+        """`first` and `second` are labellings by patients: how often each counts in that group. NaN is passed over."""
+        known = ~np.isnan(values)
+        # Measured from a value that occurs, a constant is exactly zero.
+        shifted = np.where(known, values - values[known.argmax(axis=0), np.arange(values.shape[1])], 0)
+        powers = np.hstack([known, shifted, shifted**2])
+        (n1, sum1, squares1), (n2, sum2, squares2) = (np.hsplit(group @ powers, 3) for group in (first, second))
+        mean1, mean2, n = sum1 / n1.clip(1), sum2 / n2.clip(1), (n1 + n2).clip(1)
+        squares = (squares1 + squares2) / n
+        gap, within = np.sqrt(n1 * n2) / n * (mean1 - mean2), squares - (sum1 * mean1 + sum2 * mean2) / n
+        return cls(np.where(gap**2 > _NOISE**2 * squares, gap, 0), np.where(within > _NOISE * squares, within, 0))
+
+    @property
+    def j(self) -> Floats:
+        """Infinite where the groups separate perfectly, and NaN for a constant."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return 1 + self.gap**2 / self.within
+
+
+class TraceCriterion:
+    """J = 1 + sum B / sum W."""
+
+    def __init__(self, between: Floats, within: Floats) -> None:
+        self._parts = np.stack([between + within, np.maximum(within, _NOISE * between)])
+
+    def of(self, members: Bools) -> Floats:
+        """J of one subset for each labelling."""
+        total, within = np.vecdot(self._parts, members)
+        return total / within
+
+    def neighbours(self, members: Bools, move: int) -> Floats:
+        sums = np.vecdot(self._parts, members)[..., None]
+        moved = sums + self._parts if move > 0 else sums - self._parts
+        return moved[0] / moved[1]
+
+
+class CorrelatedCriterion:
+    """J = 1 + tr(Sw^-1 Sb), on values without gaps.
+
+    With two groups this is 1 / (1 - R^2) of the group regressed on the subset. That needs only the total scatter,
+    which is the same under every labelling.
+    """
+
+    def __init__(self, values: Floats, scatter: Scatter) -> None:
+        self._correlations = np.atleast_2d(np.corrcoef(values, rowvar=False)) + _RIDGE * np.eye(values.shape[1])
+        self._with_group = scatter.gap / values.std(axis=0)
+
+    def of(self, members: Bools) -> Floats:
+        _, inner, with_group = self._inside(members)
+        return _j(np.vecdot(with_group, np.linalg.solve(inner, with_group[..., None])[..., 0]))
+
+    def neighbours(self, members: Bools, move: int) -> Floats:
+        columns, inner, with_group = self._inside(members)
+        inverse = np.linalg.inv(inner)
+        slopes = np.vecdot(inverse, with_group[:, None])
+        explained = np.vecdot(slopes, with_group)[..., None]
+        if move < 0:
+            lost = np.zeros(members.shape)
+            lost[members] = (slopes**2 / inverse.diagonal(axis1=1, axis2=2)).ravel()
+            return _j(explained - lost)
+        across = self._correlations[columns]
+        fresh = 1 + _RIDGE - np.einsum("sij,sij->sj", inverse @ across, across)  # variance that the subset leaves
+        partial = self._with_group - (slopes[:, None] @ across)[:, 0]
+        return _j(explained + np.where(fresh > 1e-6, partial**2 / fresh, 0))
+
+    def _inside(self, members: Bools) -> tuple[np.ndarray, Floats, Floats]:
+        columns = members.nonzero()[1].reshape(len(members), -1)
+        inner = self._correlations[columns[:, :, None], columns[:, None]]
+        return columns, inner, self._with_group[members].reshape(columns.shape)
+
+
+def _j(explained: Floats) -> Floats:
+    return 1 / np.maximum(1 - explained, _NOISE)
