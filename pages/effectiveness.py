@@ -17,7 +17,9 @@ from medsel_core.ui.workspace import study
 
 def show_verdicts(result: Effect) -> None:
     show_figure(figures.e_figure(result), "Effectiveness E")
-    st.caption(plain(f"A triangle points the way the treated arm went; lines are 95% intervals. {statements.ABOUT_E}"))
+    st.caption(
+        plain(f"Triangles point the way of the adjusted difference; lines are 95% intervals. {statements.ABOUT_E}")
+    )
     show_table(tables.verdicts_table(result), "Verdicts")
     if any(finding.verdict in (Verdict.LOWER, Verdict.HIGHER) for finding in result.findings):
         st.caption("To read these as better or worse, say in the settings which direction is better.")

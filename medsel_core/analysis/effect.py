@@ -1,10 +1,12 @@
 """A before-and-after result in sentences, worded once for the page, the terminal and the report."""
 
+import math
+
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
 from medsel_core.methods.effectiveness.verdicts import Finding, Verdict
 from medsel_core.stats.estimate import Estimate
-from medsel_core.wording import listing, number, p_value, percent, plural
+from medsel_core.wording import listing, p_value, percent, plural
 
 ABOUT_E = (
     "J says how far apart the arms are (1: not at all), and E is J after over J before. E has no sign: harm raises it "
@@ -17,7 +19,7 @@ _CLAIMS = {
     Verdict.LOWER: ("lowered", "ended lower on"),
     Verdict.HIGHER: ("raised", "ended higher on"),
 }
-_MOST_NAMED = 3
+_MOST_NAMED = 4
 _WORRYING_LOSS, _WORRYING_LOSS_GAP = 0.2, 0.1
 
 
@@ -28,26 +30,23 @@ def ranked(result: Effect) -> list[Finding]:
 
 def headline(result: Effect) -> str:
     names = {verdict: [f.measure.name for f in ranked(result) if f.verdict == verdict] for verdict in Verdict}
-    claimed, total = sum(len(names[verdict]) for verdict in _CLAIMS), len(result.findings)
-
-    def which(verdict: Verdict, is_short: bool = True) -> str:
-        return listing(names[verdict]) if is_short else f"{len(names[verdict])} of {total} measures"
-
-    parts = [
-        f"{verbs[not result.settings.randomised]} {which(verdict, claimed <= _MOST_NAMED)}"
-        for verdict, verbs in _CLAIMS.items()
-        if names[verdict]
-    ]
-    if parts:
-        who = "The programme" if result.settings.randomised else "Compared with the controls, the treated arm"
-        return f"{who} {listing(parts)}."
+    total = len(result.findings)
+    if claims := {verdict: names[verdict] for verdict in _CLAIMS if names[verdict]}:
+        is_short, is_causal = sum(map(len, claims.values())) <= _MOST_NAMED, result.settings.randomised
+        parts = [
+            f"{_CLAIMS[v][not is_causal]} {listing(each) if is_short else len(each)}" for v, each in claims.items()
+        ]
+        did = "; it ".join(parts) if is_short else listing(parts)
+        if is_causal:
+            return f"The programme {did}." if is_short else f"Of {total} measures, the programme {did}."
+        return f"Against the controls, the treated arm {did}{'' if is_short else f' of the {total} measures'}."
     for verdict, why in (
         (Verdict.SEPARATES, "the arms separate perfectly"),
         (Verdict.DEPENDS, "the answer depends on baseline differences"),
         (Verdict.BORDERLINE, "the evidence is borderline"),
     ):
         if names[verdict]:
-            return f"No effect is shown for certain: in {which(verdict, len(names[verdict]) <= _MOST_NAMED)}, {why}."
+            return f"No effect is established: in {listing(names[verdict], _MOST_NAMED)}, {why}."
     if names[Verdict.TOO_FEW] and not names[Verdict.NOT_SHOWN]:
         return f"There are too few patients to judge: each arm needs at least {FEWEST_IN_AN_ARM} with both visits."
     scope = result.findings[0].measure.name if total == 1 else f"any of the {total} measures"
@@ -86,7 +85,9 @@ def sentence(finding: Finding, result: Effect) -> str:
 def amount(estimate: Estimate, measure: Measure, signed: bool = True) -> str:
     """A difference in the measure's own units; for a two-way answer, in percentage points."""
     scale = 100 if len(measure.levels) == 2 else 1
-    text = estimate.text(lambda value: ("+" if signed and value > 0 else "") + number(scale * value).replace("-", "−"))
+    largest = scale * max(abs(part or 0) for part in (estimate.value, estimate.low, estimate.high))
+    places = max(2 - math.floor(math.log10(largest)), 0) if largest else 0
+    text = estimate.text(lambda value: f"{scale * value:{'+' if signed else ''}.{places}f}".replace("-", "−"))
     if estimate.value is None or len(measure.levels) < 2:
         return text
     return f"{text} percentage points of “{measure.levels[1]}”" if scale == 100 else f"{text} steps"
@@ -96,11 +97,12 @@ def basis(result: Effect) -> str:
     """What the verdicts rest on."""
     treated, control = result.attendance
     design = result.design
-    visits = f", from {design.before} to {design.after}" if design.visit else ""
+    visits = f", at the visits “{design.before}” and “{design.after}”" if design.visit else ""
+    lost = " and ".join(f"{arm.enrolled - arm.analysed:,}" for arm in result.attendance)
     return (
-        f"{treated.arm} ({plural(treated.analysed, 'patient')}) against {control.arm} ({control.analysed:,}){visits}; "
-        f"{treated.dropped_out:,} and {control.dropped_out:,} more had no second visit. Differences are adjusted for "
-        "the first visit, with 95% intervals; verdicts allow for the number of measures."
+        f"{plural(treated.analysed, 'patient')} in “{treated.arm}” against {control.analysed:,} in “{control.arm}”"
+        f"{visits}; {'nobody was lost' if lost == '0 and 0' else f'{lost} more lack a visit'}. Differences are "
+        "adjusted for the first visit, with 95% intervals; verdicts allow for the number of measures."
     )
 
 
@@ -124,14 +126,12 @@ def search_sentence(result: Effect) -> str:
     if result.search is None:
         return next(note for note in result.notes if note.startswith("Subsets were not searched"))
     winner, p = result.search.winner, result.search.p
-    reading = "which could be chance"
-    if p < 0.05:
-        reading = "which says that the arms differ, but not that the treated are better off"
-        reading += "" if result.settings.randomised else ", nor that the programme is the cause"
+    kept = "" if result.settings.randomised else "the baseline gap kept and "
+    reading = "The arms moved apart, which could be harm as well as good." if p < 0.05 else "That could be chance."
     return (
         f"The largest E that the search found is {winner.e:.3f}, for {listing(winner.names, 6)}. Against "
-        f"{result.settings.permutations:,} shuffles of the arms, each with the search repeated, its p is {p_value(p)}, "
-        f"{reading}."
+        f"{result.settings.permutations:,} shuffles of the arms, with {kept}the search repeated, its p is "
+        f"{p_value(p)}. {reading}"
     )
 
 

@@ -39,21 +39,19 @@ def e_table(result: Effect) -> pd.DataFrame:
             "J before": measure.j_before.text(_RATIO),
             "J after": measure.j_after.text(_RATIO),
             "E (95% interval)": measure.e.text(_RATIO),
-            "Treated ended": measure.direction or "–",
+            "Direction, adjusted": measure.direction or "–",
         }
-        for measure in by_e(result)
+        for measure in sorted(result.measures, key=lambda measure: -round(measure.e.value or 0, 9))
     )
-
-
-def by_e(result: Effect) -> list[Measure]:
-    return sorted(result.measures, key=lambda measure: -round(measure.e.value or 0, 9))
 
 
 def differences_table(result: Effect) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Measure": f.measure.name,
-            "Gap at first visit (SD)": "–" if (gap := f.measure.baseline_difference) is None else f"{gap:+.2f}",
+            "Baseline gap (SD)": "–"
+            if (gap := f.measure.baseline_difference) is None
+            else f"{gap:+.2f}".replace("-", "−"),
             "Adjusted (ANCOVA)": amount(f.measure.adjusted.estimate, f.measure),
             "p (Holm)": "–" if f.p_holm is None else p_value(f.p_holm),
             "Difference in differences": amount(f.measure.change.estimate, f.measure),

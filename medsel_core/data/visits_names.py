@@ -11,6 +11,7 @@ _UNIT = r"days?|d|weeks?|wk|w|months?|mo|m|years?|yr|y"
 _COUNTED = rf"(?:{_UNIT}|visit|time|v|t)[ _]?\d+|\d+[ _]?(?:{_UNIT})"
 _WORD = r"(?:(?<![A-Za-z\d])|(?<=[a-z])(?=[A-Z]))(?i:{})(?![a-z\d])"
 _EARLY_WORD, _LATE_WORD, _COUNTED_WORD = (re.compile(_WORD.format(words)) for words in (_EARLY, _LATE, _COUNTED))
+_UNMARKED = "(unmarked)"
 _LAST_NUMBER = re.compile(r"\d+(?=\s*(\(.*\)|\[.*\])?$)")
 
 
@@ -18,7 +19,7 @@ def in_time_order(visits: Iterable[str]) -> list[str]:
     """Visits whose names say nothing keep their order, between the first and the last."""
 
     def time(visit: str) -> tuple[int, float]:
-        if not visit or _EARLY_WORD.search(visit):
+        if visit == _UNMARKED or _EARLY_WORD.search(visit):
             return 0, 0
         if counted := _COUNTED_WORD.search(visit) or re.search(r"-?\d+$", visit):
             unit = re.sub(r"[^a-z]", "", counted[0].lower())[:1]
@@ -29,7 +30,7 @@ def in_time_order(visits: Iterable[str]) -> list[str]:
 
 
 def by_measure(columns: Iterable[str]) -> dict[str, dict[str, str]]:
-    """Measure -> visit -> column, for the measures that have several. A bare `bp` beside `bp_post` has visit ""."""
+    """Measure -> visit -> column, for the measures that have several. A bare `bp` comes before `bp_post`."""
     found: dict[str, dict[str, str]] = {}
     for column in columns:
         measure, visit = _split(column)
@@ -47,7 +48,7 @@ def pair_names(pairs: Iterable[tuple[str, str]]) -> list[str]:
 def _split(column: str) -> tuple[str, str]:
     marks = [mark for words in (_EARLY_WORD, _LATE_WORD, _COUNTED_WORD) for mark in words.finditer(column)]
     if not (marks := marks or list(_LAST_NUMBER.finditer(column))):
-        return column, ""
+        return column, _UNMARKED
     mark = max(marks, key=re.Match.start)
     head, tail = column[: mark.start()].rstrip(" _.-,"), column[mark.end() :]
     return re.sub(r"\s*\(\)", "", head + tail).strip(" _.-,"), mark[0].lower()

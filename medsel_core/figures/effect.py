@@ -45,7 +45,7 @@ _SYMBOLS = {"higher": "triangle-up", "lower": "triangle-down", None: "circle"}
 
 def report_figures(result: Effect) -> dict[str, go.Figure]:
     figures = {
-        "Effectiveness E with its 95% interval; a triangle points the way the treated arm went": e_figure(result),
+        "Effectiveness E with its 95% interval; a triangle points the way of the adjusted difference": e_figure(result),
         "Differences between the arms, with 95% intervals": forest_figure(result),
         "Group means at both visits, with 95% intervals": means_figure(result),
         "J before against J after": j_figure(result),
@@ -76,12 +76,11 @@ def j_figure(result: Effect) -> go.Figure:
     axes = {"xaxis_range": [1 - (right - 1) / 25, right], "yaxis_range": [1 - (top - 1) / 15, top + (top - 1) / 12]}
     figure = new_figure("J before: how far apart the arms started", "J after", 480, showlegend=True, **axes)
     add_guide(figure, [1, right], [1, right], "E = 1")
-    written: list[int] = []  # a name that would overprint another is left to the hover
-    for i in np.argsort(-y):
-        if all(abs(y[i] - y[k]) > (top - 1) / 25 or abs(x[i] - x[k]) > (right - 1) / 5 for k in written):
-            written.append(i)
+    # A name that would run over another point is left to the hover.
+    ahead = x - x[:, None]
+    is_clear = ((np.abs(y - y[:, None]) < (top - 1) / 30) & (ahead >= 0) & (ahead < (right - 1) / 4)).sum(axis=1) == 1
     for rows, style in _by_verdict(shown):
-        text = [label(shown[i].measure.name) if i in written else "" for i in rows]
+        text = [label(shown[i].measure.name) if is_clear[i] else "" for i in rows]
         figure.add_scatter(
             x=x[rows], y=y[rows], text=text, textposition="middle right", **style | {"mode": "markers+text"}
         )
@@ -96,7 +95,8 @@ def size_figure(search: Search) -> go.Figure:
     add_band(figure, edges, np.minimum(chance, 1), chance, "Chance: 95% of shuffles stay within", APPARENT)
     steps = [f"Step {step}: {label(move)}" for step, move in enumerate(moves(search.path), 1)]
     path = [len(subset.names) for subset in search.path], [subset.e for subset in search.path]
-    add_line(figure, *path, "Search path", SERIES[1], "dot", mode="lines+markers", hovertext=steps)
+    rings = {"mode": "lines+markers", "marker": {"symbol": "circle-open", "size": 14}, "hovertext": steps}
+    add_line(figure, *path, "Search path", SERIES[1], "dot", **rings)
     names = [label(listing(subset.names, 5)) for subset in search.best]
     best = [subset.e for subset in search.best]
     add_line(figure, sizes, best, "Best of each size (apparent)", _TREATED, mode="lines+markers", hovertext=names)

@@ -17,13 +17,12 @@ def chosen_effect(table: Table, design: VisitDesign) -> Effect | None:
     """None while it is being computed. Saying which direction is better needs no new computation."""
     with st.sidebar:
         st.subheader("Settings")
+        chosen = {"randomised": _control("randomised")}
         reading = st.container()
-        chosen = {"criterion": _control("criterion")}
+        chosen["criterion"] = _control("criterion")
         with st.expander("More settings"):
             chosen |= {name: _control(name) for name in ("scaling", "max_measures", "resamples", "permutations")}
             seed = seed_control()
-    with reading:
-        randomised = _control("randomised")
     settings = EffectSettings(**chosen)
     result = computed(
         "effect", (design, settings, seed), lambda: analyse(table, design, settings, seed), "Resampling and shuffling"
@@ -34,7 +33,7 @@ def chosen_effect(table: Table, design: VisitDesign) -> Effect | None:
         names = [measure.name for measure in result.measures]
         lower = _control("lower_is_better", names)
         higher = _control("higher_is_better", [name for name in names if name not in lower])
-    return result.read_with(replace(settings, randomised=randomised, lower_is_better=lower, higher_is_better=higher))
+    return result.read_with(replace(settings, lower_is_better=lower, higher_is_better=higher))
 
 
 def _control(name: str, measures: list[str] | None = None) -> Any:

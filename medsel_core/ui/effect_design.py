@@ -22,7 +22,8 @@ def remembered_design(table: Table) -> VisitDesign | None:
     patient, visit = layout.proposed_long(table)
     pairs = layout.proposed_pairs(table)
     group = layout.proposed_group(table, visit)
-    with st.expander("Arms, visits and measures", expanded=not (_arms_are_chosen(table, group) and (visit or pairs))):
+    is_settled = _arms_are_chosen(table, group, visit) and (visit or pairs)
+    with st.expander("Arms, visits and measures", expanded=not is_settled):
         options = {"options": list(_FORMS), "format_func": _FORMS.get, "horizontal": True}
         form = remembered(st.radio, "effect.form", "wide" if pairs and not visit else "long", "Each row is", **options)
         cells = st.grid(5, min_column_width=170)
@@ -34,12 +35,12 @@ def remembered_design(table: Table) -> VisitDesign | None:
     return VisitDesign(group, *arms, **named)
 
 
-def _arms_are_chosen(table: Table, proposed: str | None) -> bool:
+def _arms_are_chosen(table: Table, proposed: str | None, visit: str | None) -> bool:
     choices = study().choices
     group = choices.get("effect.group", proposed)
     if not choices.get(f"effect.treated.{group}"):
         return False
-    return table.frame[group].nunique() == 2 or bool(choices.get(f"effect.control.{group}"))
+    return group == visit or table.frame[group].nunique() == 2 or bool(choices.get(f"effect.control.{group}"))
 
 
 def _pick(cell: Any, name: str, default: str | None, label: str, options: list[str]) -> Any:

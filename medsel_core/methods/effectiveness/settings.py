@@ -53,4 +53,4 @@ class EffectSettings:
     @property
     def for_numbers(self) -> "EffectSettings":
         """Without the settings that change only how the numbers are read."""
-        return replace(self, randomised=False, lower_is_better=(), higher_is_better=())
+        return replace(self, lower_is_better=(), higher_is_better=())

@@ -66,8 +66,14 @@ def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: Effe
         spread = np.nanstd(before, axis=0)
         before, after = before / spread, after / spread
 
+    baseline = _scatter(before, treated[None])
+
     def run(labellings: Bools, most: int) -> tuple[Walk, Criterion]:
-        first, second = (_criterion(values, labellings, settings.criterion) for values in (before, after))
+        start, end = _scatter(before, labellings), _scatter(after, labellings)
+        if not settings.randomised:
+            # A gap at the first visit widens the spread of E. Shuffling would erase it, so it is put back.
+            start, end = (each.moved(baseline.gap - start.gap) for each in (start, end))
+        first, second = _criterion(before, start, settings.criterion), _criterion(after, end, settings.criterion)
         return two_forward_one_back(second.neighbours, len(labellings), after.shape[1], most), first
 
     walk, first = run(treated[None], most)
@@ -92,8 +98,11 @@ def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: Effe
     return Search(tuple(path), tuple(best), tuple(np.quantile(e, 0.95, axis=1).tolist()), p_values, len(treated))
 
 
-def _criterion(values: Floats, labellings: Bools, name: str) -> Criterion:
-    scatter = Scatter.of(values, labellings.astype(float), (~labellings).astype(float))
+def _scatter(values: Floats, labellings: Bools) -> Scatter:
+    return Scatter.of(values, labellings.astype(float), (~labellings).astype(float))
+
+
+def _criterion(values: Floats, scatter: Scatter, name: str) -> Criterion:
     if name == "correlated":
         return CorrelatedCriterion(values, scatter)
     return TraceCriterion(scatter.gap**2, scatter.within)
