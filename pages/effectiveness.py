@@ -69,7 +69,7 @@ VIEWS = {
     "Group means": show_means,
     "J before and after": show_separation,
     "Subsets": show_subsets,
-    "Patients": show_patients,
+    "Dropouts": show_patients,
 }
 
 

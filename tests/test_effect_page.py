@@ -10,7 +10,7 @@ def test_the_periodontal_trial(visitor, shared):
     visitor.click("The arms were randomised").sees("The programme lowered it by 0.386 (0.335 to 0.437)")
     visitor.click("J before and after")
     assert "pocket_depth_mm 659 1.000 1.171 1.171" in " ".join(visitor.text.split())
-    visitor.click("Patients").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
+    visitor.click("Dropouts").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
     visitor.choose("Lower is better", "plaque_index").go("effectiveness").sees("the programme improved 1 and lowered 9")
 
 

@@ -126,7 +126,7 @@ def search_sentence(result: Effect) -> str:
     if result.search is None:
         return next(note for note in result.notes if note.startswith("Subsets were not searched"))
     winner, p = result.search.winner, result.search.p
-    kept = "" if result.settings.randomised else "the baseline gap kept and "
+    kept = "" if result.settings.randomised else "the baseline gap allowed for and "
     reading = "The arms moved apart, which could be harm as well as good." if p < 0.05 else "That could be chance."
     return (
         f"The largest E that the search found is {winner.e:.3f}, for {listing(winner.names, 6)}. Against "

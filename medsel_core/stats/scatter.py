@@ -30,7 +30,7 @@ class Scatter:
         gap, within = np.sqrt(n1 * n2) / n * (mean1 - mean2), squares - (sum1 * mean1 + sum2 * mean2) / n
         return cls(np.where(gap**2 > _NOISE**2 * squares, gap, 0), np.where(within > _NOISE * squares, within, 0))
 
-    def moved(self, by: Floats) -> "Scatter":
+    def moved(self, by: Floats | float) -> "Scatter":
         """The same total scatter, with the groups further apart."""
         gap = self.gap + by
         return Scatter(gap, np.maximum(self.within + (self.gap**2 - gap**2), 0))

@@ -66,17 +66,14 @@ def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: Effe
         spread = np.nanstd(before, axis=0)
         before, after = before / spread, after / spread
 
-    baseline = _scatter(before, treated[None])
-
-    def run(labellings: Bools, most: int) -> tuple[Walk, Criterion]:
-        start, end = _scatter(before, labellings), _scatter(after, labellings)
-        if not settings.randomised:
-            # A gap at the first visit widens the spread of E. Shuffling would erase it, so it is put back.
-            start, end = (each.moved(baseline.gap - start.gap) for each in (start, end))
-        first, second = _criterion(before, start, settings.criterion), _criterion(after, end, settings.criterion)
+    def run(labellings: Bools, gap: Floats | float = 0.0) -> tuple[Walk, Criterion]:
+        first, second = (
+            _criterion(values, _scatter(values, labellings).moved(gap), settings.criterion)
+            for values in (before, after)
+        )
         return two_forward_one_back(second.neighbours, len(labellings), after.shape[1], most), first
 
-    walk, first = run(treated[None], most)
+    walk, first = run(treated[None])
     names = list(compress(visits.names, columns))
     path = [
         Subset(tuple(compress(names, members[0])), float(first.of(members)[0]), float(merit[0]))
@@ -86,16 +83,27 @@ def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: Effe
         return f"{' with '.join(separating.names)} separates the arms perfectly; leave one out"
     best = [path[step] for step in walk.best_steps()[:, 0]]
 
+    gap = 0.0 if settings.randomised else _lasting_gap(before, treated)
     rng, shuffled = np.random.default_rng(seed), []
     batch = max(_CELLS_IN_A_BATCH // max(len(treated), len(best) * len(names)), 1)
     for start in range(0, settings.permutations, batch):
         report(start / settings.permutations)
         size = min(batch, settings.permutations - start)
-        shuffled.append(_e_by_size(*run(rng.permuted(np.tile(treated, (size, 1)), axis=1), most)))
+        shuffled.append(_e_by_size(*run(rng.permuted(np.tile(treated, (size, 1)), axis=1), gap)))
     e = np.hstack(shuffled)
     matched = [int((e.max(axis=0) >= subset.e * (1 - 1e-9)).sum()) for subset in best]
     p_values = tuple((1 + times) / (1 + settings.permutations) for times in matched)
     return Search(tuple(path), tuple(best), tuple(np.quantile(e, 0.95, axis=1).tolist()), p_values, len(treated))
+
+
+def _lasting_gap(before: Floats, treated: Bools) -> Floats:
+    """The arms' gap at the first visit, less its share of noise.
+
+    A real gap widens the spread of E, even with no effect. Shuffling erases it, so it is put back at both visits.
+    """
+    gap = _scatter(before, treated[None]).gap
+    noise = np.nanvar(before, axis=0) / (~np.isnan(before)).sum(axis=0)
+    return gap * np.sqrt(1 - 1 / max(np.mean(gap**2 / noise), 1))
 
 
 def _scatter(values: Floats, labellings: Bools) -> Scatter:
