@@ -192,6 +192,13 @@ def test_with_more_visits_in_a_wide_table_two_are_picked():
     assert in_time_order(["final", "visit5", "1 year", "baseline"]) == ["baseline", "visit5", "1 year", "final"]
 
 
+def test_numbered_items_are_not_visits_and_each_way_of_naming_is_paired():
+    names = ["q1", "q2", "q3", "bp_pre", "bp_post", "hr_w0", "hr_w6", "hr_w12"]
+    table = from_frame("wide", pd.DataFrame(0.0, range(3), names))
+    assert layout.wide_visits(table) == ["w0", "w6", "w12"]
+    assert layout.proposed_pairs(table, ("w0", "w6")) == {"bp_pre": "bp_post", "hr_w0": "hr_w6"}
+
+
 def test_the_stroke_school_proposes_its_own_design():
     table = EXAMPLES["stroke_school"].load()
     assert (*layout.proposed_long(table), layout.proposed_group(table)) == ("patient", "visit", "group")

@@ -71,18 +71,26 @@ def proposed_group(table: Table, visit: str | None = None) -> str | None:
 
 def wide_visits(table: Table) -> list[str]:
     """The visits to pick two from, if some measure has columns for more than two."""
-    measures = by_measure(table.kinds).values()
-    return in_time_order(dict.fromkeys(visit for visits in measures if len(visits) > 2 for visit in visits))
+    return in_time_order(dict.fromkeys(visit for each in _repeated(table) if len(each) > 2 for visit in each))
 
 
 def proposed_pairs(table: Table, visits: tuple[str, str] | None = None) -> dict[str, str]:
     """First-visit column -> second-visit column: at these `visits`, or else at each measure's first and last."""
-    pairs = {}
-    for columns in by_measure(table.kinds).values():
-        first, *_, last = visits or in_time_order(columns)
+    pairs, offered = {}, set(wide_visits(table))
+    for columns in _repeated(table):
+        first, *_, last = visits if visits and offered & set(columns) else in_time_order(columns)
         if first in columns and last in columns:
             pairs[columns[first]] = columns[last]
     return pairs
+
+
+def _repeated(table: Table) -> list[dict[str, str]]:
+    """Each measure's columns by visit. Beside `bp_pre` and `bp_post`, `q1` to `q9` are items and not visits."""
+    measures = list(by_measure(table.kinds).values())
+    is_numbered = [all(not visit[0].isalpha() and not visit[-1].isalpha() for visit in each) for each in measures]
+    if all(is_numbered):
+        return measures
+    return [each for each, numbered in zip(measures, is_numbered, strict=True) if not numbered or len(each) == 2]
 
 
 def _few_levels(table: Table, most: int) -> list[str]:

@@ -182,7 +182,7 @@ def _rows_figure(title: str, shown: list[Finding], guide: float, row_height: int
     axis = {"tickvals": np.arange(len(shown)), "ticktext": names, "range": ends, "showgrid": False}
     legend = {"yref": "container", "y": 1, "yanchor": "top"}
     figure = new_figure(
-        title, "", 130 + row_height * len(shown), yaxis=axis, showlegend=True, legend=legend, margin_t=55
+        title, "", 145 + row_height * len(shown), yaxis=axis, showlegend=True, legend=legend, margin_t=70
     )
     add_guide(figure, [guide, guide], ends)
     return figure

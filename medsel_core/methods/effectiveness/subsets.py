@@ -14,7 +14,7 @@ from medsel_core.search.floating import Walk, two_forward_one_back
 from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion
 
 Criterion = TraceCriterion | CorrelatedCriterion
-_CELLS_IN_A_BATCH = 500_000
+_CELLS_IN_A_BATCH = 2_000_000
 _SEPARATED = 1e6  # a larger J is perfect separation, blurred by rounding
 
 
