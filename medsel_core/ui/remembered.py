@@ -7,13 +7,20 @@ import streamlit as st
 
 from medsel_core.ui.workspace import study
 
+_CONTINUOUS = ("slider", "number_input", "text_input", "text_area")
+
 
 def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, /, **options: Any) -> Any:
     """Draw a Streamlit widget. Two widgets with one `name` move together."""
     current = study()
     key = f"{current.identity}/{name}/{widget.__name__}"
     value = _still_valid(current.choices.get(name, default), default, options)
-    if key not in st.session_state or st.session_state[key] != value:
+    # A value set through the state is sent once, and is lost if a rerun overtakes it. So it is either sent on every
+    # run or, where that would interrupt typing or dragging, made the widget's own default.
+    is_continuous = widget.__name__ in _CONTINUOUS and "value" not in options
+    if is_continuous:
+        options["value"] = value
+    if not is_continuous or st.session_state.get(key, value) != value:
         st.session_state[key] = value
     return widget(label, key=key, on_change=_keep, args=(name, key), **options)
 
