@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 if TYPE_CHECKING:
+    from medsel_core.data.cleaning import Cleaning
     from medsel_core.data.table import Table
 
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 class FileOptions:
     file: Annotated[Path, Argument(help="The patient table.")]
 
-    def table(self) -> "Table":
+    def table(self, like: "Cleaning | None" = None) -> "Table":
         from medsel_core.data.reading import open_file
 
-        return open_file(self.file)
+        return open_file(self.file, like=like)

@@ -1,37 +1,67 @@
-"""Tell numbers, categories, dates, free text and identifiers apart."""
+"""Tell measurements from codes, free text and identifiers, by a column's name and values."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
-from medsel_core.data.table import Kind
+from medsel_core.arrays import Floats
+from medsel_core.data.overrides import Kind
 
 MOST_LEVELS = 30
 _PERSON = r"patient|pat|pt|subject|subj|participant|person|record|study|case"
-PATIENT_NAME = re.compile(rf"(({_PERSON})[\W_]*(id|no|nr|number|code)|patient|subject|participant|id|pid|mrn)\W*", re.I)
-_IDENTIFIER_NAME = re.compile(r"(^|[\W_])(id|mrn|ssn|name|surname|phone|email|address)($|[\W_])|^(no|nr|#|№)\.?$", re.I)
+PATIENT_NAME = re.compile(
+    rf"(({_PERSON})[\W_]*(id|no|nr|num|number|code)|patient|subject|participant|id|pid|mrn)\W*", re.I
+)
 
 
-def kind_of(name: str, column: pd.Series) -> Kind:
-    values = column.dropna()
-    distinct = values.nunique()
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    if distinct > 2 and (
-        PATIENT_NAME.fullmatch(name) or (_IDENTIFIER_NAME.search(name) and distinct > len(values) / 2)
-    ):
+def naming(words: str) -> re.Pattern[str]:
+    """Finds any of `words` as a whole word of a column's name, where digits and underscores also part words."""
+    return re.compile(rf"(?<![^\W\d_])(?:{words})(?![^\W\d_])", re.I)
+
+
+_IDENTIFIER = naming(
+    r"id|mrn|ssn|(?:first|last|sur|file)?name|initials|(?:tele)?phone|e-?mail|address|street|zip|postcode|фио|піб"
+    r"|(?:nhs|hospital|chart|record|accession|serial|sample)[\W_]*(?:no|nr|number)|^(?:no|nr|#|№|record)\.?$"
+)
+_MEASURED = naming(r"age|score|days?|weeks?|months?|years?|count|level|dose|weight|height|rate|mm|cm|kg|mg|ml|ms")
+_CODED = re.compile(r"race|ethnicity|site|cent(er|re)|region|(blood|marital)[\W_]*(group|type|status)", re.I)
+_REMARK = naming(r"comments?|notes?|remarks?")
+
+
+def kind_of_numbers(name: str, values: Floats) -> Kind:
+    """`values` has no gaps."""
+    if not len(values) or values[0] % 1 or (values % 1).any():
+        return "number"
+    distinct = len(np.unique(values))
+    if _is_named_identifier(name, distinct, len(values)):
         return "identifier"
-    if pd.api.types.is_float_dtype(column):
-        return "identifier" if _is_running_number(values.to_numpy()) else "number"
-    if distinct <= MOST_LEVELS and (distinct < 8 or distinct <= len(values) / 2):
+    if distinct == len(values) and _is_running_number(values) and not _MEASURED.search(name):
+        return "identifier"
+    return "category" if 2 < distinct <= MOST_LEVELS and _CODED.fullmatch(name) else "number"
+
+
+def kind_of_words(name: str, distinct: Sequence[str], filled: int) -> Kind:
+    if _is_named_identifier(name, len(distinct), filled):
+        return "identifier"
+    spaces = np.array([text.count(" ") for text in distinct[:1000]])
+    seldom_repeats = len(distinct) > filled / 2
+    if seldom_repeats and (_REMARK.search(name) or spaces.mean() > 5):
+        return "text"
+    if len(distinct) <= MOST_LEVELS and (len(distinct) < 8 or not seldom_repeats):
         return "category"
-    if pd.to_datetime(values.head(50), errors="coerce", format="mixed", utc=True).notna().all():
-        return "date"
-    return "text" if values.str.contains(" ").mean() > 0.5 else "identifier"
+    return "text" if (spaces > 0).mean() > 0.5 else "identifier"
 
 
-def _is_running_number(values: np.ndarray) -> bool:
-    if len(values) < 10 or (values % 1).any():
-        return False
-    return bool((np.diff(np.sort(values)) == 1).all() or (len(values) >= 20 and (np.diff(values) > 0).all()))
+def _is_named_identifier(name: str, distinct: int, filled: int) -> bool:
+    if PATIENT_NAME.fullmatch(name):  # with two values, "patient" may be the diagnosis
+        return distinct > 2 or distinct == filled
+    return distinct > filled / 2 and bool(_IDENTIFIER.search(name)) and not _MEASURED.search(name)
+
+
+def _is_running_number(values: Floats) -> bool:
+    """Consecutive in any order, or rising with few gaps. A measurement by which the sheet was sorted has wide ones."""
+    span = np.ptp(values) + 1
+    if len(values) >= 20 and span <= 1.5 * len(values) and (np.diff(values) > 0).all():
+        return True
+    return len(values) >= 10 and span == len(values)

@@ -1,16 +1,36 @@
 """A file once it has been read."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import pandas as pd
 
+from medsel_core.data.cleaning import Cleaning
+from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
 
-Kind = Literal["number", "category", "date", "text", "identifier"]
+
+@dataclass(frozen=True)
+class Suspect:
+    """Values that look like codes for "missing", or like slips. They stay in the table until the user decides."""
+
+    column: str  # as overrides name it
+    values: tuple[str, ...]
+    note: str
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table was found in its file. None where the format leaves no choice."""
+
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    header_row: int | None = None
+    last_row: int | None = None
+    separator: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +40,21 @@ class Table:
     name: str
     frame: pd.DataFrame
     kinds: dict[str, Kind]
-    notes: tuple[str, ...] = ()  # every change made while reading
+    notes: tuple[str, ...] = ()  # the ledger: every change made while reading, and every doubt that remains
     credit: str = ""
+    suspects: tuple[Suspect, ...] = ()
+    cautions: tuple[str, ...] = ()  # the other notes that must not be missed
+    layout: Layout = field(default_factory=Layout)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    cleaning: Cleaning = field(default_factory=Cleaning)
+    source: bytes | None = field(default=None, repr=False)  # the file as it came
+    original: pd.DataFrame | None = field(default=None, repr=False)  # or else the frame as it came
 
     @cached_property
     def fingerprint(self) -> str:
         """Names the cleaned values, whichever format they were saved in."""
-        digest = hashlib.sha256(repr(self.kinds).encode())
+        orders = [column.levels for column in self.cleaning.columns if column.ordered]
+        digest = hashlib.sha256(repr((self.kinds, orders)).encode())
         numbers = self.frame.select_dtypes("number")
         digest.update(numbers.to_numpy(float).tobytes())
         if len(others := self.frame.drop(columns=numbers.columns).columns):

@@ -1,0 +1,86 @@
+"""What the user says about how to read a file, and how the command line spells it."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
+
+from medsel_core.errors import InputError
+from medsel_core.wording import listing
+
+Kind = Literal["number", "category", "date", "text", "identifier"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Decimal = Literal["point", "comma"]
+DateOrder = Literal["day-first", "month-first"]
+Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
+EVERY_COLUMN = "*"
+
+_FOR_THE_FILE = ("sheet", "header_row", "last_row", "separator", "encoding", "decimal", "dates")
+_FLAGS = {"kinds": "kind", "missing": "missing", "real": "real", "units": "unit", "orders": "order"}
+# A name may hold "=", as in "sex (1=male)"; a value holds one only in quotes or as part of <= and >=.
+_ASSIGNMENT = re.compile(r'(.+?)=((?:"[^"]*"|[<>]=|[^="])*)', re.S)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is left unset is proposed from the file. Columns go by their names before a unit is added."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # as a spreadsheet counts; 0 if the file has no header
+    last_row: int | None = None
+    separator: Separator | None = None
+    encoding: str | None = None
+    decimal: Decimal | None = None  # settles forms such as 1,250
+    dates: DateOrder | None = None  # settles forms such as 01/02/2024
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    real: dict[str, tuple[str, ...]] = field(default_factory=dict)  # suspect values that the user vouches for
+    units: dict[str, str] = field(default_factory=dict)
+    orders: dict[str, tuple[str, ...]] = field(default_factory=dict)  # levels, lowest first
+
+    def __post_init__(self) -> None:
+        closed = {"separator": Separator, "decimal": Decimal, "dates": DateOrder}
+        chosen = [(name, getattr(self, name), get_args(choices)) for name, choices in closed.items()]
+        for name, value, choices in [*chosen, *(("kind", kind, KINDS) for kind in self.kinds.values())]:
+            if value is not None and value not in choices:
+                raise InputError(f"{value} is not a choice for {name}; choose {listing(choices, last='or')}.")
+
+    @property
+    def columns(self) -> set[str]:
+        """Those that an override names."""
+        return {column for name in _FLAGS for column in getattr(self, name)} - {EVERY_COLUMN}
+
+    def without_columns(self) -> "ReadOptions":
+        return ReadOptions(**{name: getattr(self, name) for name in _FOR_THE_FILE})
+
+    def with_column(self, column: str, **changes: object) -> "ReadOptions":
+        """Set a column's entry in `kinds`, `missing` and so on; an empty value removes it."""
+        merged = {name: getattr(self, name) | {column: value} for name, value in changes.items()}
+        return replace(self, **{name: {c: v for c, v in each.items() if v} for name, each in merged.items()})  # type: ignore[arg-type]
+
+    def arguments(self) -> list[str]:
+        """The command-line options that read a file the same way."""
+        pairs = [(name.replace("_", "-"), getattr(self, name)) for name in _FOR_THE_FILE]
+        for name, flag in _FLAGS.items():
+            for column, value in getattr(self, name).items():
+                pairs.append((flag, f"{column}={join_values([value] if isinstance(value, str) else value)}"))
+        return [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]
+
+
+def join_values(values: Iterable[object]) -> str:
+    return ",".join('"' + v.replace('"', '""') + '"' if re.search('[,="]', v) else v for v in map(str, values))
+
+
+def split_values(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, next(csv.reader([" ".join(text.split())], skipinitialspace=True)))))
+
+
+def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """Read arguments of the form COL=A,B."""
+    found: dict[str, tuple[str, ...]] = {}
+    for assignment in assignments:
+        if not (parts := _ASSIGNMENT.fullmatch(assignment)):
+            raise InputError(f"{assignment} does not name a column and a value; write it as COLUMN=VALUE.")
+        found[parts[1]] = (*found.get(parts[1], ()), *split_values(parts[2]))
+    return found

@@ -1,0 +1,81 @@
+"""Numbers that are probably not measurements. They are pointed out, and never changed unasked."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.kinds import naming
+
+_HIGH_CODES = {
+    9,
+    77,
+    88,
+    98,
+    99,
+    99.9,
+    99.99,
+    777,
+    888,
+    997,
+    998,
+    999,
+    999.9,
+    999.99,
+    7777,
+    8888,
+    9998,
+    9999,
+    99999,
+    999999,
+}
+_LOW_CODES = {-1, -7, -8, -9, -77, -88, -98, -99, -888, -999, -9999, -99999}
+# Quantities that the body holds within a narrow range, and those that are merely never zero.
+_STEADY = (
+    r"[sd]bp|(?:mean|sys|dia|rest)?bp|trestbps|blood ?pressure|systolic|diastolic|pulse|hr|heart[ _]?rate|bmi|height"
+    r"|temp|temperature|sodium|na|potassium|k|ph|ha?emoglobin|hb|hgb|ад|имт|рост"
+)
+_NARROW = naming(_STEADY)
+_NEVER_ZERO = naming(
+    rf"{_STEADY}|weight|glucose|insulin|skin ?(?:fold|thickness)|chol|cholesterol|creatinine|albumin|platelets?|вес"
+)
+_DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
+
+
+def suspect_values(name: str, values: Floats) -> Iterator[tuple[list[float], str]]:
+    """Values, and why they are in doubt. `values` has no gaps."""
+    if len(values) < 3:
+        return
+    is_vital = _NEVER_ZERO.search(name) and not _DERIVED.search(name)
+    if not (is_vital or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
+        return
+    distinct, counts = np.unique(values, return_counts=True)
+    if codes := _codes(distinct, counts):
+        yield codes, "far from the rest, like a code for missing"
+    rest = values[~np.isin(values, codes)]
+    if not is_vital or rest.min() < 0 or not rest.any() or (typical := np.median(rest[rest > 0])) <= 3:
+        return  # a yes/no column or a grade
+    if rest.min() == 0:
+        yield [0.0], "not possible in a living patient, so probably not measured"
+    slips = np.unique(rest[(rest > 0) & ((rest > 3.5 * typical) | (rest < typical / 6))])
+    if _NARROW.search(name) and 0 < len(slips) <= 5:
+        yield slips.tolist(), "far outside what is possible, like a slip or another unit"
+
+
+def _codes(distinct: Floats, counts: np.ndarray) -> list[float]:
+    """Usual codes at either end, if a gap parts them from at least two other values. So a pulse of 99 is none."""
+    low, high = 0, len(distinct)
+    while high > 2 and distinct[high - 1] in _HIGH_CODES:
+        high -= 1
+    while high < len(distinct) and not (
+        distinct[high] > 2 * abs(distinct[high - 1]) or (distinct[high] >= 999 and counts[high] >= 3)
+    ):
+        high += 1
+    while low < high - 2 and distinct[low] in _LOW_CODES:
+        low += 1
+    while low and not (
+        (distinct[low] >= 0 and (distinct[low - 1] < -1 or distinct[high - 1] > 5))
+        or (distinct[low - 1] <= -77 and distinct[low - 1] < 2 * distinct[low])
+    ):
+        low -= 1
+    return [*distinct[:low].tolist(), *distinct[high:].tolist()]

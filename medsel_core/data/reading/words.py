@@ -1,0 +1,48 @@
+"""What clinicians write in cells, other than values."""
+
+import re
+import unicodedata
+
+# Missing in any column. "None" and "-" are not here: in a category they are answers.
+BLANKS = (
+    *("NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", "?", ".", "н/д"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+)
+# Missing among numbers. These are safe to quote in the ledger.
+NO_RESULT = re.compile(
+    r"[-–—?*x]+|n\.?[adk]\.?|n/[adk]|unk(nown)?|missing|pending|refused|declined|lost|error|invalid|qns|tnp"
+    r"|not (done|known|measured|recorded|available|applicable|tested)|no (data|sample|result|answer)"
+    r"|h(a?e)moly[sz](ed|is)|clotted|clumped|lipa?emic|insufficient( sample)?|[-+]?inf(inity)?",
+    re.I,
+)
+UNDETECTED = re.compile(
+    r"undetect(able|ed)|(not|non)[ -]?detect(ed|able)|b[ld][qld]|(< ?|below )(l?lo[dq]|dl|detection( limit)?)", re.I
+)
+UNIT = re.compile(
+    r"%|‰|° ?[cf]?|[kmµμunp]?(g|l|mol|eq|iu)|dl|[cmµμ]?m[23²³]?|mm ?hg|cm ?h2o|kpa|lbs?|bpm|k?hz|m?s|mv|fl|kcal|sec|min"
+    r"|h|hrs?|hours?|days?|weeks?|wks?|months?|years?|yrs?|y|points?|кг|см|мм|лет"
+    r"|(?=.*[^\W\d_])(?!.*\b[ynmf]/[ynmf]\b|yes/|no/)[\w^*×µμ.]{0,6}(/[\w.²³]{1,7}){1,2}",
+    re.I,
+)
+_VALUE = re.compile(r"[-−+<>≤≥(]? ?[.,]?\d[\d\s.,:/)-]*([eE][-+]?\d+)?")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """As it looks: one space between words, and nothing invisible."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def folded(text: str) -> str:
+    """Equal for two spellings of one word."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a number, a date or a gap, as a column's name does not."""
+    return cell in BLANKS or bool(_VALUE.fullmatch(cell))
+
+
+def as_typed(cell: str) -> str:
+    """Without the exponent that marks a workbook's stored fractions."""
+    return cell[:-2] if cell.endswith("e0") and _VALUE.fullmatch(cell) else cell
