@@ -11,6 +11,9 @@ _HOMES = {
     "PanelClassifier": "methods.panel",
     "RoughSetClassifier": "methods.roughset",
     "effectiveness": "methods.effectiveness",
+    "LogisticClassifier": "methods.logistic",
+    "load_model": "export.model_file",
+    "save_model": "export.model_file",
 }
 __all__ = list(_HOMES)
 

@@ -21,6 +21,7 @@ class Monitor:
     fraction: float = 0.0
     snapshot: Any = None  # what a live chart draws while the work runs
     is_inner: bool = False
+    span: tuple[float, float] = (0.0, 1.0)  # the stretch of the bar that the current step fills
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An Event cannot travel to another process; there, Stop acts between tasks.
@@ -45,7 +46,20 @@ def watched_by(monitor: Monitor) -> Iterator[Monitor]:
 
 def report(fraction: float, snapshot: Any = None) -> None:
     if monitor := _current.get():
-        monitor.fraction, monitor.snapshot = fraction, snapshot
+        start, end = monitor.span
+        monitor.fraction, monitor.snapshot = start + fraction * (end - start), snapshot
+
+
+@contextmanager
+def step(start: float, end: float) -> Iterator[None]:
+    """Let the work inside fill only this stretch of the bar."""
+    monitor = _current.get() or Monitor()
+    low, high = whole = monitor.span
+    monitor.span = low + start * (high - low), low + end * (high - low)
+    try:
+        yield
+    finally:
+        monitor.span = whole
 
 
 def stop_requested() -> bool:
@@ -71,17 +85,19 @@ def _finish(work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list
 
 
 def each_finished(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
-    """Do `work` on every item through joblib, in order. After Stop, return only those that ran to their end."""
+    """Do `work` on every item through joblib, in order. After Stop, return those before the first unfinished."""
     from joblib import Parallel, delayed
 
     outer = _current.get() or Monitor()
     inner = _inner_monitor(outer.stop)
     pool = Parallel(n_jobs=1 if outer.is_inner else -1, prefer="threads", return_as="generator")
     values: list[Value] = []
+    is_whole = True
     for done, finished in enumerate(
         pool(delayed(_finish)(work, item, inner) for item in items if not outer.stop.is_set()), 1
     ):
-        values += finished
+        is_whole = is_whole and bool(finished)
+        values += finished if is_whole else []
         report(done / len(items))
     return values
 

@@ -1,5 +1,7 @@
 """A setting is declared once, as a dataclass field. Widgets, `--set`, sweeps, checks and reports read it here."""
 
+import csv
+import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
@@ -51,12 +53,14 @@ class Setting:
             options.insert(0, f"{noun} from {self.low:g} to {top}")
         if self.columns:
             options.append("column names" if self.is_list else "a column name")
+        elif self.is_list:
+            options.append("a list with commas")
         return listing(options, last="or") or ("true or false" if self.annotation is bool else "a number")
 
     def parse(self, value: Any) -> Any:
         """Return the value in its declared type, from Python or from text, or refuse it with the range."""
         if isinstance(value, str) and self.is_list:
-            value = [part.strip() for part in value.split(",") if part.strip()]
+            value = split_list(value)
         try:
             value = self._adapter.validate_python(value)
         except ValidationError:
@@ -136,6 +140,22 @@ def resolve(owner: type, changes: Mapping[str, Any] | None = None, preset: str =
         raise InputError(f"The preset must be {listing(PRESETS, last='or')}.")
     values = {name: s.published if preset == "published" else s.default for name, s in declared(owner).items()}
     return values | {name: find(owner, name).parse(value) for name, value in (changes or {}).items()}
+
+
+def split_list(text: str) -> list[str]:
+    """Commas part the items; an item that holds a comma goes in double quotes."""
+    return [
+        item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row if item.strip()
+    ]
+
+
+def typed(value: Any) -> str:
+    """A value as `--set` takes it."""
+    if not isinstance(value, tuple | list):
+        return as_text(value)
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(map(as_text, value))
+    return line.getvalue()
 
 
 def assignments(texts: Iterable[str]) -> dict[str, str]:

@@ -18,8 +18,10 @@ class Method:
     question: str
     needs: str
     home: str  # a name, not a class, so that the first page does not wait for scikit-learn
-    page: str
+    page: str | None
     figures: str  # the module in `figures` that has its `report_figures`
+    how: str  # for the Methods paragraph of a report
+    main_setting: str  # the one that is explored first
     fewest_columns: int = 2
 
     @property
@@ -36,6 +38,9 @@ _ALL = (
         "cutoff:CutoffClassifier",
         "markers",
         "score",
+        "One marker was oriented and cut by the rule given under Settings, with a zone of undecided values read from "
+        "the smoothed cumulative distributions of the two groups (Budnyk and colleagues, 2006).",
+        "rule",
         fewest_columns=1,
     ),
     Method(
@@ -46,6 +51,9 @@ _ALL = (
         "panel:PanelClassifier",
         "panels",
         "score",
+        "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
+        "by typical values. Its score was given a cut-off and a zone of undecided values.",
+        "max_markers",
     ),
     Method(
         "rules",
@@ -55,6 +63,22 @@ _ALL = (
         "roughset:RoughSetClassifier",
         "rules",
         "rules",
+        "Numbers were cut into bins, and decision rules were induced from a reduct of a variable precision rough set "
+        "(Ningler and colleagues, 2009). A patient for whom no rule held, or whose rules tied, was undecided.",
+        "beta",
+    ),
+    Method(
+        "logistic",
+        "Logistic regression",
+        "Would the usual model do as well?",
+        "An outcome and any measurements. It uses all of them, and is the yardstick on the Compare page.",
+        "logistic:LogisticClassifier",
+        None,
+        "score",
+        "Ridge logistic regression used all measurements, clipped, standardised and with gaps filled by typical "
+        "values. Its penalty was chosen by log loss in three inner folds.",
+        "rule",
+        fewest_columns=1,
     ),
 )
 METHODS = {method.name: method for method in _ALL}

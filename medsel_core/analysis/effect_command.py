@@ -5,7 +5,7 @@ from medsel_core.settings import declared
 
 
 def command_options(result: Effect) -> list[str]:
-    """All that follows the file, not yet quoted for a shell."""
+    """The design and settings, not yet quoted for a shell."""
     options = []
     for name, value in vars(result.design).items():
         if name == "pairs":
@@ -18,7 +18,7 @@ def command_options(result: Effect) -> list[str]:
             options += _repeated(name, value)
         elif value != setting.default:
             options += [f"--{name}"] if value is True else ["--set", f"{name}={value}"]
-    return [*options, "--seed", str(result.seed)]
+    return options
 
 
 def _repeated(name: str, values: tuple[str, ...]) -> list[str]:

@@ -11,7 +11,7 @@ from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
-from medsel_core.progress import stop_requested
+from medsel_core.progress import raise_if_stopped, step, stop_requested
 from medsel_core.settings import declared, resolve
 from medsel_core.validation.crossvalidation import Validation, cross_validate
 from medsel_core.validation.performance import Performance
@@ -98,4 +98,8 @@ def validate(result: Result) -> Result:
 def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
     if cohort.too_few:
         raise InputError(cohort.too_few)
-    return validate(fit(method, cohort, settings, seed))
+    raise_if_stopped()
+    with step(0, 0.1):
+        result = fit(method, cohort, settings, seed)
+    with step(0.1, 1):
+        return validate(result)

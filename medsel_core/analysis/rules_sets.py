@@ -143,7 +143,7 @@ def beta_sweep(cohort: Cohort, settings: Mapping[str, Any], seed: int) -> Sweep:
         | result.model.measures()
         for beta, result in zip(BETAS, results, strict=True)
     )
-    return Sweep(METHODS["rules"], cohort, {"beta": BETAS}, settings, runs, is_complete=True)
+    return Sweep(METHODS["rules"], cohort, {"beta": BETAS}, settings, seed, 1, runs, is_complete=True)
 
 
 def modes_table(cohort: Cohort, settings: Mapping[str, Any], seed: int) -> pd.DataFrame:

@@ -1,17 +1,19 @@
 """A result in sentences and tables, worded once for the page, the terminal and the report."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
 from medsel_core.analysis.result import Result
+from medsel_core.analysis.scoring import ExternalValidation, Scored
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.methods.cut import answer_names
-from medsel_core.stats.diagnostic import proportion
+from medsel_core.stats.diagnostic import UNDECIDED, proportion
 from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
-from medsel_core.validation.performance import Performance
-from medsel_core.wording import count, percent, plural, two_places
+from medsel_core.validation.performance import Assessment, Figures, Performance
+from medsel_core.wording import count, listing, percent, plural, two_places
 
 APPARENT = "Apparent (same patients)"
 
@@ -27,7 +29,7 @@ def headline(result: Result) -> str:
     return summary
 
 
-def trust(performance: Performance, labels: Labels, who: str = "In patients it had not seen") -> str:
+def trust(performance: Figures, labels: Labels, who: str = "In patients it had not seen") -> str:
     forced, answers = performance.forced, performance.answers
     sentence = (
         f"{who}, forced to say yes or no, it found {percent(forced.sensitivity.value or 0)} of those with "
@@ -58,12 +60,12 @@ def performances(result: Result) -> dict[str, Performance]:
     return ({validated_label(result): result.validated} if result.validated else {}) | {APPARENT: result.apparent}
 
 
-def performance_table(columns: dict[str, Performance], prevalence: float | None = None) -> pd.DataFrame:
+def performance_table(columns: Mapping[str, Figures], prevalence: float | None = None) -> pd.DataFrame:
     table = pd.DataFrame({label: _figures(performance, prevalence) for label, performance in columns.items()})
     return table.rename_axis("Figure").reset_index()
 
 
-def _figures(performance: Performance, prevalence: float | None) -> dict[str, str]:
+def _figures(performance: Figures, prevalence: float | None) -> dict[str, str]:
     t, answers = performance.forced, performance.answers
     here = percent((t.tp + t.fn) / (t.tp + t.fn + t.fp + t.tn))
 
@@ -91,7 +93,7 @@ def _figures(performance: Performance, prevalence: float | None) -> dict[str, st
     }
 
 
-def answers_table(performance: Performance, labels: Labels) -> pd.DataFrame:
+def answers_table(performance: Figures, labels: Labels) -> pd.DataFrame:
     """The 3x2 table."""
     names, rows = answer_names(labels), []
     for answer, (ill, well) in performance.answers.rows.items():
@@ -106,3 +108,28 @@ def answers_table(performance: Performance, labels: Labels) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def patient_sentence(assessment: Assessment, labels: Labels) -> str:
+    verdict, risk = int(assessment.verdict[0]), percent(assessment.risk[0])
+    answer = "Undecided" if verdict == UNDECIDED else f"The model says: {answer_names(labels)[verdict]}"
+    return f"{answer}. Among patients like those it was made from, the risk of {labels.ill} would be {risk}."
+
+
+def scored_sentence(scored: Scored) -> str:
+    counts = [f"{n:,} {decision}" for decision, n in scored.rows["decision"].value_counts().items()]
+    noted = int((scored.rows["note"] != "").sum())
+    return f"{plural(len(scored.rows), 'row')} scored: {listing(counts)}; {noted:,} with a note."
+
+
+def external_sentence(external: ExternalValidation, labels: Labels) -> str:
+    outcomes = external.outcomes
+    who = f"In external validation on {external.table} ({plural(outcomes.patients, 'patient')}, {outcomes.cases:,} ill)"
+    return trust(external.performance, labels, who)
+
+
+def external_calibration(external: ExternalValidation) -> str:
+    return (
+        f"Calibration slope {external.slope:.2f} (1 is ideal; lower means that the risks are too extreme) and "
+        f"intercept {external.intercept:+.2f} (0 is ideal; above 0 means that they are too low here)."
+    )

@@ -1,6 +1,6 @@
 """Vary one or two settings of any method, over seeds, on fixed folds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -38,6 +38,8 @@ class Sweep:
     cohort: Cohort
     vary: Mapping[str, Sequence[Any]]
     settings: Mapping[str, Any]
+    seed: int
+    seeds: int
     runs: pd.DataFrame
     is_complete: bool  # False after Stop
 
@@ -49,6 +51,14 @@ class Sweep:
             .agg(statistic)
             .reset_index()
         )
+
+    def points(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+        """Each finished combination with its means over seeds."""
+        return zip(_grid(self.vary), self.summary().to_dict("records"), strict=False)
+
+
+def _grid(vary: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
 
 
 def sweep(
@@ -63,8 +73,7 @@ def sweep(
     """`seed` fixes the folds; the models' seeds count up from it. Everything is checked before any work starts."""
     settings = resolve(method.estimator, settings)
     vary = {name: list(dict.fromkeys(map(find(method.estimator, name).parse, values))) for name, values in vary.items()}
-    grid = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-    if len(vary) not in (1, 2) or not grid:
+    if len(vary) not in (1, 2) or not (grid := _grid(vary)):
         raise InputError("Vary one or two settings, each over at least one value.")
     if not 1 <= len(grid) * seeds <= MOST_RUNS:
         raise InputError(f"A sweep takes from 1 to {MOST_RUNS:,} runs (values times seeds); use fewer.")
@@ -77,7 +86,7 @@ def sweep(
     runs = each_finished(partial(_run, method, cohort.sample, settings, seed, with_shuffled), tasks)
     if not runs:
         raise Stopped
-    return Sweep(method, cohort, vary, settings, pd.DataFrame(runs), len(runs) == len(tasks))
+    return Sweep(method, cohort, vary, settings, seed, seeds, pd.DataFrame(runs), len(runs) == len(tasks))
 
 
 def _run(

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from medsel_core.arrays import Bools
 from medsel_core.data.copies import copied_rows
 from medsel_core.data.exclusions import reason_to_leave_out
 from medsel_core.data.outcomes import Labels, Outcomes
@@ -73,26 +74,42 @@ class Cohort:
         return replace(self, X=self.X[known], outcomes=outcomes, notes=(*self.notes, note))
 
 
-def build_cohort(table: Table, roles: Roles) -> Cohort:
-    for name in (*roles.ignore, *roles.keep):
-        table.column(name)
+@dataclass(frozen=True, eq=False)
+class OutcomeRows:
+    """The rows of a table that have an outcome."""
+
+    rows: Bools
+    outcomes: Outcomes
+    labels: Labels
+    patient: str | None
+    notes: tuple[str, ...]
+
+
+def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
     ill, well, labels = split_outcome(table, roles)
     if not (ill.any() and well.any()):
         empty = labels.well if ill.any() else labels.ill
         raise InputError(f"The outcome has only one class, as nobody has {empty}; choose another threshold.")
-    frame, notes = table.frame[ill | well], []
-    if lost := len(ill) - len(frame):
+    rows, notes = (ill | well).to_numpy(), []
+    if lost := int((~rows).sum()):
         notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
-
     patient = _patient_column(table, roles)
     if patient and not roles.patient:
         notes.append(f"{patient} repeats, so it is taken as the patient column; ignore it if each row is a patient.")
-    if patient and (unnamed := int(frame[patient].isna().sum())):
+    groups = table.frame[patient][rows] if patient else None
+    if groups is not None and (unnamed := int(groups.isna().sum())):
         raise InputError(
             f"The patient column {patient} is empty in {plural(unnamed, 'row')}; fill it in, so that no patient "
             "is tested on their own data, or leave the column out if each row is a patient."
         )
-    outcomes = Outcomes.of(ill[ill | well], frame[patient] if patient else None)
+    return OutcomeRows(rows, Outcomes.of(ill[rows], groups), labels, patient, tuple(notes))
+
+
+def build_cohort(table: Table, roles: Roles) -> Cohort:
+    for name in (*roles.ignore, *roles.keep):
+        table.column(name)
+    analysed = outcome_rows(table, roles)
+    frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
 
     candidates = frame.drop(columns=[name for name in (roles.outcome, patient) if name])
     left_out = _left_out(candidates, table, roles, outcomes)
@@ -110,7 +127,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             f"{plural(len(X) - outcomes.patients, 'row')} repeat another row exactly, far more than chance gives; "
             "identical rows count as one patient and share a fold."
         )
-    return Cohort(table, roles, X, outcomes, labels, left_out, tuple(notes))
+    return Cohort(table, roles, X, outcomes, analysed.labels, left_out, tuple(notes))
 
 
 def _patient_column(table: Table, roles: Roles) -> str | None:

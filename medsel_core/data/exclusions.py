@@ -6,15 +6,15 @@ import pandas as pd
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.table import Kind
 
-_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
+REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
 _FEW_LEVELS = 20
 _ENOUGH_AT_A_LEVEL = 5
 _ENOUGH_IN_ALL = 20
 
 
 def reason_to_leave_out(column: pd.Series, kind: Kind, outcomes: Outcomes) -> str | None:
-    if kind in _BY_KIND:
-        return _BY_KIND[kind]
+    if kind in REASON_BY_KIND:
+        return REASON_BY_KIND[kind]
     level, levels = pd.factorize(column.array)
     if len(levels) < 2:
         return "never varies" if len(levels) else "is empty"

@@ -12,10 +12,11 @@ from medsel_core.arrays import Bools, Floats, Ints
 
 @dataclass(frozen=True)
 class Labels:
-    """How sentences name the two outcome groups."""
+    """How sentences name the two outcome groups, and what a column of decisions holds for each."""
 
     ill: str = "disease"
     well: str = "no disease"
+    levels: tuple[str, str] = ("no disease", "disease")  # well, ill
 
 
 @dataclass(frozen=True, eq=False)

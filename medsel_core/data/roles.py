@@ -11,7 +11,7 @@ from medsel_core.errors import InputError
 from medsel_core.wording import as_text, exact, listing
 
 EVERY_OTHER = "*"
-_YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
+YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Roles:
     patient: str | None = None
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+
+    def arguments(self) -> list[str]:
+        """As the command line takes them."""
+        values = {name: value if isinstance(value, tuple) else (value,) for name, value in vars(self).items()}
+        return [f"--{name}={as_text(each)}" for name, given in values.items() for each in given if each is not None]
 
 
 def levels_of(column: pd.Series) -> dict[str, int]:
@@ -65,9 +70,10 @@ def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Lab
 def _split_at_threshold(column: pd.Series, name: str, at: float, side: str) -> tuple[pd.Series, pd.Series, Labels]:
     if not pd.api.types.is_float_dtype(column) or side not in ("above", "below"):
         raise InputError("An outcome made from a threshold needs a number column, and above or below as positive.")
-    if side == "above":
-        return column >= at, column < at, Labels(f"{name} ≥ {exact(at)}", f"{name} < {exact(at)}")
-    return column <= at, column > at, Labels(f"{name} ≤ {exact(at)}", f"{name} > {exact(at)}")
+    is_above = side == "above"
+    ill, well = (f"{name} {sign} {exact(at)}" for sign in ("≥<" if is_above else "≤>"))
+    rows = (column >= at, column < at) if is_above else (column <= at, column > at)
+    return *rows, Labels(ill, well, (well, ill))
 
 
 def _matching_level(wanted: str, levels: list[str], outcome: str) -> str:
@@ -80,7 +86,7 @@ def _matching_level(wanted: str, levels: list[str], outcome: str) -> str:
 
 def _labels(outcome: str, positive: str, others: list[str]) -> Labels:
     if len(others) > 1:
-        return Labels(f"{outcome} = {positive}", f"{outcome} ≠ {positive}")
-    if (positive.casefold(), others[0].casefold()) in _YES_NO:
-        return Labels(outcome, f"no {outcome}")
-    return Labels(f"{outcome} = {positive}", f"{outcome} = {others[0]}")
+        return Labels(f"{outcome} = {positive}", f"{outcome} ≠ {positive}", (f"not {positive}", positive))
+    if (positive.casefold(), others[0].casefold()) in YES_NO:
+        return Labels(outcome, f"no {outcome}", (others[0], positive))
+    return Labels(f"{outcome} = {positive}", f"{outcome} = {others[0]}", (others[0], positive))

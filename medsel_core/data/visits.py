@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.exclusions import _BY_KIND
+from medsel_core.data.exclusions import REASON_BY_KIND
 from medsel_core.data.roles import proposed_patient
 from medsel_core.data.table import Table
 from medsel_core.data.visits_design import MOST_ARMS, VisitDesign, arms_and_visits
@@ -173,7 +173,7 @@ def _not_a_measure(name: str, table: Table, design: VisitDesign) -> str | None:
         return "is not wanted"
     if design.visit == "redcap_event_name" and (name.endswith("_complete") or name.startswith("redcap_")):
         return "is REDCap's own bookkeeping"
-    return _BY_KIND.get(table.kinds[name])
+    return REASON_BY_KIND.get(table.kinds[name])
 
 
 def _check_pairs(columns: Columns, treated: Bools, arms: tuple[str, str], design: VisitDesign) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Floats
-from medsel_core.data.roles import _YES_NO
+from medsel_core.data.roles import YES_NO
 from medsel_core.wording import as_text
 
 
@@ -38,7 +38,7 @@ def _order(*columns: pd.Series) -> tuple[str, ...]:
     """Empty unless the columns settle it. Each visit's column may have seen only some of the answers."""
     lists = [[as_text(level) for level in column.cat.categories] for column in columns]
     levels = {level for each in lists for level in each}
-    for yes, no in _YES_NO:
+    for yes, no in YES_NO:
         if len(levels) == 2 and {level.casefold() for level in levels} == {yes, no}:
             return tuple(sorted(levels, key=lambda level: level.casefold() == yes))
     steps = {step for each, c in zip(lists, columns, strict=True) if c.cat.ordered for step in pairwise(each)}

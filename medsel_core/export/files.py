@@ -17,6 +17,14 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} cannot be written; name a file in a folder that exists.")
 
 
+def check_destinations(paths: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """No output may be an input, or another output."""
+    taken = list(inputs)
+    for path in filter(None, paths):
+        check_destination(path, taken)
+        taken.append(path)
+
+
 def write_new(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
     check_destination(path, inputs)
     try:

@@ -1,13 +1,20 @@
 """Results as plain JSON values, for `--json`."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
+from medsel_core.analysis.compare import Comparison
+from medsel_core.analysis.compare_statements import cautions, recommendation
 from medsel_core.analysis.markers import RankedMarker
 from medsel_core.analysis.result import Result
+from medsel_core.analysis.scoring import Scored
 from medsel_core.analysis.statements import headline
+from medsel_core.analysis.sweep import Sweep
+from medsel_core.analysis.sweep_statements import sweep_notes, sweep_sentence
+from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.estimate import Estimate
-from medsel_core.validation.performance import Performance
+from medsel_core.validation.performance import Figures
 
 
 def flattened(**estimates: Estimate) -> dict[str, float | None]:
@@ -19,7 +26,7 @@ def flattened(**estimates: Estimate) -> dict[str, float | None]:
     }
 
 
-def performance_summary(performance: Performance) -> dict[str, Any]:
+def performance_summary(performance: Figures) -> dict[str, Any]:
     forced, answers = performance.forced, performance.answers
     figures = flattened(
         auc=performance.auc,
@@ -57,3 +64,47 @@ def result_summary(result: Result) -> dict[str, Any]:
 def marker_summary(line: RankedMarker) -> dict[str, Any]:
     names = ("name", "level", "n", "direction", "p", "p_holm", "x_cr", "v", "v_ave")
     return {name: getattr(line, name) for name in names} | flattened(auc=line.auc)
+
+
+def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
+    differences, methods = comparison.differences, []
+    for name, result in comparison.results.items():
+        assert result.validated
+        intercept, slope = calibration_line(result.validated.assessment.risk, comparison.cohort.outcomes)
+        difference = flattened(difference_from_logistic=differences.get(name, Estimate(None)))
+        extras = {
+            "calibration_intercept": intercept,
+            "calibration_slope": slope,
+            "chosen_in": result.selection_shares(),
+        }
+        methods.append(result_summary(result) | difference | extras)
+    return {
+        "summary": recommendation(comparison, margin),
+        "recommended": comparison.recommended(margin),
+        "methods": methods,
+        "failures": comparison.failures,
+        "notes": [*comparison.cohort.all_notes, *cautions(comparison)],
+    }
+
+
+def sweep_summary(sweep: Sweep) -> dict[str, Any]:
+    return {
+        "method": sweep.method.name,
+        "summary": sweep_sentence(sweep),
+        "vary": sweep.vary,
+        "means": json.loads(sweep.summary().to_json(orient="records", double_precision=15)),
+        "runs": json.loads(sweep.runs.to_json(orient="records", double_precision=15)),
+        "notes": [*sweep.cohort.all_notes, *sweep_notes(sweep)],
+    }
+
+
+def scored_summary(scored: Scored) -> dict[str, Any]:
+    external = scored.external
+    line = {"calibration_intercept": external.intercept, "calibration_slope": external.slope} if external else {}
+    return {
+        "rows": len(scored.rows),
+        "decisions": scored.rows["decision"].value_counts().to_dict(),
+        "external": external
+        and performance_summary(external.performance) | line | {"patients": external.outcomes.patients},
+        "notes": scored.notes,
+    }

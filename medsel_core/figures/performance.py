@@ -1,6 +1,7 @@
 """Figures that any classifier's result can be drawn as."""
 
 from collections.abc import Mapping
+from importlib import import_module
 
 import numpy as np
 import plotly.graph_objects as go
@@ -80,3 +81,8 @@ def stability_figure(result: Result, most: int = 20) -> go.Figure:
             y=rows, x=[shares.get(names[i], 0) for i in rows], orientation="h", name=name, marker_color=colour
         )
     return figure.update_yaxes(tickvals=np.arange(len(names)), ticktext=[label(name) for name in names])
+
+
+def own_figures(result: Result) -> dict[str, go.Figure]:
+    """Those particular to the result's method, by caption."""
+    return import_module(f"medsel_core.figures.{result.method.figures}").report_figures(result)

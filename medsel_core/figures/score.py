@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoreview import ScoreView
 from medsel_core.arrays import Floats, for_kernel
-from medsel_core.figures.theme import APPARENT, ILL, UNDECIDED, WELL, add_line, label, new_figure, translucent
+from medsel_core.figures.theme import APPARENT, ILL, UNDECIDED, WELL, add_line, new_figure, translucent
 from medsel_core.stats.density import density
 from medsel_core.wording import exact
 
@@ -62,14 +62,6 @@ def rates_figure(view: ScoreView) -> go.Figure:
     add_line(figure, x, sensitivity[step], "Sensitivity", ILL)
     add_line(figure, x, specificity[step], "Specificity", WELL)
     return figure
-
-
-def place_patient(figure: go.Figure, score: float, text: str = "This patient") -> go.Figure:
-    """Point at one patient's score, widening the axis if they lie beyond it."""
-    low, high = figure.layout.xaxis.range
-    margin = (high - low) * 0.05
-    figure.add_annotation(x=score, y=0, yref="paper", text=f"<b>{label(text)}</b>", ax=0, ay=-90, arrowhead=2)
-    return figure.update_xaxes(range=[min(low, score - margin), max(high, score + margin)])
 
 
 def report_figures(result: Result) -> dict[str, go.Figure]:

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from medsel_core.analysis.sweep import Sweep
-from medsel_core.figures.theme import add_band, add_guide, add_line, label, new_figure
+from medsel_core.figures.theme import APPARENT, SERIES, VALIDATED, add_band, add_guide, add_line, label, new_figure
 from medsel_core.settings import find
 
 
@@ -50,3 +50,15 @@ def grid_figure(sweep: Sweep, column: str, title: str) -> go.Figure:
         "colorbar": {"title": {"text": label(title), "side": "right"}},
     }
     return figure.add_heatmap(z=means.reshape(len(rows), -1), hoverinfo="z", **style)
+
+
+def overview_figures(sweep: Sweep) -> dict[str, go.Figure]:
+    """Performance and size, by caption."""
+    lines = {"validated_auc": ("Validated", VALIDATED), "apparent_auc": ("Apparent", APPARENT)}
+    if "shuffled_auc" in sweep.runs:
+        lines["shuffled_auc"] = ("Outcomes shuffled", SERIES[1])
+    if len(sweep.vary) == 1:
+        size = bands_figure(sweep, {"measurements": ("Measurements needed", SERIES[4])}, "Measurements")
+        return {"AUC": bands_figure(sweep, lines, "AUC"), "Model size": size.update_yaxes(rangemode="tozero")}
+    grids = {f"AUC: {title.lower()}": grid_figure(sweep, column, "AUC") for column, (title, _) in lines.items()}
+    return grids | {"Model size": grid_figure(sweep, "measurements", "Measurements")}

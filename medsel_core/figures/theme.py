@@ -1,11 +1,14 @@
 """One look for every figure. Text and background colours come from the page, so light and dark both work."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+
+from medsel_core.stats.estimate import Estimate
 
 # After Okabe and Ito's colour-blind safe set. Each colour means the same on every page.
 ILL, WELL, UNDECIDED = "#D55E00", "#2386C8", "#E6B400"
@@ -58,3 +61,8 @@ def add_guide(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "") -> 
     """A thin reference line, such as chance. It joins the legend only if it is named."""
     style = {"color": APPARENT, "dash": "dot", "width": 1}
     figure.add_scatter(x=x, y=y, mode="lines", line=style, name=label(name), showlegend=bool(name), hoverinfo="skip")
+
+
+def error_bars(estimates: Sequence[Estimate]) -> dict[str, Any]:
+    value, low, high = np.array([(each.value, each.low, each.high) for each in estimates], dtype=float).T
+    return {"type": "data", "array": high - value, "arrayminus": value - low, "thickness": 1.5}

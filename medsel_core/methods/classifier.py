@@ -102,7 +102,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def describe(self) -> str:
         """The fitted model as printed text."""
         check_is_fitted(self)
-        return "\n".join(self.predictor_.lines(Labels(*map(str, self._classes(np.array([True, False]))))))
+        ill, well = map(str, self._classes(np.array([True, False])))
+        return "\n".join(self.predictor_.lines(Labels(ill, well)))
 
     @property
     def _ill(self) -> int:

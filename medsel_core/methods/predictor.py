@@ -46,6 +46,10 @@ class Predictor(ABC):
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """Why one patient got their answer."""
 
+    @property
+    def undecided_note(self) -> str:
+        return "too close to call"
+
     def gap_note(self, feature: Feature) -> str:
         """What the model does where this measurement is missing."""
         return "a typical value was used"

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from medsel_core.arrays import Floats
 from medsel_core.data.outcomes import Outcomes
+from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Z95, Estimate
 
 _LEAST_SLOPE = 0.02  # a useless score gives nearly the prevalence, and keeps its order
@@ -53,6 +54,21 @@ def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, f
         if np.abs(step).max() < 1e-8:
             break
     return float(line[0] - line[1] * centre), float(line[1])
+
+
+def calibration_line(risk: Floats, outcomes: Outcomes) -> tuple[float, float]:
+    """Calibration-in-the-large (0 is ideal) and slope (1 is ideal; lower means too sure). Repeats are averaged."""
+    log_odds = logit(np.atleast_2d(risk).clip(1e-9, 1 - 1e-9))
+    intercepts = [Calibration.with_slope(1.0, each, outcomes).intercept for each in log_odds]
+    slopes = [logistic_line(each, outcomes.ill * 1.0, outcomes.weights)[1] for each in log_odds]
+    return float(np.mean(intercepts)), float(np.mean(slopes))
+
+
+def net_benefit(risk: Floats, outcomes: Outcomes, thresholds: Floats) -> Floats:
+    """Vickers and Elkin (2006): true positives less weighted false positives, per patient. Repeats are averaged."""
+    treated = (TwoByTwo.of(risk >= threshold, outcomes) for threshold in thresholds)
+    gained, lost = np.array([(table.tp, table.fp) for table in treated]).T
+    return (gained - lost * thresholds / (1 - thresholds)) / outcomes.patients
 
 
 def brier(risk: Floats, outcomes: Outcomes) -> Estimate:

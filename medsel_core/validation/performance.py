@@ -20,11 +20,21 @@ class Assessment:
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
+class Figures:
+    """Totals only, so they may leave with a model."""
+
     auc: Estimate
     brier: Estimate
     forced: TwoByTwo  # every patient gets a two-way answer
     answers: ThreeByTwo
+
+    @property
+    def beats_chance(self) -> bool:
+        return (self.auc.low or 0) > 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Performance(Figures):
     assessment: Assessment
 
     @classmethod
@@ -38,5 +48,5 @@ class Performance:
         )
 
     @property
-    def beats_chance(self) -> bool:
-        return (self.auc.low or 0) > 0.5
+    def figures(self) -> Figures:
+        return Figures(self.auc, self.brier, self.forced, self.answers)

@@ -20,7 +20,8 @@ _MEASURES = {
 }
 
 
-def frame() -> pd.DataFrame:
+def frame(strength: float = 1.0) -> pd.DataFrame:
+    """`strength` scales every effect: 0 is a useless school, and below 0 a harmful one."""
     rng = np.random.default_rng(2016)
     trained = rng.permutation(np.repeat([True, False], [36, 33]))
     patient, is_after = np.repeat(np.arange(len(trained)), 2), np.tile([False, True], len(trained))
@@ -33,6 +34,7 @@ def frame() -> pd.DataFrame:
     for name, (mean, spread, decimals, shift) in _MEASURES.items():
         own = rng.normal(size=len(trained))
         usual = 0.8 * pressure + 0.6 * own if "pressure" in name else own
-        z = 0.85 * usual[patient] + 0.5 * rng.normal(size=len(patient)) + shift * (trained[patient] & is_after)
+        z = 0.85 * usual[patient] + 0.5 * rng.normal(size=len(patient))
+        z += strength * shift * (trained[patient] & is_after)
         columns[name] = (mean + spread * z).clip(0).round(decimals)
     return pd.DataFrame(columns)

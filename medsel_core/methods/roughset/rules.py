@@ -138,5 +138,9 @@ class RulePredictor(Predictor):
         parts = [Reason(f"Rule {n}: {rule.sentence(labels)}", float(rule.points)) for n, rule in firing]
         return [Reason(f"The points add up to {total}, which reads as {answer}"), *parts]
 
+    @property
+    def undecided_note(self) -> str:
+        return "no rule holds, or those that hold are tied"
+
     def gap_note(self, feature: Feature) -> str:
         return "the rules that ask for it could not hold"

@@ -1,0 +1,125 @@
+"""Score new patients with a frozen model. Every row gets a result or a named reason."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.analysis.frozen import FrozenModel, rows_digest
+from medsel_core.arrays import Floats, Ints
+from medsel_core.data.cohort import outcome_rows
+from medsel_core.data.features import Feature, encode
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.methods.predictor import Predictor
+from medsel_core.stats.calibration import calibration_line
+from medsel_core.stats.diagnostic import UNDECIDED
+from medsel_core.validation.performance import Assessment, Performance
+from medsel_core.wording import exact
+
+_FINE, _MISSING, _UNKNOWN, _OUTSIDE = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class ExternalValidation:
+    table: str
+    outcomes: Outcomes
+    performance: Performance
+    intercept: float
+    slope: float
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: pd.DataFrame  # identifiers, `decision`, `risk` and `note`, in the file's order
+    external: ExternalValidation | None
+    notes: tuple[str, ...]
+
+
+def score_table(model: FrozenModel, table: Table) -> Scored:
+    assessment, rows = score_rows(model, table.frame)
+    identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
+    rows = pd.concat([pd.Series(np.arange(len(rows)) + 1, name="row"), table.frame[identifiers], rows], axis=1)
+    try:
+        external, notes = _validate_externally(model, table, assessment)
+    except InputError as error:
+        external, notes = None, [f"The rows are scored, but cannot validate the model. {error}"]
+    return Scored(rows, external, (*table.notes, *notes))
+
+
+def score_rows(model: FrozenModel, frame: pd.DataFrame) -> tuple[Assessment, pd.DataFrame]:
+    predictor = model.predictor
+    values = encode(frame, predictor.features)
+    assessment = predictor.assess(values)
+    has_nothing = np.isnan(values).all(axis=1) & bool(predictor.features)
+    names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
+    columns = {
+        "decision": pd.array(names, dtype="str").take(assessment.verdict),
+        "risk": np.where(has_nothing, np.nan, assessment.risk),
+        "note": _row_notes(predictor, frame, values, assessment.verdict),
+    }
+    return assessment, pd.DataFrame(columns)
+
+
+def _row_notes(predictor: Predictor, frame: pd.DataFrame, values: Floats, verdict: Ints) -> pd.Categorical:
+    """Rows with the same troubles share one sentence, which keeps a million rows quick."""
+    troubles = [_trouble(feature, frame[feature.name], values[:, j]) for j, feature in enumerate(predictor.features)]
+    pattern = (verdict == UNDECIDED).astype(np.int64)
+    for trouble in troubles:
+        pattern = pd.factorize(pattern * 4 + trouble)[0] if trouble.any() else pattern
+    _, first_rows, pattern = np.unique(pattern, return_index=True, return_inverse=True)
+    sentences = [_sentences(feature, predictor.gap_note(feature)) for feature in predictor.features]
+    texts = []
+    for row, found in zip(
+        first_rows, np.array([t[first_rows] for t in troubles]).T.reshape(len(first_rows), -1).tolist(), strict=True
+    ):
+        if found and all(kind in (_MISSING, _UNKNOWN) for kind in found):
+            names = (_sentences(f, "")[kind] for f, kind in zip(predictor.features, found, strict=True))
+            texts.append(f"no decision, as {'; '.join(names)}")
+            continue
+        parts = [sentences[j][kind] for j, kind in enumerate(found) if kind]
+        texts.append("; ".join([predictor.undecided_note] * bool(verdict[row] == UNDECIDED) + parts))
+    codes, distinct = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes[pattern], distinct)
+
+
+def _trouble(feature: Feature, column: pd.Series, values: Floats) -> Ints:
+    outside = (feature.levels is None) & ((values < feature.low) | (values > feature.high))
+    return np.select([column.isna(), np.isnan(values), outside], [_MISSING, _UNKNOWN, _OUTSIDE], _FINE).astype(np.int8)
+
+
+def _sentences(feature: Feature, gap_note: str) -> dict[int, str]:
+    unknown = "is not a usable number" if feature.levels is None else "has a category not seen in training"
+    then = f", so {gap_note}" if gap_note else ""
+    return {
+        _MISSING: f"{feature.name} is missing{then}",
+        _UNKNOWN: f"{feature.name} {unknown}{then}",
+        _OUTSIDE: f"{feature.name} is outside the training range ({exact(feature.low)} to {exact(feature.high)})",
+    }
+
+
+def _validate_externally(
+    model: FrozenModel, table: Table, assessment: Assessment
+) -> tuple[ExternalValidation | None, list[str]]:
+    """With no refit. Undecided rows and rows with gaps count like any other."""
+    if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
+        return None, []
+    if rows_digest(table.frame, model.predictor) == model.derivation.rows_digest:
+        raise InputError("They are the patients that it was made from.")
+    roles = model.derivation.roles
+    known = replace(
+        roles,
+        negative=roles.negative or (None if roles.threshold is not None else model.labels.levels[0]),
+        patient=roles.patient if roles.patient in table.kinds else None,
+    )
+    analysed = outcome_rows(table, known)
+    rows, outcomes = analysed.rows, analysed.outcomes
+    performance = Performance.of(
+        Assessment(assessment.risk[rows], assessment.call[rows], assessment.verdict[rows]), outcomes
+    )
+    external = ExternalValidation(table.name, outcomes, performance, *calibration_line(assessment.risk[rows], outcomes))
+    return external, [
+        *analysed.notes,
+        "This is external validation only if none of these patients helped to make the model.",
+    ]

@@ -1,0 +1,66 @@
+"""A sweep in sentences and tables."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.analysis.sweep import Sweep
+from medsel_core.settings import Setting, find
+from medsel_core.wording import listing, number, percent, plural, significant, two_places
+
+
+def suggested_values(setting: Setting) -> list:
+    """A handful across the useful part of a setting's range, its default among them."""
+    if setting.low is None:
+        return list(setting.choices) or ([False, True] if setting.annotation is bool else [])
+    top = setting.high if setting.below is None else setting.below - (setting.step or 0.01) * 5
+    assert top is not None
+    centre = setting.default if isinstance(setting.default, int | float) else 0
+    values = (
+        centre * np.array([0.25, 0.5, 1, 2, 4])
+        if 0 < centre <= top / 4
+        else [*np.linspace(setting.low, top, 5), centre]
+    )
+    kept = (round(value) if setting.is_whole else significant(value, 2) for value in np.clip(values, setting.low, top))
+    return sorted(set(kept))
+
+
+def sweep_sentence(sweep: Sweep) -> str:
+    points = list(sweep.points())
+    point, best = max(points, key=lambda each: each[1]["validated_auc"])
+    settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
+    where = listing(f"{setting.label} {setting.show(point[name])}" for name, setting in settings.items())
+    lowest = min(means["validated_auc"] for _, means in points)
+    chance = ""
+    if "shuffled_auc" in sweep.runs:
+        chance = f"; shuffled outcomes reached up to {two_places(sweep.runs['shuffled_auc'].max())}"
+    return (
+        f"Over {plural(len(points), 'combination')}, validated AUC runs from {two_places(lowest)} to "
+        f"{two_places(best['validated_auc'])}, highest at {where}{chance}."
+    )
+
+
+def sweep_notes(sweep: Sweep) -> list[str]:
+    notes = [
+        f"Means over {plural(sweep.seeds, 'seed')} on one fixed set of 5 folds; bands run from the lowest seed to the "
+        "highest, and are not confidence intervals. The highest point is flattered by having been picked."
+    ]
+    return notes if sweep.is_complete else [*notes, f"The sweep was stopped after {plural(len(sweep.runs), 'run')}."]
+
+
+def sweep_table(sweep: Sweep) -> pd.DataFrame:
+    settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
+    columns: dict[str, tuple[str, Callable[[float], str]]] = {
+        "validated_auc": ("Validated AUC", "{:.3f}".format),
+        "apparent_auc": ("Apparent AUC", "{:.3f}".format),
+        "shuffled_auc": ("Shuffled AUC", "{:.3f}".format),
+        "validated_accuracy": ("Validated accuracy", percent),
+        "validated_coverage": ("Decided", percent),
+        "measurements": ("Measurements", number),
+    }
+    return pd.DataFrame(
+        {setting.label: setting.show(point[name]) for name, setting in settings.items()}
+        | {title: style(means[column]) for column, (title, style) in columns.items() if column in means}
+        for point, means in sweep.points()
+    )

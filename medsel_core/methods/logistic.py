@@ -1,0 +1,77 @@
+"""Ridge logistic regression on every measurement: the yardstick for the other methods."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from medsel_core.arrays import Floats
+from medsel_core.data.design import Design
+from medsel_core.data.outcomes import Labels, Outcomes
+from medsel_core.data.sample import Sample
+from medsel_core.methods.classifier import estimator
+from medsel_core.methods.panel.formula import Formula, PanelPredictor
+from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.stats.calibration import Calibration
+from medsel_core.validation.folds import inner_folds
+from medsel_core.wording import plural
+
+_LOOSENESS = np.logspace(-3.5, 1.5, 11)  # scikit-learn's C, from the strongest penalty
+
+
+@dataclass(frozen=True)
+class LogisticPredictor(PanelPredictor):
+    @property
+    def score_name(self) -> str:
+        return "logistic score"
+
+    def summary(self, labels: Labels) -> str:
+        return (
+            f"Logistic regression on {plural(len(self.features), 'measurement')}: "
+            f"{self.cut.sentence('a score', labels)}"
+        )
+
+
+@estimator
+class LogisticClassifier(ThresholdClassifier):
+    """The penalty is chosen by held-out log loss, inside `fit`."""
+
+    predictor_type = LogisticPredictor
+
+    def _learn(self, sample: Sample, seed: int) -> LogisticPredictor:
+        design, outcomes = Design.learn(sample), sample.outcomes
+        prepared = design.apply(sample.values)
+        # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
+        basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else None
+        reduced = prepared if basis is None else prepared @ basis
+        model = _ridge(_best_looseness(reduced, outcomes, seed))
+        weights = model.fit(reduced, outcomes.ill, sample_weight=outcomes.weights).coef_[0]
+        weights = weights if basis is None else basis @ weights
+        size = float((prepared @ weights).std()) or 1.0  # points of unit spread survive rounding at any penalty
+        formula = Formula.of(sample.features, design, weights / size, np.zeros(len(weights)))
+        score = formula(sample.values)
+        calibration = Calibration.with_slope(size, score, outcomes)
+        return LogisticPredictor(sample.features, self._cut(score, outcomes), formula, calibration)
+
+
+def _ridge(looseness: float) -> LogisticRegression:
+    return LogisticRegression(C=looseness, solver="newton-cholesky", warm_start=True)
+
+
+def _best_looseness(prepared: Floats, outcomes: Outcomes, seed: int) -> float:
+    """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
+    splits, ill, weights = inner_folds(outcomes, 3, seed), outcomes.ill, outcomes.weights
+    if not splits:
+        return 0.1
+    models, losses = [_ridge(1.0) for _ in splits], []
+    for looseness in _LOOSENESS:
+        loss = 0.0
+        for model, (train, test) in zip(models, splits, strict=True):
+            model.C = looseness
+            model.fit(prepared[train], ill[train], sample_weight=weights[train])
+            log_odds = prepared[test] @ model.coef_[0] + model.intercept_[0]
+            loss += weights[test] @ np.logaddexp(0, np.where(ill[test], -log_odds, log_odds))
+        losses.append(loss)
+        if len(losses) - np.argmin(losses) > 2:
+            break
+    return float(_LOOSENESS[np.argmin(losses)])
