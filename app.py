@@ -7,12 +7,15 @@ import streamlit as st
 
 from medsel_core.errors import InputError
 from medsel_core.ui import guard, logs, warmup
+from medsel_core.ui.display import show_picture_choice
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 
 SECTIONS = {
     "": {"data": "Data", "choose": "Choose a method"},
-    "Methods": {"markers": "Markers", "panels": "Panels", "effectiveness": "Effectiveness", "rules": "Rules"},
+    "Methods": {"markers": "Markers", "panels": "Panels", "rules": "Rules", "effectiveness": "Effectiveness"},
+    "Compare and learn": {"compare": "Compare", "explore": "Explore", "learn": "Learn"},
+    "New patients": {"predict": "Predict"},
 }
 
 
@@ -29,6 +32,7 @@ def main() -> None:
     current = study()
     try:
         page.run()
+        show_picture_choice()
     except InputError as error:
         st.error(plain(error))
     except Exception:

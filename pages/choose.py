@@ -3,31 +3,50 @@
 import streamlit as st
 
 from medsel_core.analysis.catalogue import METHODS
+from medsel_core.data.visits_design import proposed_long, proposed_pairs
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 from medsel_core.wording import plural
 
+Fit = tuple[bool, str]  # whether the loaded data fit, and why
 
-def show_card(question: str, needs: str, page: str, title: str, obstacle: str | None, fits: str) -> None:
+
+def show_card(question: str, needs: str, page: str, title: str, fit: Fit) -> None:
+    fits, why = fit
     with cards.container(border=True, height="stretch"):
         st.subheader(question, anchor=False)
         st.markdown(f"**Needs:** {needs}")
-        st.caption(f":material/info: {plain(obstacle)}" if obstacle else f":material/check_circle: {plain(fits)}")
-        if st.button(title, type="secondary" if obstacle else "primary", icon=":material/arrow_forward:"):
+        st.caption(f":material/{'check_circle' if fits else 'info'}: {plain(why)}")
+        st.space("stretch")
+        if st.button(title, type="primary" if fits else "secondary", icon=":material/arrow_forward:"):
             st.switch_page(f"pages/{page}.py")
 
 
-st.title("What do you want to know?", anchor=False)
-cohort = study().cohort
-cards = st.grid(min_column_width=320)
-obstacle: str | None
-for method in METHODS.values():
+def cohort_fit(fewest_columns: int) -> Fit:
+    cohort = study().cohort
     if cohort is None:
-        obstacle, fits = "Open a table and confirm its outcome first.", ""
-    else:
-        columns = len(cohort.X.columns)
-        obstacle = cohort.too_few or (
-            "Your table has only one measurement." if columns < method.fewest_columns else None
-        )
-        fits = f"Your data fit: {plural(cohort.outcomes.patients, 'patient')} and {plural(columns, 'measurement')}."
-    show_card(method.question, method.needs, method.page, method.title, obstacle, fits)
+        return False, "Open a table and confirm its outcome first."
+    columns = len(cohort.X.columns)
+    if cohort.too_few or columns < fewest_columns:
+        return False, cohort.too_few or "Your table has only one measurement."
+    return True, f"Your data fit: {plural(cohort.outcomes.patients, 'patient')} and {plural(columns, 'measurement')}."
+
+
+def visits_fit() -> Fit:
+    table = study().table
+    if table is None:
+        return False, "Open a table first."
+    if all(proposed_long(table)) or proposed_pairs(table):
+        return True, "Your table seems to hold two visits."
+    return False, "No second visit was found in your table; you can name the columns yourself."
+
+
+st.title("What do you want to know?", anchor=False)
+cards = st.grid(min_column_width=300)
+for method in METHODS.values():
+    if method.page:
+        show_card(method.question, method.needs, method.page, method.title, cohort_fit(method.fewest_columns))
+needs = "Two groups, each seen twice; no outcome column. You get a verdict on each measure."
+show_card("Did our programme work?", needs, "effectiveness", "Before and after", visits_fit())
+needs = "An outcome and several measurements. You get the simplest model that does about as well as any."
+show_card("Which method should I use?", needs, "compare", "Compare them all", cohort_fit(2))

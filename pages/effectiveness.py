@@ -1,13 +1,16 @@
 """Did the programme work?"""
 
+from functools import partial
+
 import streamlit as st
 
 from medsel_core.analysis import effect as statements
 from medsel_core.analysis import effect_tables as tables
+from medsel_core.export.reports.effect import effect_report
 from medsel_core.figures import effect as figures
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.verdicts import Verdict
-from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table
+from medsel_core.ui.display import offer, show_answer, show_cautions, show_figure, show_table, show_title, title_row
 from medsel_core.ui.effect import chosen_effect
 from medsel_core.ui.effect_design import remembered_design
 from medsel_core.ui.remembered import open_tab
@@ -77,6 +80,8 @@ def show_effect(result: Effect) -> None:
     show_answer(statements.headline(result))
     st.caption(plain(statements.basis(result)))
     show_cautions(statements.cautions(result))
+    with title_row():
+        offer("Report", partial(effect_report, result), "effectiveness-report.html", icon=":material/description:")
     VIEWS[open_tab("effect", list(VIEWS))](result)
     if len(result.findings) > figures.MOST_DRAWN:
         st.caption(f"Figures show the {figures.MOST_DRAWN} measures that come first by verdict; tables hold them all.")
@@ -84,7 +89,7 @@ def show_effect(result: Effect) -> None:
         st.caption(f":material/info: {plain(note)}")
 
 
-st.title("Effectiveness", anchor=False)
+show_title("Effectiveness")
 if (table := study().table) is None:
     st.info("Open a table of two arms, each seen twice, or the stroke school example. It needs no outcome column.")
     st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")

@@ -16,7 +16,7 @@ from medsel_core.figures.performance import overlaid_roc_figure
 from medsel_core.stats.roc import roc_points
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_cautions, show_figure, show_table
+from medsel_core.ui.display import show_cautions, show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc
 from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
@@ -42,7 +42,7 @@ def show_comparison(cohort: Cohort, ranked: list[RankedMarker]) -> None:
         show_table(comparison_table(cohort, chosen), "Paired DeLong tests")
 
 
-st.title("Markers", anchor=False)
+show_title("Markers")
 method, cohort = METHODS["cutoff"], require_cohort()
 settings, seed = settings_panel(method, cohort, ["marker", "rule", "zone", "target"], elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, slot="by rule")

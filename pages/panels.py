@@ -8,7 +8,7 @@ from medsel_core.analysis.result import Result
 from medsel_core.figures.panel import cumulative_figure
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_figure, show_table
+from medsel_core.ui.display import show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
 from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
@@ -43,7 +43,7 @@ VIEWS = {
     "Stability": show_stability,
 }
 
-st.title("Panels", anchor=False)
+show_title("Panels")
 method, cohort = METHODS["panel"], require_cohort()
 settings, seed = settings_panel(method, cohort, ["max_markers", "search", "rule", "zone"], elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, slot="by rule")

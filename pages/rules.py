@@ -4,6 +4,7 @@ import streamlit as st
 
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.ui.controls import settings_panel
+from medsel_core.ui.display import show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
 from medsel_core.ui.rules import own_cuts, show_beta, show_modes, show_reducts, show_regions, show_rules
@@ -20,7 +21,7 @@ VIEWS = {
     "Stability": show_stability,
 }
 
-st.title("Rules", anchor=False)
+show_title("Rules")
 method, cohort = METHODS["rules"], require_cohort()
 if cohort.too_few:  # a table this small is for teaching: open it unweighted, at its blocks
     study().choices.setdefault("rules.preset", "published")

@@ -4,12 +4,20 @@ import sys
 
 import typer
 
-from medsel_core.cli import effect, inspect, markers, run, serve
+from medsel_core.cli import compare, effect, inspect, markers, predict, run, serve, sweep
 from medsel_core.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve.serve)
-for command in (inspect.inspect, markers.markers, run.run, effect.effect):
+for command in (
+    inspect.inspect,
+    markers.markers,
+    run.run,
+    compare.compare,
+    sweep.sweep,
+    effect.effect,
+    predict.predict,
+):
     app.command()(command)
 
 

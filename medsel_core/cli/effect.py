@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from medsel_core.cli.files import FileOptions
-from medsel_core.cli.options import Changes, Json, Preset, Seed, with_groups
+from medsel_core.cli.options import Json, Report, Seed, SettingOptions, with_groups
 
 if TYPE_CHECKING:
     from medsel_core.data.visits_design import VisitDesign
@@ -41,12 +41,12 @@ class DesignOptions:
 def effect(
     source: FileOptions,
     options: DesignOptions,
+    given: SettingOptions,
     randomised: Randomised = False,
     lower_is_better: Better = None,
     higher_is_better: Better = None,
-    changes: Changes = None,
-    preset: Preset = "recommended",
     seed: Seed = 0,
+    report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Compare two arms before and after a programme."""
@@ -54,13 +54,18 @@ def effect(
     from medsel_core.analysis.effect_tables import report_tables
     from medsel_core.cli import output
     from medsel_core.export.effect_summary import effect_summary
+    from medsel_core.export.files import check_destinations, write_new
     from medsel_core.methods.effectiveness import EffectSettings, analyse
-    from medsel_core.settings import assignments, resolve
 
-    given = {"randomised": randomised, "lower_is_better": lower_is_better, "higher_is_better": higher_is_better}
-    changed = assignments(changes or []) | {name: value for name, value in given.items() if value}
-    settings, table = EffectSettings(**resolve(EffectSettings, changed, preset)), source.table()
+    check_destinations([report], [source.file])
+    flags = {"randomised": randomised, "lower_is_better": lower_is_better, "higher_is_better": higher_is_better}
+    settings = EffectSettings(**given.of(EffectSettings, **{name: value for name, value in flags.items() if value}))
+    table = source.table()
     result = output.with_progress("Resampling and shuffling", lambda: analyse(table, options.design(), settings, seed))
+    if report:
+        from medsel_core.export.reports.effect import effect_report
+
+        write_new(report, effect_report(result))
     if as_json:
         output.print_json(effect_summary(result))
         return

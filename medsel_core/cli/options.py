@@ -4,9 +4,12 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
+
+from medsel_core.analysis.catalogue import METHODS
 
 if TYPE_CHECKING:
     from medsel_core.data.cohort import Cohort
@@ -14,8 +17,12 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step.")]
-Preset = Annotated[str, Option(help="recommended or published.")]
-Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")]
+MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
+Report = Annotated[Path | None, Option(metavar="R.html", help="Write the report.")]
+Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Use a Dask cluster; the data travels to its workers.")
+]
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -55,3 +62,16 @@ class RoleOptions:
 
         lists: dict[str, Any] = {"ignore": tuple(self.ignore or ()), "keep": tuple(self.keep or ())}
         return build_cohort(table, Roles(**(vars(self) | lists)))
+
+
+@dataclass
+class SettingOptions:
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")
+    ] = None
+    preset: Annotated[str, Option(help="recommended or published.")] = "recommended"
+
+    def of(self, owner: type, **more: Any) -> dict[str, Any]:
+        from medsel_core.settings import assignments, resolve
+
+        return resolve(owner, assignments(self.changes or []) | more, self.preset)

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
+from medsel_core.cli.workers import workers
 from medsel_core.progress import Monitor, watched_by
 
 if TYPE_CHECKING:
@@ -48,12 +49,12 @@ def print_table(frame: "pd.DataFrame") -> None:
     console.print(table, "")
 
 
-def with_progress(doing: str, work: Callable[[], Value]) -> Value:
+def with_progress(doing: str, work: Callable[[], Value], scheduler: str | None = None) -> Value:
     """Run `work` under a progress bar. Ctrl+C stops it."""
     monitor, console = Monitor(), Console(stderr=True)
 
     def watched() -> Value:
-        with watched_by(monitor):
+        with watched_by(monitor), workers(scheduler):
             return work()
 
     with (

@@ -1,14 +1,26 @@
 """`medsel run`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Option
 
-from medsel_core.analysis.catalogue import METHODS, find_method
+from medsel_core.analysis.catalogue import find_method
 from medsel_core.cli.files import FileOptions
-from medsel_core.cli.options import Changes, Json, Preset, RoleOptions, Seed, with_groups
+from medsel_core.cli.options import (
+    Card,
+    Json,
+    MethodName,
+    Report,
+    RoleOptions,
+    Scheduler,
+    Seed,
+    SettingOptions,
+    with_groups,
+)
 
-MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
+if TYPE_CHECKING:
+    from medsel_core.analysis.result import Result
 
 
 @with_groups
@@ -16,22 +28,30 @@ def run(
     name: MethodName,
     source: FileOptions,
     roles: RoleOptions,
-    changes: Changes = None,
-    preset: Preset = "recommended",
+    given: SettingOptions,
     seed: Seed = 0,
+    save: Annotated[Path | None, Option(metavar="M.json", help="Write the model file.")] = None,
+    report: Report = None,
+    card: Card = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Fit and validate one method."""
     from medsel_core.analysis import statements
     from medsel_core.analysis.result import run as run_method
     from medsel_core.cli import output
+    from medsel_core.export.files import check_destinations
     from medsel_core.export.summary import result_summary
-    from medsel_core.settings import assignments, resolve
 
     method = find_method(name)
-    settings = resolve(method.estimator, assignments(changes or []), preset)
+    settings = given.of(method.estimator)
+    check_destinations([save, report, card], [source.file])
     cohort = roles.cohort(source.table())
-    result = output.with_progress("Fitting and validating", lambda: run_method(method, cohort, settings, seed))
+    result = output.with_progress(
+        "Fitting and validating", lambda: run_method(method, cohort, settings, seed), scheduler
+    )
+    if save or report or card:
+        _write(result, save, report, card)
     if as_json:
         output.print_json(result_summary(result))
         return
@@ -41,3 +61,18 @@ def run(
     output.print_table(statements.answers_table(result.validated, cohort.labels))
     output.print_table(statements.performance_table(statements.performances(result)))
     output.print_notes([statements.basis(result.cohort.outcomes), *result.notes])
+
+
+def _write(result: "Result", save: Path | None, report: Path | None, card: Path | None) -> None:
+    from medsel_core.analysis.frozen import freeze
+    from medsel_core.export.card import card as make_card
+    from medsel_core.export.files import write_new
+    from medsel_core.export.model_file import model_bytes
+    from medsel_core.export.reports.model import model_report
+
+    if save:
+        write_new(save, model_bytes(freeze(result)))
+    if report:
+        write_new(report, model_report(result))
+    if card:
+        write_new(card, make_card(freeze(result)))

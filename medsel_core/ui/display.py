@@ -1,17 +1,34 @@
 """Sentences, tables and figures, drawn the same way on every page. Callers pass plain, unescaped text."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from medsel_core.ui.remembered import remembered
 from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
 
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
+    from streamlit.delta_generator import DeltaGenerator
 
 _MOST_STATIC_ROWS = 32
+_PICTURES = {"png": "PNG for print", "svg": "SVG"}
+_PRINT_SCALE = 4  # a figure 900 pixels wide then prints 30 cm wide at 300 dpi
+
+
+def show_title(title: str) -> None:
+    """The page's title, in a row whose right end `title_row` can fill once there is something to save."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(title), anchor=False)
+        st.session_state["title row"] = st.container(horizontal=True, vertical_alignment="center", width="content")
+
+
+def title_row() -> "DeltaGenerator":
+    return st.session_state["title row"]
 
 
 def show_answer(sentence: str) -> None:
@@ -24,16 +41,55 @@ def show_cautions(notes: Iterable[str]) -> None:
         st.warning(plain(note), icon=":material/warning:")
 
 
+def offer(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
+    """A download that is made only on the click, so that no address holds patient data until the user asks."""
+    options.setdefault("icon", ":material/download:")
+    st.download_button(label, make, file_name, key=f"save/{file_name}", on_click="ignore", **options)
+
+
+def offer_table(frame: "pd.DataFrame", title: str) -> None:
+    from medsel_core.export.tables import csv_bytes, xlsx_bytes
+
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        offer("CSV", lambda: csv_bytes(frame), f"{_file_name(title)}.csv", type="tertiary", size="small")
+        offer("Excel", lambda: xlsx_bytes(frame), f"{_file_name(title)}.xlsx", type="tertiary", size="small")
+
+
 def show_table(frame: "pd.DataFrame", title: str) -> None:
-    """`title` names the table for screen readers, and must be unique on the page."""
-    if len(frame) > _MOST_STATIC_ROWS or len(frame.columns) > 12:
-        st.dataframe(frame, hide_index=True, alt=title)
-    else:
-        st.table(frame.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=title)
+    """`title` names the table for screen readers and downloads, and must be unique on the page."""
+    with st.container(gap=None):
+        if len(frame) > _MOST_STATIC_ROWS or len(frame.columns) > 12:
+            st.dataframe(frame, hide_index=True, alt=title)
+        else:
+            st.table(frame.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=title)
+        offer_table(frame, title)
 
 
 def show_figure(figure: "go.Figure", title: str, **options: Any) -> Any:
-    """`title` names the figure for screen readers, and must be unique on the page. `options` go to Streamlit."""
-    config = {"displaylogo": False, "showSendToCloud": False}
+    """`title` names the figure for screen readers and downloads, and must be unique on the page."""
+    picture = study().choices.get("picture", "png")
+    config = {
+        "showSendToCloud": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": {
+            "format": picture,
+            "filename": _file_name(title),
+            "scale": _PRINT_SCALE if picture == "png" else 1,
+        },
+    }
+    st.session_state["drew a figure"] = True
     options.setdefault("key", f"figure/{title}")
     return st.plotly_chart(figure, config=config, alt=title, **options)
+
+
+def show_picture_choice() -> None:
+    """At the foot of a page that has figures."""
+    if st.session_state.pop("drew a figure", False):
+        label = "Point at a figure and click its camera to save it as"
+        remembered(
+            st.radio, "picture", "png", label, options=list(_PICTURES), format_func=_PICTURES.get, horizontal=True
+        )
+
+
+def _file_name(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower()).strip("-")

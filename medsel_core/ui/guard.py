@@ -1,5 +1,6 @@
 """What the server checks on every request, and what it tells every browser."""
 
+import os
 import re
 import secrets
 from collections.abc import Mapping
@@ -14,6 +15,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from medsel_core.ui.token import TOKEN_VARIABLE, TokenGate
+
 VISITOR_COOKIE = "medsel_visitor"
 _VISITOR = re.compile(r"[\w-]{43}")
 _HEADERS = {
@@ -26,7 +29,11 @@ _HEADERS = {
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]), Middleware(Guard)]
+    """With an access token, anyone who has it may enter; without one, only this machine may."""
+    if token := os.environ.get(TOKEN_VARIABLE):
+        return [Middleware(Guard, local_only=False), Middleware(TokenGate, token=token)]
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+    return [hosts, Middleware(Guard, local_only=True)]
 
 
 def visitor_of(cookies: Mapping[str, str]) -> str | None:
@@ -37,8 +44,8 @@ def visitor_of(cookies: Mapping[str, str]) -> str | None:
 class Guard:
     """Refuses other sites' requests, forbids the page to reach outside, and gives each browser its own key."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, local_only: bool) -> None:
+        self.app, self.local_only = app, local_only
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -46,7 +53,7 @@ class Guard:
         request = HTTPConnection(scope)
         origin = request.headers.get("origin")
         is_foreign = origin is not None and urlsplit(origin).netloc != request.headers.get("host")
-        if is_foreign or not (request.client and ip_address(request.client.host).is_loopback):
+        if is_foreign or (self.local_only and not (request.client and ip_address(request.client.host).is_loopback)):
             refusal = WebSocketClose(1008) if scope["type"] == "websocket" else PlainTextResponse("Forbidden", 403)
             return await refusal(scope, receive, send)
 
@@ -57,8 +64,8 @@ class Guard:
                 if scope["path"].startswith("/media/"):  # a download holds patient data
                     headers["Cache-Control"] = "no-store"
                 if visitor_of(request.cookies) is None:
-                    key = secrets.token_urlsafe(32)
-                    headers.append("Set-Cookie", f"{VISITOR_COOKIE}={key}; Path=/; HttpOnly; SameSite=Lax")
+                    key, secure = secrets.token_urlsafe(32), "; Secure" * request.url.is_secure
+                    headers.append("Set-Cookie", f"{VISITOR_COOKIE}={key}; Path=/; HttpOnly; SameSite=Lax{secure}")
             await send(message)
 
         return await self.app(scope, receive, send_guarded)

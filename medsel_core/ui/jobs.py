@@ -9,10 +9,9 @@ from typing import Any
 
 from medsel_core.progress import Monitor, raise_if_stopped, watched_by
 
-_REMEMBERED = 24
 # All visitors share these. What a page is waiting to draw never queues behind validation.
 _URGENT = ThreadPoolExecutor(max(os.cpu_count() or 1, 4), "medsel-urgent")
-_PATIENT = ThreadPoolExecutor(2, "medsel-patient")
+_PATIENT = ThreadPoolExecutor(3, "medsel-patient")
 
 
 class Job:
@@ -46,7 +45,8 @@ class Job:
 class Jobs:
     """One job to a slot: a new key replaces and stops the old job. Finished jobs are remembered by key."""
 
-    def __init__(self) -> None:
+    def __init__(self, remembered: int = 24) -> None:
+        self._remembered = remembered
         self._slots: dict[str, Job] = {}
         self._finished: OrderedDict[tuple[str, Hashable], Job] = OrderedDict()
         self._lock = RLock()
@@ -67,7 +67,7 @@ class Jobs:
                 job.stop()
                 if not job.was_stopped:
                     self._finished[slot, job.key] = job
-                while len(self._finished) > _REMEMBERED:
+                while len(self._finished) > self._remembered:
                     self._finished.popitem(last=False)
 
     def start_waiting(self) -> None:

@@ -7,13 +7,15 @@ import streamlit as st
 
 from medsel_core.analysis import statements
 from medsel_core.analysis.catalogue import Method
+from medsel_core.analysis.history import trial_of
 from medsel_core.analysis.result import Result, fit, validate
 from medsel_core.data.cohort import Cohort
 from medsel_core.figures.performance import result_calibration_figure, roc_figure, stability_figure
 from medsel_core.stats.bootstrap import roc_band
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table
+from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table, title_row
 from medsel_core.ui.remembered import remembered
+from medsel_core.ui.saving import offer_result
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 from medsel_core.wording import percent, two_places
@@ -59,17 +61,19 @@ def fitted(
     return result
 
 
+def validated_behind(result: Result) -> Result:
+    """The result with its validation once that is there; until then as it is, with progress in view."""
+    if result.validation or result.cohort.too_few or result.was_stopped:
+        return result
+    key = key_of(result.settings, result.seed)
+    return computed(f"{result.method.name}/validation", key, lambda: validate(result), "Validating", 0) or result
+
+
 def show_result(result: Result) -> Result:
     """The answer, then how far to trust it. Returns the result with its validation, once that is there."""
     answer, trust = st.container(), st.container()
     with trust:
-        if not (result.cohort.too_few or result.was_stopped):
-            key = key_of(result.settings, result.seed)
-            unvalidated = result
-            result = (
-                computed(f"{result.method.name}/validation", key, lambda: validate(unvalidated), "Validating", 0)
-                or result
-            )
+        result = validated_behind(result)
         if result.validated:
             st.markdown(plain(statements.trust(result.validated, result.cohort.labels)))
     with answer:
@@ -77,6 +81,9 @@ def show_result(result: Result) -> Result:
     show_cautions([*filter(None, [result.cohort.too_few]), *result.cautions])
     _show_metrics(result)
     study().results[result.method.name] = result
+    study().record(trial_of(result))
+    with title_row():
+        offer_result(result)
     return result
 
 

@@ -9,8 +9,8 @@ from medsel_core.data.roles import EVERY_OTHER, Roles, levels_of, proposed_patie
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.remembered import remembered
+from medsel_core.ui.study import Study
 from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import Study
 from medsel_core.wording import plural
 
 _MOST_LEVELS = 12

@@ -2,11 +2,12 @@
 
 import re
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# No more than is needed, since a screen reader meets a widget's label with its escapes.
+_MARKUP = re.compile(r"[\\`*\[\]<>#$~|&:]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
 # Links, emoji and arrows are found after escapes are gone, so a word joiner has to break them up.
 _FOUND_LATER = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 
 
 def plain(text: object) -> str:
     """Escape text for anything that renders Markdown."""
-    return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(str(text).split())))
+    return _MARKUP.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(str(text).split())))

@@ -1,42 +1,25 @@
 """Each browser's study, held in server memory only."""
 
+import os
 import secrets
 import threading
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from medsel_core.errors import InputError
 from medsel_core.ui.guard import visitor_of
-from medsel_core.ui.jobs import Jobs
+from medsel_core.ui.study import Study, table_bytes
+from medsel_core.ui.token import TOKEN_VARIABLE
 
 if TYPE_CHECKING:
-    from medsel_core.analysis.result import Result
-    from medsel_core.data.cohort import Cohort
     from medsel_core.data.roles import Roles
     from medsel_core.data.table import Table
 
 IDLE_SECONDS = 2 * 60 * 60
-
-
-@dataclass(eq=False)
-class Study:
-    """Everything that belongs to one table, so that a new file can never show an old result."""
-
-    table: "Table | None" = None
-    suggested_roles: "Roles | None" = None
-    cohort: "Cohort | None" = None
-    choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
-    results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
-    jobs: Jobs = field(default_factory=Jobs)
-    identity: str = field(default_factory=lambda: secrets.token_hex(4))
-
-    def use(self, cohort: "Cohort | None") -> None:
-        if (cohort and cohort.key) != (self.cohort and self.cohort.key):
-            self.jobs.clear()
-            self.results.clear()
-            self.cohort = cohort
+VISITOR_MB, SERVER_MB = 250, 4000  # on a shared server
 
 
 @dataclass(eq=False)
@@ -46,9 +29,10 @@ class Workspace:
     last_seen: float = field(default_factory=time.monotonic)
 
     def open(self, table: "Table", roles: "Roles | None" = None) -> Study:
+        previous = self.study if self.study.cohort else self.previous
+        self.check_room(table_bytes(table) + (previous.footprint if previous else 0) - self.footprint)
         self.study.jobs.clear()
-        self.previous = self.study if self.study.cohort else self.previous
-        self.study = Study(table, roles)
+        self.study, self.previous = Study(table, roles), previous
         return self.study
 
     def go_back(self) -> None:
@@ -58,6 +42,23 @@ class Workspace:
     def clear(self) -> None:
         self.previous = None
         self.go_back()
+
+    @property
+    def footprint(self) -> int:
+        return self.study.footprint + (self.previous.footprint if self.previous else 0)
+
+    def check_room(self, more: int) -> None:
+        """On a shared server, no visitor may take the others' memory."""
+        if not os.environ.get(TOKEN_VARIABLE):
+            return
+        if self.footprint + more > VISITOR_MB * 2**20:
+            raise InputError(
+                f"This would take more than the {VISITOR_MB} MB that a visitor has on a shared server; "
+                "clear your data, use a smaller file, or run medsel on your own computer."
+            )
+        with _lock:
+            if sum(each.footprint for each in _workspaces.values()) + more > SERVER_MB * 2**20:
+                raise InputError("This server is full; try again when other visitors have cleared their data.")
 
 
 _workspaces: dict[str, Workspace] = {}

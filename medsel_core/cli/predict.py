@@ -1,0 +1,48 @@
+"""`medsel predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from medsel_core.cli.files import FileOptions
+from medsel_core.cli.options import Card, Json, with_groups
+
+
+@with_groups
+def predict(
+    model_file: Annotated[Path, Argument(metavar="MODEL", help="A model file that medsel saved.")],
+    source: FileOptions,
+    destination: Annotated[Path, Option("--output", metavar="OUT.csv", help="Gets decision, risk and note; or .xlsx.")],
+    card: Card = None,
+    as_json: Json = False,
+) -> None:
+    """Score new patients. With outcomes in the file, also validate the model on them."""
+    from medsel_core.analysis import statements
+    from medsel_core.analysis.scoring import score_table
+    from medsel_core.cli import output
+    from medsel_core.export.card import card as make_card
+    from medsel_core.export.files import check_destinations, write_new
+    from medsel_core.export.model_file import open_model
+    from medsel_core.export.summary import scored_summary
+    from medsel_core.export.tables import csv_bytes, xlsx_bytes
+
+    check_destinations([destination, card], [model_file, source.file])
+    model = open_model(model_file)
+    scored = score_table(model, source.table(like=model.cleaning))
+    write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
+    if card:
+        write_new(card, make_card(model, [scored.external] if scored.external else []))
+    if as_json:
+        output.print_json(scored_summary(scored))
+        return
+    output.print_lines([statements.scored_sentence(scored)])
+    if scored.external:
+        output.print_lines(
+            [
+                statements.external_sentence(scored.external, model.labels),
+                statements.external_calibration(scored.external),
+            ]
+        )
+        output.print_table(statements.performance_table({"External": scored.external.performance}))
+    output.print_notes(scored.notes)

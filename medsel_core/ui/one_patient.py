@@ -1,0 +1,64 @@
+"""A form for one patient, and the model's answer with its reasons."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from medsel_core.analysis.frozen import FrozenModel
+from medsel_core.analysis.scoring import score_rows
+from medsel_core.analysis.statements import patient_sentence
+from medsel_core.data.features import Feature, encode
+from medsel_core.figures.patient import pushes_figure, zone_figure
+from medsel_core.methods.predictor import ScorePredictor
+from medsel_core.ui.display import show_answer, show_cautions, show_figure
+from medsel_core.ui.remembered import remembered
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
+from medsel_core.wording import exact
+
+_MOST_FIELDS = 60
+_PATIENT_CHOICES = "one patient."
+
+
+def show_one_patient(model: FrozenModel) -> None:
+    predictor = model.predictor
+    if len(predictor.features) > _MOST_FIELDS:
+        st.info(f"This model needs {len(predictor.features):,} measurements; score a file instead.")
+        return
+    fields = st.grid(min_column_width=220)
+    entered = {}
+    for feature in predictor.features:
+        with fields.container():
+            entered[feature.name] = [_ask(feature)]
+    if all(value == [None] for value in entered.values()):
+        st.info("Enter the patient's values. Leave a field empty where it is not known.")
+        return
+    st.button("Next patient", on_click=_forget_patient)
+    frame = pd.DataFrame(entered)
+    assessment, rows = score_rows(model, frame)
+    show_answer(patient_sentence(assessment, model.labels))
+    show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
+
+    values = encode(frame, predictor.features)
+    reasons = predictor.explain(values[0], model.labels)
+    st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
+    if (
+        isinstance(predictor, ScorePredictor)
+        and predictor.has_scale
+        and np.isfinite(score := predictor.score(values)[0])
+    ):
+        show_figure(zone_figure(predictor, float(score), model.labels), "The patient's place")
+    if pushing := [reason for reason in reasons if reason.push is not None]:
+        show_figure(pushes_figure(pushing, model.labels), "What each part adds")
+
+
+def _ask(feature: Feature) -> float | str | None:
+    name, label = f"{_PATIENT_CHOICES}{feature.name}.{feature.levels is None}", plain(feature.name)
+    if feature.levels is not None:
+        return remembered(st.selectbox, name, None, label, options=feature.levels, index=None, placeholder="Not known")
+    seen = f"Seen: {exact(feature.low)} to {exact(feature.high)}"
+    return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
+
+
+def _forget_patient() -> None:
+    study().choices = {name: value for name, value in study().choices.items() if not name.startswith(_PATIENT_CHOICES)}

@@ -1,0 +1,49 @@
+"""Take a result out: report, bedside card and model file."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from medsel_core.analysis.frozen import FrozenModel, freeze
+from medsel_core.analysis.result import Result
+from medsel_core.analysis.scoring import ExternalValidation
+from medsel_core.errors import InputError
+from medsel_core.export.card import METHODS_WITH_A_CARD, card
+from medsel_core.export.model_file import model_bytes
+from medsel_core.export.reports.model import model_report
+from medsel_core.ui.display import offer
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
+
+
+def offer_result(result: Result, external: Sequence[ExternalValidation] = ()) -> None:
+    name, tried = result.method.name, len(study().history)
+    try:
+        model = freeze(result)
+    except InputError as error:
+        st.button("Report", icon=":material/description:", disabled=True, help=plain(error))
+        return
+    offer(
+        "Report", partial(model_report, result, tried, external), f"{name}-report.html", icon=":material/description:"
+    )
+    offer_card(model, external)
+    about = "For the Predict page and `medsel predict`. It holds no patient rows."
+    offer("Model file", partial(model_bytes, model), f"{name}-model.json", help=about)
+
+
+def offer_card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> None:
+    if model.method.name not in METHODS_WITH_A_CARD or model.derivation is None:
+        return
+    try:
+        page = card(model, external)
+    except InputError as error:
+        st.button("Bedside card", disabled=True, help=plain(error))
+    else:
+        offer(
+            "Bedside card",
+            lambda: page,
+            f"{model.method.name}-card.html",
+            icon=":material/print:",
+            help="Open it and print it.",
+        )

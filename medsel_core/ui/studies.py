@@ -1,0 +1,35 @@
+"""Save the study as one file, and reopen it."""
+
+from medsel_core.ui.display import offer
+from medsel_core.ui.study import Study
+from medsel_core.ui.workspace import workspace
+
+SUFFIX = "medsel"
+
+
+def offer_study(study: Study) -> None:
+    def make() -> bytes:
+        from medsel_core.export.study_file import SavedStudy, study_bytes
+
+        assert study.table
+        return study_bytes(
+            SavedStudy(
+                study.table,
+                study.cohort.roles if study.cohort else None,
+                dict(study.choices),
+                [*study.history.values()],
+            )
+        )
+
+    about = "The table, its roles, your settings and the run history. Drop the file on this page to reopen it."
+    offer("Save study (holds patient data)", make, f"study.{SUFFIX}", help=about)
+
+
+def reopen(name: str, content: bytes) -> None:
+    from medsel_core.export.study_file import read_study
+
+    saved = read_study(name, content)
+    study = workspace().open(saved.table, saved.roles)
+    study.choices.update(saved.choices)
+    for trial in saved.history:
+        study.record(trial)

@@ -1,0 +1,43 @@
+"""The access token of a shared server. Pages, the WebSocket, uploads and downloads all need it."""
+
+import hashlib
+import secrets
+
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, RedirectResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+TOKEN_VARIABLE = "MEDSEL_TOKEN"
+_COOKIE = "medsel_access"
+_FORM = """<!doctype html><html lang="en"><title>medsel</title>
+<main style="font-family: sans-serif; max-width: 28em; margin: 4em auto"><h1>medsel</h1>
+<p>This server needs its access token. Ask the person who started it for the link.</p>
+<form><label>Token <input name="token" type="password" autofocus></label> <button>Enter</button></form></main></html>"""
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class TokenGate:
+    """A right `?token=` becomes a cookie, and leaves the address bar."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self.app, self._key = app, _digest(token)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self.app if scope["type"] == "lifespan" else self._answer(HTTPConnection(scope))
+        await answer(scope, receive, send)
+
+    def _answer(self, request: HTTPConnection) -> ASGIApp:
+        is_http = request.scope["type"] == "http"
+        if is_http and secrets.compare_digest(_digest(request.query_params.get("token", "")), self._key):
+            rest = request.url.remove_query_params("token")
+            path = "/" + rest.path.lstrip("/\\")  # two slashes would name another site
+            response = RedirectResponse(path + (f"?{rest.query}" if rest.query else ""), 303)
+            response.set_cookie(_COOKIE, self._key, httponly=True, secure=request.url.is_secure)
+            return response
+        if secrets.compare_digest(request.cookies.get(_COOKIE, "").encode(), self._key.encode()):
+            return self.app
+        return HTMLResponse(_FORM, 403) if is_http else WebSocketClose(1008)

@@ -1,0 +1,124 @@
+"""What does a setting do, and what have I tried?"""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from medsel_core.analysis import statements
+from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.history import Trial, history_table, trials_of, tried_sentence
+from medsel_core.analysis.result import run
+from medsel_core.analysis.sweep import sweep
+from medsel_core.analysis.sweep_statements import suggested_values, sweep_notes, sweep_sentence, sweep_table
+from medsel_core.data.cohort import Cohort
+from medsel_core.export.reports.sweep import sweep_report
+from medsel_core.figures.performance import roc_figure
+from medsel_core.figures.sweep import overview_figures
+from medsel_core.settings import declared, split_list, typed
+from medsel_core.ui.background import computed
+from medsel_core.ui.controls import seed_control
+from medsel_core.ui.display import offer, show_answer, show_figure, show_table
+from medsel_core.ui.remembered import open_tab, remembered
+from medsel_core.ui.results import require_cohort
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
+
+
+def ask_plan(cohort: Cohort) -> dict[str, Any]:
+    st.subheader("Sweep")
+    name = remembered(
+        st.selectbox, "explore.method", "rules", "Method", options=list(METHODS), format_func=lambda m: METHODS[m].title
+    )
+    method, vary = METHODS[name], {}
+    settings = declared(method.estimator)
+    for place, label in enumerate(("Setting", "Second setting")):
+        options = {
+            "options": [each for each in settings if each not in vary],
+            "format_func": lambda s: settings[s].label,
+        }
+        default, blank = (None, {"index": None, "placeholder": "None"}) if place else (method.main_setting, {})
+        if chosen := remembered(st.selectbox, f"explore.{name}.{place}", default, label, **options, **blank):
+            setting = settings[chosen]
+            suggested = typed(list(cohort.X)[:5] if setting.columns else suggested_values(setting))
+            about = plain(f"{setting.help} Separate values with commas; each is {setting.allowed}.")
+            vary[chosen] = remembered(
+                st.text_input, f"explore.{name}.{chosen}", suggested, plain(f"Values of {setting.label}"), help=about
+            )
+    seeds = remembered(st.slider, "explore.seeds", 3, "Seeds", min_value=1, max_value=20)
+    return {"method": name, "vary": vary, "seeds": seeds, "seed": seed_control()}
+
+
+def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
+    if st.button("Run the sweep", type="primary", icon=":material/play_arrow:"):
+        study().choices["explore.plan"] = plan
+    if study().choices.get("explore.plan") != plan:
+        study().jobs.vacate("sweep")
+        st.caption("Choose a method and one or two settings in the sidebar. The others keep their recommended values.")
+        return
+    vary = {name: split_list(text) for name, text in plan["vary"].items()}
+    work = partial(sweep, METHODS[plan["method"]], cohort, vary, None, plan["seeds"], plan["seed"], with_shuffled=True)
+    if swept := computed("sweep", repr(plan), work, "Sweeping"):
+        for trial in trials_of(swept):
+            study().record(trial)
+        show_answer(sweep_sentence(swept))
+        st.caption(plain(" ".join(sweep_notes(swept))))
+        cells = st.grid(2, min_column_width=380)
+        for title, figure in overview_figures(swept).items():
+            with cells.container():
+                st.markdown(f"**{title}**")
+                show_figure(figure, title)
+        show_table(sweep_table(swept), "Means over seeds")
+        offer(
+            "Report",
+            partial(sweep_report, swept, len(study().history)),
+            "sweep-report.html",
+            icon=":material/description:",
+        )
+
+
+def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: int) -> None:
+    def describe(number: int) -> str:
+        return f"{number}. {METHODS[trials[number].method].title}: {trials[number].changes}"
+
+    trial = trials[
+        remembered(
+            st.selectbox, f"pinned.{side}", default, f"Pinned {side}", options=list(trials), format_func=describe
+        )
+    ]
+    if result := computed(
+        f"pinned/{side}",
+        trial.key,
+        lambda: run(METHODS[trial.method], cohort, trial.settings, trial.seed),
+        "Validating",
+    ):
+        assert result.validated
+        st.markdown(f"**{plain(statements.headline(result))}**")
+        st.markdown(plain(statements.trust(result.validated, cohort.labels)))
+        show_figure(roc_figure(result), f"ROC curve, {side}")
+        st.code("\n".join(result.predictor.lines(cohort.labels)), language=None, wrap_lines=True)
+
+
+def show_history(cohort: Cohort) -> None:
+    trials = dict(enumerate(study().history.values(), 1))
+    if not trials:
+        st.caption("Nothing has been run on this table yet.")
+        return
+    show_answer(tried_sentence(len(trials)))
+    show_table(history_table(trials), "Run history")
+    if comparable := {number: trial for number, trial in trials.items() if trial.roles == cohort.roles}:
+        for column, side, default in zip(
+            st.columns(2, gap="large"), ("left", "right"), (min(comparable), max(comparable)), strict=True
+        ):
+            with column:
+                show_pinned(cohort, side, comparable, default)
+
+
+st.title("Explore", anchor=False)
+cohort = require_cohort()
+if open_tab("explore", ["Sweep a setting", "History and pinned runs"]) == "Sweep a setting":
+    with st.sidebar:
+        plan = ask_plan(cohort)
+    show_sweep(cohort, plan)
+else:
+    show_history(cohort)

@@ -1,0 +1,90 @@
+"""Hands-on lessons. The address holds the lesson and its control, and never anything of the user's."""
+
+from typing import Any
+
+import streamlit as st
+
+from medsel_core.analysis import effect, statements
+from medsel_core.analysis.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
+from medsel_core.analysis.result import validate
+from medsel_core.data.table import Table
+from medsel_core.figures.effect import e_figure
+from medsel_core.figures.performance import own_figures, roc_figure
+from medsel_core.ui.background import computed
+from medsel_core.ui.display import show_answer, show_figure
+from medsel_core.ui.text import plain
+from medsel_core.wording import as_text, plural, two_places
+
+
+def choose() -> tuple[str, float]:
+    """A link's lesson and value count once, when it is opened; after that the widgets write the address."""
+    asked = st.query_params.get("lesson", "")
+    st.session_state.setdefault("lesson", asked if asked in LESSONS else next(iter(LESSONS)))
+    options: dict[str, Any] = {
+        "format_func": lambda name: LESSONS[name].title,
+        "required": True,
+        "label_visibility": "collapsed",
+    }
+    name = st.pills("Lesson", list(LESSONS), key="lesson", **options)
+    lesson = LESSONS[name]
+    linked = (
+        {as_text(value): value for value in lesson.values}.get(st.query_params.get("value", ""))
+        if asked == name
+        else None
+    )
+    st.session_state.setdefault(f"lesson/{name}", lesson.start if linked is None else linked)
+    left, right = st.columns(2, gap="large")
+    left.markdown(lesson.idea)
+    left.latex(lesson.formula)
+    right.markdown(f"**Try it.** {lesson.task}")
+    value = right.select_slider(lesson.control, lesson.values, key=f"lesson/{name}", format_func=as_text)
+    st.query_params.from_dict({"lesson": name, "value": as_text(value)})
+    return name, value
+
+
+def show_classifier(name: str, lesson: Lesson, value: float) -> None:
+    result = computed("lesson", (name, value), lambda: fit_lesson(lesson, value), "Fitting")
+    if result is None:
+        return
+    show_answer(statements.headline(result))
+    published, honest = st.columns(2, border=True)
+    published.metric("As published: AUC in the same patients", plain(two_places(result.apparent.auc.value or 0)))
+    published.markdown(
+        plain(statements.trust(result.apparent, result.cohort.labels, "In the patients it was made from"))
+    )
+    with honest:
+        checked = computed("lesson/validation", (name, value), lambda: validate(result), "Validating", 0)
+        if checked and checked.validated:
+            st.metric("Validated: AUC in new patients", plain(two_places(checked.validated.auc.value or 0)))
+            st.markdown(plain(statements.trust(checked.validated, result.cohort.labels)))
+    shown = checked or result
+    drawn = {caption: figure for caption, figure in own_figures(shown).items() if caption.startswith(lesson.figure)}
+    for caption, figure in (drawn or {"ROC curve": roc_figure(shown)}).items():
+        st.markdown(f"**{plain(caption)}**")
+        show_figure(figure, caption)
+    show_source(result.cohort.table)
+
+
+def show_effect(strength: float) -> None:
+    if result := computed("lesson", ("effect", strength), lambda: effect_lesson(strength), "Resampling"):
+        above = sum((measure.e.value or 0) > 1 for measure in result.measures)
+        show_answer(effect.headline(result))
+        published, honest = st.columns(2, border=True)
+        published.metric("As published: measures with E above 1", above)
+        published.markdown(f"The programme would be called effective in {plural(above, 'measure')}.")
+        honest.metric("Validated: measures shown to improve", sum(each.verdict == "better" for each in result.findings))
+        honest.markdown("The verdict allows for direction, for baseline differences and for chance.")
+        show_figure(e_figure(result), "Effectiveness E")
+        show_source(result.table)
+
+
+def show_source(table: Table) -> None:
+    st.caption(plain(f"Data: {table.name}. {table.credit} To share this lesson as it stands, copy the address."))
+
+
+st.title("Learn", anchor=False)
+name, value = choose()
+if LESSONS[name].method:
+    show_classifier(name, LESSONS[name], value)
+else:
+    show_effect(value)

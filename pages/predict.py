@@ -1,0 +1,113 @@
+"""Use a model on one new patient, or on a file of them."""
+
+import streamlit as st
+
+from medsel_core.analysis import statements
+from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.frozen import FrozenModel, freeze
+from medsel_core.analysis.result import Result
+from medsel_core.analysis.scoring import ExternalValidation, score_table
+from medsel_core.errors import InputError
+from medsel_core.export.document import NOT_A_DEVICE
+from medsel_core.export.model_file import read_model
+from medsel_core.figures.performance import calibration_figure, overlaid_roc_figure
+from medsel_core.stats.roc import roc_points
+from medsel_core.ui.background import computed
+from medsel_core.ui.display import offer_table, show_answer, show_cautions, show_figure, show_table
+from medsel_core.ui.new_patients import new_patients
+from medsel_core.ui.one_patient import show_one_patient
+from medsel_core.ui.remembered import open_tab, remembered
+from medsel_core.ui.results import validated_behind
+from medsel_core.ui.saving import offer_card, offer_result
+from medsel_core.ui.text import plain
+from medsel_core.ui.uploads import take_upload
+from medsel_core.ui.workspace import study
+
+FROM_FILE, PREVIEW_ROWS = "file", 1000
+
+
+def choose_model() -> tuple[FrozenModel | None, Result | None]:
+    current = study()
+    with st.sidebar:
+        st.subheader("Model")
+        picker = st.container()
+        if upload := take_upload("Or open a model file", "model", ["json"]):
+            try:
+                current.model_file, current.choices["model"] = (upload[0], read_model(*upload)), FROM_FILE
+            except InputError as error:
+                st.error(plain(error))
+    usable = {name: r for name, r in current.results.items() if not (r.was_stopped or r.cohort.too_few)}
+    titles = {name: METHODS[name].title for name in usable} | (
+        {FROM_FILE: current.model_file[0]} if current.model_file else {}
+    )
+    if not titles:
+        return None, None
+    with picker:
+        name = remembered(
+            st.selectbox, "model", list(titles)[-1], "From this study", options=list(titles), format_func=titles.get
+        )
+    if current.model_file and name == FROM_FILE:
+        return current.model_file[1], None
+    result = validated_behind(usable[name])
+    if result.validated is None:
+        st.stop()
+    return freeze(result), result
+
+
+def show_file(model: FrozenModel, result: Result | None) -> None:
+    table = new_patients(model.cleaning)
+    if table is None:
+        return
+    scored = computed(
+        "scoring",
+        (table.name, table.fingerprint, model.predictor, model.labels),
+        lambda: score_table(model, table),
+        "Scoring",
+    )
+    if scored is None:
+        return
+    show_answer(statements.scored_sentence(scored))
+    show_cautions(scored.notes[:8])
+    st.dataframe(
+        scored.rows.head(PREVIEW_ROWS),
+        hide_index=True,
+        alt="Scored patients",
+        column_config={"risk": st.column_config.NumberColumn(format="%.3f")},
+    )
+    offer_table(scored.rows, "Scored patients")
+    if scored.external:
+        show_external(scored.external, model, result)
+
+
+def show_external(external: ExternalValidation, model: FrozenModel, result: Result | None) -> None:
+    show_answer(statements.external_sentence(external, model.labels))
+    st.markdown(plain(statements.external_calibration(external)))
+    with st.container(horizontal=True):
+        offer_result(result, [external]) if result else offer_card(model, [external])
+    risk = external.performance.assessment.risk
+    left, right = st.columns(2)
+    with left:
+        show_figure(overlaid_roc_figure({"External": roc_points(risk, external.outcomes)}), "External ROC curve")
+    with right:
+        show_figure(calibration_figure({"External": risk}, external.outcomes), "External calibration")
+    before = {"Held out, in the first study": model.derivation.validated} if model.derivation else {}
+    show_table(statements.performance_table({"External": external.performance, **before}), "External validation")
+    show_table(statements.answers_table(external.performance, model.labels), "External answers")
+
+
+st.title("Predict", anchor=False)
+model, result = choose_model()
+if model is None:
+    st.info("Make a model on one of the Methods pages, or open a model file in the sidebar.")
+    st.stop()
+st.markdown(plain(model.predictor.summary(model.labels)))
+if model.derivation is None:
+    show_cautions(["This model was saved from Python, and carries no validation."])
+elif model.derivation.validated.beats_chance:
+    st.caption(plain(f"{statements.trust(model.derivation.validated, model.labels)} {NOT_A_DEVICE}"))
+else:
+    show_cautions([statements.trust(model.derivation.validated, model.labels)])
+if open_tab("predict", ["One patient", "A file of patients"]) == "One patient":
+    show_one_patient(model)
+else:
+    show_file(model, result)
