@@ -1,6 +1,7 @@
 """What every benchmark shares. A benchmark is a module here whose `measure()` yields rows."""
 
 import inspect
+import json
 import resource
 import statistics
 import sys
@@ -51,6 +52,17 @@ def peak_memory(what: str, limit_mb: float) -> Row:
     """Of this whole process so far, imports included. Each benchmark has a process of its own."""
     used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return Row(what, f"{used:,.0f} MB", f"≤ {limit_mb:,.0f} MB", used <= limit_mb)
+
+
+def reference_cohort(name: str) -> Any:
+    """With the roles that the reference data's manifest gives it."""
+    from medsel_core.data.cohort import build_cohort
+    from medsel_core.data.reading import open_file
+    from medsel_core.data.roles import Roles
+
+    entry = json.loads((SHARED / "manifest.json").read_text())[name]
+    roles = Roles(entry["target"], str(entry["positive"]), patient=entry["id"], ignore=tuple(entry["drop"]))
+    return build_cohort(open_file(SHARED / entry["path"]), roles)
 
 
 @contextmanager

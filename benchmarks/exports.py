@@ -1,0 +1,51 @@
+"""Models fitted to Cleveland. Scoring gives decision, risk and note for a table of its patients drawn again, with
+numbers jittered and 2% of cells emptied. The command also starts Python, reads the CSV and writes the result."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Row, duration, peak_memory, seconds, within
+
+ROWS = 1_000_000
+
+
+def measure() -> Iterator[Row]:
+    from medsel_core.analysis.catalogue import METHODS
+    from medsel_core.analysis.frozen import freeze
+    from medsel_core.analysis.result import run
+    from medsel_core.analysis.scoring import score_rows
+    from medsel_core.export.model_file import model_bytes
+    from medsel_core.export.reports.model import model_report
+    from tests.cohorts import example_cohort
+
+    cohort, rng = example_cohort(), np.random.default_rng(0)
+    many = cohort.X.iloc[rng.integers(0, len(cohort.X), ROWS)].reset_index(drop=True)
+    for name in many:
+        if many[name].dtype == float:
+            many[name] = (many[name] * rng.normal(1, 0.03, ROWS)).round(1)
+        many[name] = many[name].mask(rng.random(ROWS) < 0.02)
+    results = [run(method, cohort) for method in METHODS.values()]
+    for result in results:
+        yield within(f"Report: {result.method.name}", seconds(lambda r=result: model_report(r), runs=1, warm=False), 2)
+    for model in map(freeze, results):
+        yield within(
+            f"Score {ROWS:,} rows: {model.method.name}",
+            seconds(lambda m=model: score_rows(m, many), runs=1, warm=False),
+            5,
+        )
+    yield peak_memory("Peak memory", 1000)
+
+    with tempfile.TemporaryDirectory() as folder:
+        model = freeze(results[1])
+        Path(folder, "model.json").write_bytes(model_bytes(model))
+        many[[feature.name for feature in model.predictor.features]].to_csv(Path(folder, "new.csv"), index=False)
+        command = [sys.executable, "-m", "medsel_core", "predict", "model.json", "new.csv", "--output", "out.csv"]
+        taken = seconds(
+            lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), runs=1, warm=False
+        )
+        yield Row(f"`medsel predict`, {ROWS:,} rows, panel", duration(taken))
