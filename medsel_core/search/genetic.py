@@ -51,7 +51,10 @@ class Trace:
 
     @property
     def best(self) -> Tried:
-        return min(self.front, key=lambda tried: self.fitness(len(tried.subset), tried.error))
+        return min(self.front, key=self.fitness_of)
+
+    def fitness_of(self, tried: Tried) -> float:
+        return float(self.fitness(len(tried.subset), tried.error))
 
     def population(self, generation: int = -1) -> Bools:
         return np.unpackbits(self.generations[generation].packed, axis=1, count=self.fitness.items).astype(bool)
