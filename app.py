@@ -13,7 +13,13 @@ from medsel_core.ui.workspace import study
 
 SECTIONS = {
     "": {"data": "Data", "choose": "Choose a method"},
-    "Methods": {"markers": "Markers", "panels": "Panels", "rules": "Rules", "effectiveness": "Effectiveness"},
+    "Methods": {
+        "markers": "Markers",
+        "panels": "Panels",
+        "rules": "Rules",
+        "risk_factors": "Risk factors",
+        "effectiveness": "Effectiveness",
+    },
     "Compare and learn": {"compare": "Compare", "explore": "Explore", "learn": "Learn"},
     "New patients": {"predict": "Predict"},
 }

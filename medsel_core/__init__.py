@@ -14,6 +14,7 @@ _HOMES = {
     "LogisticClassifier": "methods.logistic",
     "load_model": "export.model_file",
     "save_model": "export.model_file",
+    "GeneticNetClassifier": "methods.geneticnet",
 }
 __all__ = list(_HOMES)
 

@@ -68,6 +68,18 @@ _ALL = (
         "beta",
     ),
     Method(
+        "genetic",
+        "Genetic network",
+        "Which risk factors are worth collecting?",
+        "An outcome and many candidate factors. You get the few that a neural network needs.",
+        "geneticnet:GeneticNetClassifier",
+        "risk_factors",
+        "genetic",
+        "A genetic algorithm chose the inputs of a feed-forward network, trading their number against its "
+        "error (Vasyaeva, Ivanov and Sokov, 2011). Gaps were filled by typical values.",
+        "q1",
+    ),
+    Method(
         "logistic",
         "Logistic regression",
         "Would the usual model do as well?",

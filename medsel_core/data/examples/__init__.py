@@ -66,5 +66,12 @@ _ALL = (
         SIMULATED,
         None,
     ),
+    Example(
+        "obstetric",
+        "Blood loss at delivery (simulated)",
+        "40 recorded risk factors, of which only a few truly matter. The outcome is a loss above 0.5% of body weight.",
+        SIMULATED,
+        Roles("heavy blood loss", "yes"),
+    ),
 )
 EXAMPLES = {example.name: example for example in _ALL}

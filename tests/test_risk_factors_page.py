@@ -1,0 +1,35 @@
+"""The Risk factors page, in a browser."""
+
+
+def click_front(visitor, nth):
+    point = visitor.page.locator(".scatterlayer .trace").nth(2).locator(".point").nth(nth)
+    point.hover(force=True)
+    visitor.page.wait_for_timeout(200)
+    point.click(force=True)
+
+
+def test_linked_sliders_a_point_picked_by_hand_and_every_view(visitor):
+    visitor.example().go("risk_factors").sees("the search kept").sees("AUC, validated")
+    q1, q2 = (visitor.page.get_by_role("slider", name=name).first for name in ("Q1", "Q2"))
+    visitor.slide("Q2", -1)
+    assert float(q1.input_value()) + float(q2.input_value()) == 1
+    visitor.sees(f"Picked by Q1 = {float(q1.input_value()):.2f}")
+
+    click_front(visitor, 0)
+    visitor.sees("on 1 factor picked by hand").settle().sees("AUC, held out")
+    assert "AUC, validated" not in visitor.text
+    visitor.click("Back to the search's choice").sees("AUC, validated")
+
+    visitor.click("Effects").sees("Risk of heart disease").click("Stability").sees("Share of folds that chose it")
+    visitor.click("Against all factors").sees("All 13 factors: AUC").click("Network and zone").sees("tanh")
+    visitor.click("Search").sees("Population mean").slide("Population in generation", -1).sees("fittest first")
+
+
+def test_a_long_search_is_drawn_live_and_stop_keeps_the_best_so_far(visitor):
+    visitor.example().go("risk_factors").click("More settings")
+    for name in ("Training steps", "Hidden units", "Population"):
+        visitor.page.get_by_role("slider", name=name).first.press("End")
+    visitor.page.wait_for_timeout(2000)  # for the last of the three searches to be the one on show
+    visitor.sees("Factors in which two lists differ").sees("fittest first")
+    visitor.page.get_by_role("button", name="Stop").last.click()
+    visitor.sees("this is the best model found so far").sees("the search kept")
