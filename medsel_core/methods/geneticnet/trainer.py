@@ -9,7 +9,7 @@ from medsel_core.arrays import Bools, Floats, Ints, for_kernel
 from medsel_core.data.design import Design
 from medsel_core.data.sample import Sample
 from medsel_core.methods.geneticnet.network import Network
-from medsel_core.methods.geneticnet.training import Rows, squared_errors, train
+from medsel_core.methods.geneticnet.training import LANES, Rows, squared_errors, train
 from medsel_core.search.genetic import Errors
 from medsel_core.validation.folds import inner_folds
 
@@ -89,7 +89,8 @@ class Trainer:
 
     def _rows(self, rows: Ints, weights: Floats) -> Rows:
         rows = rows[weights[rows] > 0]
+        shares = np.append(weights[rows] / weights[rows].sum(), np.zeros(-len(rows) % LANES))
+        rows = np.resize(rows, len(shares))  # the rows that fill up the last vector have no share
         inputs = np.ones((self.prepared.shape[1] + 1, len(rows)), np.float32)
         inputs[:-1] = self.prepared[rows].T
-        ill, shares = self.outcomes.ill[rows], weights[rows] / weights[rows].sum()
-        return inputs, for_kernel(ill, np.float32), for_kernel(shares, np.float32)
+        return inputs, for_kernel(self.outcomes.ill[rows], np.float32), for_kernel(shares, np.float32)

@@ -12,6 +12,7 @@ from medsel_core.arrays import Bools, Floats, kernel
 F = np.float32
 # Sums over rows run in vector registers only if the compiler may reorder them.
 _vectorised = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+LANES = 16  # rows are quickest in multiples of this
 _STEP, _MOMENTUM = 0.15, 0.7
 Rows = tuple[Floats, Floats, Floats]  # inputs, outcomes, and shares that sum to 1
 
@@ -26,6 +27,13 @@ def _tanh(x: np.float32) -> np.float32:
 
 
 @_vectorised
+def _four(first: int, columns: int) -> tuple[int, int, int, int]:
+    """One pass over the rows serves four columns, which is quicker. The last column fills up a pass."""
+    last = columns - 1
+    return first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+
+
+@_vectorised
 def _forward(parameters: Floats, inputs: Floats, ill: Floats, units: Floats, residual: Floats) -> None:
     """Fill in each unit's activation, and each row's risk less its outcome."""
     (hidden, rows), columns = units.shape, len(inputs)
@@ -33,13 +41,15 @@ def _forward(parameters: Floats, inputs: Floats, ill: Floats, units: Floats, res
     for i in range(rows):
         residual[i] = bias
     for u in range(hidden):
-        bias = parameters[(u + 1) * columns - 1]
         for i in range(rows):
-            units[u, i] = bias
-        for c in range(columns - 1):
-            weight = parameters[u * columns + c]
+            units[u, i] = 0
+        for first in range(0, columns, 4):
+            a, b, c, d = _four(first, columns)
+            at = u * columns
+            wa, wb = parameters[at + a], parameters[at + b] * (b > a)
+            wc, wd = parameters[at + c] * (c > b), parameters[at + d] * (d > c)
             for i in range(rows):
-                units[u, i] += weight * inputs[c, i]
+                units[u, i] += wa * inputs[a, i] + wb * inputs[b, i] + wc * inputs[c, i] + wd * inputs[d, i]
         weight = parameters[hidden * columns + u]
         for i in range(rows):
             units[u, i] = _tanh(units[u, i])
@@ -67,11 +77,18 @@ def backpropagate(
             total += residual[i] * units[u, i]
             units[u, i] = residual[i] * weight * (F(1) - units[u, i] * units[u, i])
         gradient[hidden * columns + u] = total + decay * weight
-        for c in range(columns):
-            total = F(0)
+        for first in range(0, columns, 4):
+            a, b, c, d = _four(first, columns)
+            ga = gb = gc = gd = F(0)
             for i in range(rows):
-                total += units[u, i] * inputs[c, i]
-            gradient[u * columns + c] = total + decay * parameters[u * columns + c] * (c < columns - 1)
+                ga += units[u, i] * inputs[a, i]
+                gb += units[u, i] * inputs[b, i]
+                gc += units[u, i] * inputs[c, i]
+                gd += units[u, i] * inputs[d, i]
+            at = u * columns
+            gradient[at + a], gradient[at + b], gradient[at + c], gradient[at + d] = ga, gb, gc, gd
+        for k in range(u * columns, (u + 1) * columns - 1):
+            gradient[k] += decay * parameters[k]
 
 
 @_vectorised
