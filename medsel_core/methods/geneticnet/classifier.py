@@ -20,7 +20,7 @@ from medsel_core.validation.folds import held_out_scores
 
 ERRORS = {"folds": "Error on held-out patients", "training": "Training error"}
 INNER_FOLDS = 3
-_SEARCH_SHARE = 0.5  # of the time of a fit; calibration takes the rest
+_SEARCH_SHARE = 0.55  # of the time of a fit; calibration takes the rest
 
 
 @estimator
@@ -163,7 +163,7 @@ class GeneticNetClassifier(ThresholdClassifier):
         return list(trace.best.subset), trainer.network(trace.best.subset), trace
 
     def _scorer(self, sample: Sample, seed: int) -> Callable[[Floats], Floats]:
-        subset, network, _ = self._choose(sample, self.generations // 2, seed)
+        subset, network, _ = self._choose(sample, self.generations // 3, seed)
         return lambda values: network(values[:, subset])
 
     def _report(self, trace: Trace) -> None:
