@@ -11,9 +11,10 @@ def click_front(visitor, nth):
 def test_linked_sliders_a_point_picked_by_hand_and_every_view(visitor):
     visitor.example().go("risk_factors").sees("the search kept").sees("AUC, validated")
     q1, q2 = (visitor.page.get_by_role("slider", name=name).first for name in ("Q1", "Q2"))
-    visitor.slide("Q2", -1)
-    assert float(q1.input_value()) + float(q2.input_value()) == 1
-    visitor.sees(f"Picked by Q1 = {float(q1.input_value()):.2f}")
+    for name, steps, expected in (("Q2", -1, ("0.11", "0.89")), ("Q1", 1, ("0.12", "0.88"))):
+        visitor.slide(name, steps)
+        assert (q1.input_value(), q2.input_value()) == expected
+    visitor.sees("Picked by Q1 = 0.12")
 
     click_front(visitor, 0)
     visitor.sees("on 1 factor picked by hand").settle().sees("AUC, held out")

@@ -22,18 +22,20 @@ def linked_weights(method: Method) -> float:
     """Q1, from two sliders that always add up to 1, above the formula that they weigh."""
     setting, name = find(method.estimator, "q1"), choice_name(method, "q1")
     q1 = round(control(setting, name, setting.default), 2)
-    key = f"{study().identity}/{name}/q2"
-    st.session_state[key] = round(1 - q1, 2)
+    key, q2 = f"{study().identity}/{name}/q2", round(1 - q1, 2)
+    if st.session_state.get(key, q2) != q2:
+        st.session_state[key] = q2
     st.slider(
         "Q2: weight on low error",
         0.0,
         1.0,
+        q2,
         step=setting.step,
         format="%g",
         key=key,
         on_change=lambda: study().choices.update({name: round(1 - st.session_state[key], 2)}),
     )
-    st.latex(rf"\text{{fitness}} = {q1:.2f}\,\frac{{X_i}}{{X_n}} + {1 - q1:.2f}\,\frac{{E_i}}{{E_n}}")
+    st.latex(rf"\text{{fitness}} = {q1:.2f}\,\frac{{X_i}}{{X_n}} + {q2:.2f}\,\frac{{E_i}}{{E_n}}")
     st.caption("A list has $X_i$ of the $X_n$ factors and error $E_i$; $E_n$ is the error with all. The lowest wins.")
     return q1
 
