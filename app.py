@@ -18,6 +18,7 @@ SECTIONS = {
         "panels": "Panels",
         "rules": "Rules",
         "risk_factors": "Risk factors",
+        "neurofuzzy": "Neuro-fuzzy",
         "effectiveness": "Effectiveness",
     },
     "Compare and learn": {"compare": "Compare", "explore": "Explore", "learn": "Learn"},

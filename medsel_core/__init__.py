@@ -15,6 +15,7 @@ _HOMES = {
     "load_model": "export.model_file",
     "save_model": "export.model_file",
     "GeneticNetClassifier": "methods.geneticnet",
+    "NeuroFuzzyClassifier": "methods.neurofuzzy",
 }
 __all__ = list(_HOMES)
 

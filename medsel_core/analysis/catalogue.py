@@ -80,6 +80,18 @@ _ALL = (
         "q1",
     ),
     Method(
+        "neurofuzzy",
+        "Neuro-fuzzy network",
+        "What do many measurements say about one patient?",
+        "An outcome, and ideally several rows for each patient. You get soft rules and a vote for each patient.",
+        "neurofuzzy:NeuroFuzzyClassifier",
+        "neurofuzzy",
+        "neurofuzzy",
+        "A neuro-fuzzy network with Gaussian rules was trained by biogeography-based optimisation (Ovreiu "
+        "and Simon, 2010), on standardised inputs with gaps filled by typical values.",
+        "mutation_rate",
+    ),
+    Method(
         "logistic",
         "Logistic regression",
         "Would the usual model do as well?",

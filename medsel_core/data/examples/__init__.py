@@ -73,5 +73,12 @@ _ALL = (
         SIMULATED,
         Roles("heavy blood loss", "yes"),
     ),
+    Example(
+        "p_waves",
+        "P waves (simulated)",
+        "37 patients with cardiomyopathy and 18 controls, with an averaged P wave for each minute.",
+        SIMULATED,
+        Roles("cardiomyopathy", "yes", patient="patient"),
+    ),
 )
 EXAMPLES = {example.name: example for example in _ALL}
