@@ -66,7 +66,7 @@ def by_patient(result: Result) -> Result | None:
 def vote_sentence(votes: Result) -> str | None:
     """For a result from `by_patient`, once it is validated."""
     who = "By a majority vote over the rows of each patient it had not seen"
-    return votes.validated and statements.trust(votes.validated, votes.cohort.labels, who)
+    return statements.trust(votes.validated, votes.cohort.labels, who) if votes.validated else None
 
 
 def correct_by_patient(result: Result) -> pd.DataFrame:

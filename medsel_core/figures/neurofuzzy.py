@@ -149,7 +149,9 @@ def _add_rows(figure: go.Figure, result: Result, features: list[Feature]) -> Non
     values += rng.uniform(-0.3, 0.3, values.shape) * [feature.levels is not None for feature in features]
     for group, name, colour, symbol in ((~ill, cohort.labels.well, WELL, "circle"), (ill, cohort.labels.ill, ILL, "x")):
         marker = {"color": colour, "size": 6, "symbol": symbol}
-        add_line(figure, *values[group].T, name, colour, mode="markers", marker=marker, hoverinfo="skip")
+        add_line(
+            figure, values[group, 0], values[group, 1], name, colour, mode="markers", marker=marker, hoverinfo="skip"
+        )
 
 
 def patients_figure(result: Result, names: pd.Series | None = None) -> go.Figure:

@@ -48,19 +48,23 @@ _OPPOSED = {"bbo": None, "q-bbo": quasi_opposite, "r-bbo": quasi_reflected}
 
 @kernel
 def _offspring(
-    parents: Floats, immigration: Floats, low: Floats, high: Floats, mutation: float, luck: Floats
+    parents: Floats, immigration: Floats, low: Floats, high: Floats, mutation: float, blend: bool, luck: Floats
 ) -> Floats:
     """`luck` holds two uniform numbers for each parameter: one for what happens to it, one for its new value."""
     size, children = len(parents), parents.copy()
     for i in range(size):
+        migration = (1 - mutation) * immigration[i]
         for j in range(len(low)):
             event, u = luck[0, i, j], luck[1, i, j]
             if event < mutation:
                 children[i, j] = low[j] + u * (high[j] - low[j])
-            elif event < mutation + (1 - mutation) * immigration[i]:
+            elif event < mutation + migration:
                 # Emigration falls in a straight line with rank, so the roulette wheel has a closed form.
                 from_worst = int((np.sqrt(1 + 4 * u * size * (size + 1)) - 1) / 2)
-                children[i, j] = parents[max(size - 1 - from_worst, 0), j]
+                value = parents[max(size - 1 - from_worst, 0), j]
+                if blend:  # within its stretch, `event` is still uniform
+                    value += ((event - mutation) / migration - 0.5) * (value - parents[i, j])
+                children[i, j] = min(max(value, low[j]), high[j])
     return children
 
 
@@ -71,28 +75,40 @@ def evolve(
     size: int = 50,
     mutation_rate: float = 0.02,
     variant: str = "bbo",
+    blend: bool = False,
     seed: int = 0,
 ) -> Iterator[Population]:
     """Yield a random population, then one generation after another for as long as the caller asks.
 
     Each costs exactly `size` evaluations. A look at the opposed population therefore counts as a generation of its
     own, and variants that ran for as many generations have done equal work.
+
+    Plain migration only copies values. With `blend`, a parameter goes from half to one and a half times the way to
+    its donor's value, which makes new ones, and a solution that got no better stays as it was.
     """
     rng, low, high = np.random.default_rng(seed), for_kernel(low), for_kernel(high)
     immigration, oppose = migration_rates(size)[0], _OPPOSED[variant]
 
-    def survivors(new: Floats, old: Floats, old_costs: Floats) -> Population:
-        costs = np.concatenate((old_costs, objective(new)))
+    def best_of(solutions: Floats, costs: Floats) -> Population:
         best = costs.argsort(kind="stable")[:size]
-        return Population(np.concatenate((old, new))[best], costs[best])
+        return Population(solutions[best], costs[best])
 
-    now = survivors(rng.uniform(low, high, (size, len(low))), np.empty((0, len(low))), np.empty(0))
+    def survivors(old: Population, kept: int, new: Floats, costs: Floats) -> Population:
+        return best_of(np.concatenate((old.solutions[:kept], new)), np.concatenate((old.costs[:kept], costs)))
+
+    start = rng.uniform(low, high, (size, len(low)))
+    now = best_of(start, objective(start))
     yield now
     while True:
         luck = rng.random((2, size, len(low)))
-        children = _offspring(now.solutions, immigration, low, high, float(mutation_rate), luck)
-        now = survivors(children, now.solutions[:ELITES], now.costs[:ELITES])
+        children = _offspring(now.solutions, immigration, low, high, float(mutation_rate), bool(blend), luck)
+        costs = objective(children)
+        if blend:
+            children = np.where((costs < now.costs)[:, None], children, now.solutions)
+            costs = np.minimum(costs, now.costs)
+        now = survivors(now, ELITES, children, costs)
         yield now
         if oppose and rng.random() < JUMP_RATE:
-            now = survivors(oppose(now.solutions, low, high, rng), now.solutions, now.costs)
+            opposed = oppose(now.solutions, low, high, rng)
+            now = survivors(now, size, opposed, objective(opposed))
             yield now

@@ -35,7 +35,7 @@ def show_experiments(result: Result) -> None:
     cohort, seed = result.cohort, result.seed
     buttons = st.container(horizontal=True)
     about = "Leaves out gradient refinement and smoothing, which hide or distort the differences between searches."
-    alone = remembered(st.toggle, "neurofuzzy.alone", True, "Judge the search alone, as the paper did", help=about)
+    alone = remembered(st.toggle, "neurofuzzy.alone", True, "Judge the search alone", help=about)
     settings = {**result.settings, **(SEARCH_ALONE if alone else {})}
 
     def key(name: str) -> str:

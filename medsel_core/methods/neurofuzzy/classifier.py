@@ -73,6 +73,12 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         high=5,
         step=0.1,
     )
+    blend: bool = setting(
+        True,
+        "Blended migration",
+        "A borrowed parameter lands near its donor's value, not on it, and a network changes only if it improves.",
+        published=False,
+    )
     refine: bool = setting(
         True, "Gradient refinement", "After the search, fine-tune its best network by going downhill.", published=False
     )
@@ -110,9 +116,9 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         if len(patient) != len(rows.risk) or (patient < 0).any():
             raise InputError("A vote needs to know whose row each one is; give groups one patient for every row of X.")
         verdict = majority(rows, patient).verdict
-        decision = np.where(verdict == UNDECIDED, None, self._classes(verdict == ILL).astype(object))
+        decision = pd.Series(self._classes(verdict == ILL), names, dtype=object).where(verdict != UNDECIDED, None)
         counts = {"rows": np.bincount(patient), "share_positive": patient_means(rows.call, patient)}
-        return pd.DataFrame(counts, names).assign(decision=pd.Series(decision, names, dtype=object))
+        return pd.DataFrame(counts, names).assign(decision=decision)
 
     def measures(self) -> dict[str, float]:
         return {"training_error": float(self.curves_.training[-1])}
@@ -140,9 +146,16 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         chosen = sample.select(positions)
         design = Design.learn(chosen, self.clip)
         cost = Cost(design.apply(chosen.values), sample.outcomes, self.n_rules, self.smoothing)
-        options = {"size": self.population_size, "mutation_rate": self.mutation_rate, "variant": self.variant}
-        judged = unseen and SquaredError(design.apply(unseen.values[:, positions]), unseen.outcomes)
-        return chosen, design, Training(cost, partial(evolve, **options, seed=seed), judged)
+        search = partial(
+            evolve,
+            size=self.population_size,
+            mutation_rate=self.mutation_rate,
+            variant=self.variant,
+            blend=self.blend,
+            seed=seed,
+        )
+        judged = SquaredError(design.apply(unseen.values[:, positions]), unseen.outcomes) if unseen else None
+        return chosen, design, Training(cost, search, judged)
 
     def _cut_output(self, score: Floats, outcomes: Outcomes) -> Cut:
         if self.cut_at_zero and np.ptp(score) > 0:
