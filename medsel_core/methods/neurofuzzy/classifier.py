@@ -65,7 +65,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         6, "Most inputs", "Selection never takes more measurements than this.", published=4, low=1, high=20
     )
     penalty: float = setting(
-        0.5,
+        0.7,
         "Cost of an input",
         "How much a measurement must add to be selected; higher gives fewer.",
         published=0.0,
