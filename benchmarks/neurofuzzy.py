@@ -1,9 +1,9 @@
 """Against mealpy: its `OriginalBBO` with a vectorised NumPy objective trains the same network, within the same bounds,
-on the first 4 breast cancer columns (569 rows): 3 rules, 100 solutions for 100 generations, 2% mutation, 2 elites, no
-smoothing and no refinement, one core each, medians over 21 seeds. Ours uses its default, blended migration; mealpy,
-like it, keeps a parent that beats its child. The whole `fit` also runs three inner searches, for its held-out curve
-and calibration. Every final error is recomputed in double precision. mealpy pins an old NumPy, so it runs
-in an environment of its own, made in a temporary folder."""
+on the first 4 breast cancer columns (569 rows): 3 rules, 100 solutions for 100 generations, 2% mutation, no
+smoothing and no refinement, one core each, medians over 31 seeds. Ours uses its default, blended migration; mealpy
+has 2 elites and also keeps a parent that beats its child. The whole `fit` also runs three inner searches, for its
+held-out curve and calibration. Every final error is recomputed in double precision. mealpy pins an old NumPy, so it
+runs in an environment of its own, made in a temporary folder."""
 
 import json
 import statistics
@@ -18,7 +18,7 @@ from typing import Any
 
 from benchmarks.harness import Row, faster, seconds, slider_seconds, visitor, within
 
-_SEEDS, _SIZE, _RULES = 21, 100, 3
+_SEEDS, _SIZE, _RULES = 31, 100, 3
 _MEALPY = """
 import json, sys, time
 import numpy as np

@@ -63,7 +63,7 @@ def _offspring(
                 from_worst = int((np.sqrt(1 + 4 * u * size * (size + 1)) - 1) / 2)
                 value = parents[max(size - 1 - from_worst, 0), j]
                 if blend:  # within its stretch, `event` is still uniform
-                    value += ((event - mutation) / migration - 0.5) * (value - parents[i, j])
+                    value += (2 * (event - mutation) / migration - 1) * (value - parents[i, j])
                 children[i, j] = min(max(value, low[j]), high[j])
     return children
 
@@ -83,11 +83,12 @@ def evolve(
     Each costs exactly `size` evaluations. A look at the opposed population therefore counts as a generation of its
     own, and variants that ran for as many generations have done equal work.
 
-    Plain migration only copies values. With `blend`, a parameter goes from half to one and a half times the way to
-    its donor's value, which makes new ones, and a solution that got no better stays as it was.
+    Plain migration only copies values. With `blend`, a parameter goes anywhere up to twice the way to its donor's
+    value, which makes new ones; a solution that got no better stays as it was; and the best tenth are elites.
     """
     rng, low, high = np.random.default_rng(seed), for_kernel(low), for_kernel(high)
     immigration, oppose = migration_rates(size)[0], _OPPOSED[variant]
+    elites = max(ELITES, size // 10) if blend else ELITES
 
     def best_of(solutions: Floats, costs: Floats) -> Population:
         best = costs.argsort(kind="stable")[:size]
@@ -106,7 +107,7 @@ def evolve(
         if blend:
             children = np.where((costs < now.costs)[:, None], children, now.solutions)
             costs = np.minimum(costs, now.costs)
-        now = survivors(now, ELITES, children, costs)
+        now = survivors(now, elites, children, costs)
         yield now
         if oppose and rng.random() < JUMP_RATE:
             opposed = oppose(now.solutions, low, high, rng)
