@@ -12,7 +12,7 @@ from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 
 SECTIONS = {
-    "": {"data": "Data", "choose": "Choose a method"},
+    "": {"data": "Data", "recordings": "Recordings", "choose": "Choose a method"},
     "Methods": {
         "markers": "Markers",
         "panels": "Panels",

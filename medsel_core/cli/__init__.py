@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from medsel_core.cli import compare, effect, inspect, markers, predict, run, serve, sweep
+from medsel_core.cli import compare, effect, features, inspect, markers, predict, run, serve, sweep
 from medsel_core.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -17,6 +17,7 @@ for command in (
     sweep.sweep,
     effect.effect,
     predict.predict,
+    features.features,
 ):
     app.command()(command)
 
