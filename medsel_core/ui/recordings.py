@@ -86,7 +86,7 @@ def ask_labels(batch: Batch) -> tuple[dict[str, str], dict[str, str]]:
             with left:
                 hint = f"From the file: {own}" if own else "Such as ill, or control"
                 name, title = f"{_OURS}label.{each.name}", plain(f"Label of {each.name}")
-                labels[each.name] = remembered(st.text_input, name, "", title, placeholder=plain(hint))
+                labels[each.name] = remembered(st.text_input, name, "", title, placeholder=hint)
             with right:
                 name, title = f"{_OURS}patient.{each.name}", plain(f"Patient of {each.name}")
                 patients[each.name] = remembered(st.text_input, name, each.patient, title)
