@@ -17,6 +17,7 @@ _TIME = re.compile(r"(elapsed[\W_]*)?(t|times?|timestamp|seconds|sec|ms)([\W_]+(
 _MILLISECONDS = re.compile(r"(.*[\W_])?ms\W*", re.I)
 _LABEL = re.compile(r"label|state|stage", re.I)
 _COUNTER = re.compile(r"\W*(sample|index|patient|subject|id|unnamed)([\W_]*(id|no|number|\d+))?\W*", re.I)
+_NOT_SIGNALS = _TIME, _LABEL, _COUNTER
 _UNIT = re.compile(r"[\W_]([uµμm]?v)\W*$", re.I)
 
 
@@ -32,7 +33,7 @@ def open_csv(name: str, content: bytes, options: Options) -> Recording:
         raise InputError(f"{name} has no label column {label}; choose from {listing(head, last='or')}.")
     numbers = [column for column in head if column != label and _is_numbers(head[column])]
     time = next(filter(_TIME.fullmatch, numbers), None)
-    channels = tuple(column for column in numbers if not (_TIME.fullmatch(column) or _COUNTER.fullmatch(column)))
+    channels = tuple(column for column in numbers if not any(role.fullmatch(column) for role in _NOT_SIGNALS))
 
     def read(index: int) -> Signal:
         channel = channels[index]
