@@ -7,6 +7,7 @@ import streamlit as st
 
 from medsel_core.errors import InputError
 from medsel_core.ui import guard, logs, warmup
+from medsel_core.ui.background import NotYet
 from medsel_core.ui.display import show_picture_choice
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
@@ -40,6 +41,8 @@ def main() -> None:
     try:
         page.run()
         show_picture_choice()
+    except NotYet:
+        pass
     except InputError as error:
         st.error(plain(error))
     except Exception:

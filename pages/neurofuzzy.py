@@ -5,6 +5,7 @@ import streamlit as st
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.ui import neurofuzzy as views
 from medsel_core.ui.controls import settings_panel
+from medsel_core.ui.display import show_title
 from medsel_core.ui.neurofuzzy_experiments import show_experiments
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_result, show_stability
@@ -22,7 +23,7 @@ VIEWS = {
     "Experiments": show_experiments,
 }
 
-st.title("Neuro-fuzzy", anchor=False)
+show_title("Neuro-fuzzy")
 method, cohort = METHODS["neurofuzzy"], require_cohort()
 settings, seed = settings_panel(method, cohort, VISIBLE, elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, views.show_live, slot="by rule")

@@ -12,7 +12,7 @@ from medsel_core.export.document import NOT_A_DEVICE
 from medsel_core.export.model_file import read_model
 from medsel_core.figures.performance import calibration_figure, overlaid_roc_figure
 from medsel_core.stats.roc import roc_points
-from medsel_core.ui.background import computed
+from medsel_core.ui.background import NotYet, computed
 from medsel_core.ui.display import offer_table, show_answer, show_cautions, show_figure, show_table
 from medsel_core.ui.new_patients import new_patients
 from medsel_core.ui.one_patient import show_one_patient
@@ -50,7 +50,7 @@ def choose_model() -> tuple[FrozenModel | None, Result | None]:
         return current.model_file[1], None
     result = validated_behind(usable[name])
     if result.validated is None:
-        st.stop()
+        raise NotYet
     return freeze(result), result
 
 
@@ -99,7 +99,7 @@ st.title("Predict", anchor=False)
 model, result = choose_model()
 if model is None:
     st.info("Make a model on one of the Methods pages, or open a model file in the sidebar.")
-    st.stop()
+    raise NotYet
 st.markdown(plain(model.predictor.summary(model.labels)))
 if model.derivation is None:
     show_cautions(["This model was saved from Python, and carries no validation."])

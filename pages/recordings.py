@@ -10,6 +10,7 @@ from medsel_core.signals.measuring import Batch, Measured
 from medsel_core.signals.pwave import FEATURES
 from medsel_core.signals.table import cautions, for_analysis, headline, windows_table
 from medsel_core.ui import recordings
+from medsel_core.ui.background import NotYet
 from medsel_core.ui.display import show_answer, show_cautions, show_figure
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.text import plain
@@ -77,7 +78,7 @@ heading.title("Recordings", anchor=False)
 if not extra.is_installed():
     st.info(plain(f"{extra.NEEDED} this, then start medsel again:"))
     st.code(extra.INSTALL_LINE, "bash")
-    st.stop()
+    raise NotYet
 left, right = st.columns([1, 5])
 with left:
     chosen = recordings.choose_kind()
@@ -88,7 +89,7 @@ if not study().recordings:
         "Turn recordings into a table: the averaged P wave of each minute of **ECG**, or the spectrum of each epoch "
         "of **EEG**. Names and birth dates in a file's header are never used. The file's own name is, as the patient."
     )
-    st.stop()
+    raise NotYet
 heading.button("Remove recordings", icon=":material/delete:", on_click=recordings.remove_all)
 if found := recordings.measured(chosen):
     for problem in found.problems:

@@ -10,13 +10,14 @@ from medsel_core.analysis.genetic import trace_of
 from medsel_core.analysis.result import Result
 from medsel_core.ui import genetic
 from medsel_core.ui.controls import settings_panel
+from medsel_core.ui.display import show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_stability
 from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_zone
 
 VISIBLE = ["mutation_rate", "crossover_rate", "population_size", "generations", "hidden_units", "max_factors", "forced"]
 
-st.title("Risk factors", anchor=False)
+show_title("Risk factors")
 method, cohort = METHODS["genetic"], require_cohort()
 weights = st.sidebar.container()
 settings, seed = settings_panel(method, cohort, VISIBLE, elsewhere=["q1", *OWN_LIMITS])

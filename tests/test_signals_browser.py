@@ -17,7 +17,7 @@ def validated_auc(visitor, path):
     return float(visitor.page.get_by_test_id("stMetricValue").first.inner_text())
 
 
-@pytest.mark.parametrize("path", ["panels"])
+@pytest.mark.parametrize("path", ["neurofuzzy"])
 def test_from_ecg_to_a_validated_result(visitor, tmp_path, path):
     for n in range(10):
         minutes = [ecg(90 + 35 * (n % 2) + n, seed=n), ecg(seed=n, fibrillation=True), ecg(92 + 35 * (n % 2), seed=n)]
@@ -38,7 +38,7 @@ def test_from_ecg_to_a_validated_result(visitor, tmp_path, path):
     assert "minutes could be measured" not in visitor.click("Remove recordings").text
 
 
-@pytest.mark.parametrize("path", ["panels"])
+@pytest.mark.parametrize("path", ["rules"])
 def test_from_eeg_to_a_validated_result(visitor, tmp_path, path):
     for n in range(6):
         states = [eeg({10: 10, 22: 8}, 6, seconds=30, seed=n), eeg({1.5: 60, 11: 25}, 4, seconds=30, seed=n)]

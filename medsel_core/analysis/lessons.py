@@ -83,7 +83,8 @@ LESSONS = {
         "Each fuzzy rule has a centre, a width and a verdict z. Candidate networks copy parameters from better ones, "
         "and mutation redraws a parameter at random. Too little and the search stalls; too much and it forgets what "
         "it found.",
-        r"y = \frac{\sum_i z_i a_i}{\sum_i a_i} \qquad a_i = \exp\Big(-\sum_j \frac{(x_j - c_{ij})^2}{\sigma_{ij}^2}\Big)",
+        r"y = \frac{\sum_i z_i a_i}{\sum_i a_i} \qquad "
+        r"a_i = \exp\Big(-\sum_j \frac{(x_j - c_{ij})^2}{\sigma_{ij}^2}\Big)",
         "Try both ends and the middle. A lower training error need not mean a better validated AUC.",
         "Mutation rate, per parameter",
         (0.0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.3, 0.6),

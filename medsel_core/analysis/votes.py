@@ -17,14 +17,9 @@ from medsel_core.validation.performance import Performance
 from medsel_core.wording import plural
 
 
-def _patient_column(cohort: Cohort) -> str | None:
-    others = {*cohort.X, *cohort.left_out, cohort.roles.outcome}
-    return next((name for name in cohort.table.frame if name not in others), None)
-
-
 def has_many_rows(cohort: Cohort) -> bool:
     """Mere copies of a row also count as one patient, but they have nothing to vote on."""
-    return cohort.outcomes.is_repeated and _patient_column(cohort) is not None
+    return cohort.outcomes.is_repeated and cohort.patient_column is not None
 
 
 def why_no_vote(cohort: Cohort) -> str | None:
@@ -85,5 +80,11 @@ def correct_by_patient(result: Result) -> pd.DataFrame:
 
 def patient_names(cohort: Cohort) -> pd.Series:
     """By the patient's number. These identify people: they are for the screen, never for a report."""
-    names = cohort.table.frame.loc[cohort.X.index, _patient_column(cohort)]
+    names = cohort.table.frame.loc[cohort.X.index, cohort.patient_column]
     return names.groupby(cohort.outcomes.patient, observed=True).first()
+
+
+def vote_lines(result: Result) -> list[str]:
+    """The sentence on the vote, where there is one."""
+    sentence = (votes := by_patient(result)) and vote_sentence(votes)
+    return [sentence] if sentence else []

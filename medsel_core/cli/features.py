@@ -29,7 +29,7 @@ def features(
     from medsel_core.export.tables import csv_bytes
     from medsel_core.settings import assignments, resolve
     from medsel_core.signals import extra
-    from medsel_core.signals.columns import BOOKKEEPING, LABEL, PATIENT
+    from medsel_core.signals.columns import LABEL, PATIENT
     from medsel_core.signals.measuring import measure
     from medsel_core.signals.options import Options
     from medsel_core.signals.sources import on_disk
@@ -54,8 +54,7 @@ def features(
     table = windows_table(batch, labels, patients)
     write_new(destination, csv_bytes(table), files)
     output.print_lines([headline(batch, table), f"Wrote {plural(len(table), 'row')} to {destination}."])
-    ignored = " ".join(f"--ignore {name}" for name in BOOKKEEPING if name in table)
-    output.print_notes([*cautions(batch, table), f"Analyse it with --outcome {LABEL} --patient {PATIENT} {ignored}"])
+    output.print_notes([*cautions(batch, table), f"Analyse it with --outcome {LABEL} --patient {PATIENT}"])
 
 
 def _for_each(names: list[str], values: list[str] | None, option: str) -> dict[str, str]:

@@ -20,6 +20,7 @@ Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and eve
 MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
 Report = Annotated[Path | None, Option(metavar="R.html", help="Write the report.")]
 Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use a Dask cluster; the data travels to its workers.")
 ]
@@ -66,9 +67,7 @@ class RoleOptions:
 
 @dataclass
 class SettingOptions:
-    changes: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")
-    ] = None
+    changes: Changes = None
     preset: Annotated[str, Option(help="recommended or published.")] = "recommended"
 
     def of(self, owner: type, **more: Any) -> dict[str, Any]:

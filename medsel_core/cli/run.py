@@ -39,6 +39,7 @@ def run(
     """Fit and validate one method."""
     from medsel_core.analysis import statements
     from medsel_core.analysis.result import run as run_method
+    from medsel_core.analysis.votes import vote_lines
     from medsel_core.cli import output
     from medsel_core.export.files import check_destinations
     from medsel_core.export.summary import result_summary
@@ -56,7 +57,8 @@ def run(
         output.print_json(result_summary(result))
         return
     assert result.validated
-    output.print_lines([statements.headline(result), statements.trust(result.validated, cohort.labels)])
+    trust = statements.trust(result.validated, cohort.labels)
+    output.print_lines([statements.headline(result), trust, *vote_lines(result)])
     output.print_lines(result.predictor.lines(cohort.labels))
     output.print_table(statements.answers_table(result.validated, cohort.labels))
     output.print_table(statements.performance_table(statements.performances(result)))

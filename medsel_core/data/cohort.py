@@ -25,6 +25,7 @@ class Cohort:
     X: pd.DataFrame  # keeps the table's row numbers
     outcomes: Outcomes
     labels: Labels
+    patient_column: str | None
     left_out: dict[str, str]  # column -> reason
     notes: tuple[str, ...]
 
@@ -127,7 +128,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             f"{plural(len(X) - outcomes.patients, 'row')} repeat another row exactly, far more than chance gives; "
             "identical rows count as one patient and share a fold."
         )
-    return Cohort(table, roles, X, outcomes, analysed.labels, left_out, tuple(notes))
+    return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes))
 
 
 def _patient_column(table: Table, roles: Roles) -> str | None:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.data.outcomes import Outcomes
-from medsel_core.data.table import Kind
+from medsel_core.data.overrides import Kind
+from medsel_core.signals.columns import BOOKKEEPING
 
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
 _FEW_LEVELS = 20
@@ -13,6 +14,8 @@ _ENOUGH_IN_ALL = 20
 
 
 def reason_to_leave_out(column: pd.Series, kind: Kind, outcomes: Outcomes) -> str | None:
+    if column.name in BOOKKEEPING:
+        return "only says where in a recording a row came from"
     if kind in REASON_BY_KIND:
         return REASON_BY_KIND[kind]
     level, levels = pd.factorize(column.array)

@@ -12,6 +12,7 @@ from medsel_core.analysis.scoring import Scored
 from medsel_core.analysis.statements import headline
 from medsel_core.analysis.sweep import Sweep
 from medsel_core.analysis.sweep_statements import sweep_notes, sweep_sentence
+from medsel_core.analysis.votes import by_patient
 from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.performance import Figures
@@ -44,7 +45,13 @@ def performance_summary(performance: Figures) -> dict[str, Any]:
     return figures | {"forced": asdict(forced), "answers": asdict(answers)}
 
 
+def _both_summaries(result: Result) -> dict[str, Any]:
+    validated = result.validated and performance_summary(result.validated)
+    return {"validated": validated, "apparent": performance_summary(result.apparent)}
+
+
 def result_summary(result: Result) -> dict[str, Any]:
+    votes = by_patient(result)
     return {
         "method": result.method.name,
         "summary": headline(result),
@@ -52,8 +59,8 @@ def result_summary(result: Result) -> dict[str, Any]:
         "rows": len(result.cohort.X),
         "selected_features": result.model.selected_features_,
         "model": result.predictor.lines(result.cohort.labels),
-        "validated": result.validated and performance_summary(result.validated),
-        "apparent": performance_summary(result.apparent),
+        **_both_summaries(result),
+        "by_patient": votes and _both_summaries(votes),
         "notes": result.notes,
         "settings": result.settings,
         "seed": result.seed,

@@ -17,7 +17,7 @@ from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.predictor import Predictor
-from medsel_core.settings import declared
+from medsel_core.settings import declared, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
 
@@ -28,6 +28,12 @@ Class = TypeVar("Class", bound=type)
 def estimator(cls: Class) -> Class:
     """Make the constructor from the declared settings, leaving equality and printing to scikit-learn."""
     return dataclass(kw_only=True, eq=False, repr=False)(cls)  # type: ignore[return-value]
+
+
+def clip_setting() -> Any:
+    """For the methods that prepare their numbers with a `Design`."""
+    about = "The share of patients at each end of a measurement whose extreme values are pulled in."
+    return setting(0.02, "Clipping", about, published=0.0, low=0, high=0.2, step=0.01)
 
 
 @estimator
@@ -64,8 +70,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit_sample(self, sample: Sample) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""
-        for name, setting in declared(type(self)).items():
-            setting.check(getattr(self, name))
+        for name, declaration in declared(type(self)).items():
+            declaration.check(getattr(self, name))
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)

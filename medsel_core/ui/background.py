@@ -13,6 +13,10 @@ Value = TypeVar("Value")
 _POLL_SECONDS = 0.25
 
 
+class NotYet(Exception):
+    """Ends a page early. `st.stop()` would leave old progress bars polling, and a late one crashes the browser's page."""
+
+
 def computed(
     slot: str,
     key: Hashable,

@@ -3,11 +3,13 @@
 import os
 import re
 import secrets
+import sys
 from collections.abc import Mapping
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import HTTPConnection
@@ -30,6 +32,7 @@ _HEADERS = {
 
 def middleware() -> list[Middleware]:
     """With an access token, anyone who has it may enter; without one, only this machine may."""
+    MultiPartParser.spool_max_size = sys.maxsize  # else an upload over 1 MB passes through a temporary file
     if token := os.environ.get(TOKEN_VARIABLE):
         return [Middleware(Guard, local_only=False), Middleware(TokenGate, token=token)]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])

@@ -12,7 +12,7 @@ from medsel_core.analysis.result import Result, fit, validate
 from medsel_core.data.cohort import Cohort
 from medsel_core.figures.performance import result_calibration_figure, roc_figure, stability_figure
 from medsel_core.stats.bootstrap import roc_band
-from medsel_core.ui.background import computed
+from medsel_core.ui.background import NotYet, computed
 from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table, title_row
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.saving import offer_result
@@ -34,7 +34,7 @@ def require_cohort() -> Cohort:
     if cohort is None:
         st.info("Open a table and confirm its outcome first.")
         st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
-        st.stop()
+        raise NotYet
     return cohort
 
 
@@ -52,12 +52,12 @@ def fitted(
 ) -> Result:
     """Until the fit is there, the page ends here with its progress."""
     settings = dict(settings)
-    key, jobs, validation = key_of(settings, seed), study().jobs, f"{method.name}/validation"
-    if slot == "fit" and (running := jobs.current(validation)) and running.key != key:
-        jobs.vacate(validation)  # frees the cores for the new fit
-    result = computed(f"{method.name}/{slot}", key, lambda: fit(method, cohort, settings, seed), "Fitting", live=live)
+    key, jobs, slot = key_of(settings, seed), study().jobs, f"{method.name}/{slot}"
+    if (before := jobs.current(slot)) and before.key != key:
+        jobs.vacate(f"{method.name}/validation")  # frees the cores for the new fit
+    result = computed(slot, key, lambda: fit(method, cohort, settings, seed), "Fitting", live=live)
     if result is None:
-        st.stop()
+        raise NotYet
     return result
 
 

@@ -7,6 +7,7 @@ from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.history import tried_sentence
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoring import ExternalValidation
+from medsel_core.analysis.votes import vote_lines
 from medsel_core.export.document import Block, Bullets, Code, Grid, Lead, Picture, document, pictures
 from medsel_core.export.reports import parts
 from medsel_core.figures.performance import own_figures, result_calibration_figure, roc_figure, stability_figure
@@ -36,6 +37,7 @@ def model_report(result: Result, tried: int = 1, external: Sequence[ExternalVali
         "Methods": [methods, parts.VALIDATION_METHOD],
         "Results": [
             results,
+            *vote_lines(result),
             Grid("Performance", statements.performance_table(statements.performances(result))),
             Grid(f"Answers against the truth: {label.lower()}", statements.answers_table(result.validated, labels)),
             statements.basis(cohort.outcomes),

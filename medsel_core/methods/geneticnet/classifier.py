@@ -8,7 +8,7 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
+from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.geneticnet.network import PLACES, Network, NetworkPredictor
 from medsel_core.methods.geneticnet.trainer import Recipe, Trainer
 from medsel_core.methods.thresholds import ThresholdClassifier
@@ -100,15 +100,7 @@ class GeneticNetClassifier(ThresholdClassifier):
     epochs: int = setting(
         40, "Training steps", "How long each network of the search is trained.", low=10, high=500, step=10
     )
-    clip: float = setting(
-        0.02,
-        "Clipping",
-        "The share of patients at each end of a factor whose extreme values are pulled in.",
-        published=0.0,
-        low=0,
-        high=0.2,
-        step=0.01,
-    )
+    clip: float = clip_setting()
     factors: tuple[str, ...] = setting(
         (), "Your own factors", "Use exactly these factors, with no search.", columns=True, by_hand=True
     )

@@ -11,7 +11,7 @@ from medsel_core.data.design import Design
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
+from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.cut import Cut
 from medsel_core.methods.neurofuzzy.inputs import choose_inputs
 from medsel_core.methods.neurofuzzy.network import SquaredError, output
@@ -91,15 +91,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         high=10,
         step=0.1,
     )
-    clip: float = setting(
-        0.02,
-        "Clipping",
-        "The share of patients at each end of an input whose extreme values are pulled in.",
-        published=0.0,
-        low=0,
-        high=0.2,
-        step=0.01,
-    )
+    clip: float = clip_setting()
     cut_at_zero: bool = setting(
         False,
         "Cut at 0",

@@ -7,7 +7,7 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
-from medsel_core.methods.classifier import estimator
+from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.panel.combinations import best_combinations
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
@@ -51,15 +51,7 @@ class PanelClassifier(ThresholdClassifier):
         high=1,
         step=0.05,
     )
-    clip: float = setting(
-        0.02,
-        "Clipping",
-        "The share of patients at each end of a marker whose extreme values are pulled in.",
-        published=0.0,
-        low=0,
-        high=0.2,
-        step=0.01,
-    )
+    clip: float = clip_setting()
     markers: tuple[str, ...] = setting(
         (), "Your own panel", "Use exactly these markers, with no search.", columns=True, by_hand=True
     )
