@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
@@ -39,6 +40,11 @@ class Setting:
     @property
     def is_list(self) -> bool:
         return any(get_origin(kind) is tuple for kind in (self.annotation, *get_args(self.annotation)))
+
+    @property
+    def noun(self) -> str:
+        """The label without its gloss, to stand before a value."""
+        return re.split("[:,]", self.label)[0]
 
     @property
     def is_whole(self) -> bool:

@@ -18,7 +18,7 @@ from medsel_core.figures.sweep import overview_figures
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import offer, show_answer, show_figure, show_table
+from medsel_core.ui.display import offer, show_answer, show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import require_cohort
 from medsel_core.ui.text import plain
@@ -43,7 +43,7 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
             suggested = typed(list(cohort.X)[:5] if setting.columns else suggested_values(setting))
             about = plain(f"{setting.help} Separate values with commas; each is {setting.allowed}.")
             vary[chosen] = remembered(
-                st.text_input, f"explore.{name}.{chosen}", suggested, plain(f"Values of {setting.label}"), help=about
+                st.text_input, f"explore.{name}.{chosen}", suggested, plain(f"Values: {setting.noun}"), help=about
             )
     seeds = remembered(st.slider, "explore.seeds", 3, "Seeds", min_value=1, max_value=20)
     return {"method": name, "vary": vary, "seeds": seeds, "seed": seed_control()}
@@ -114,7 +114,7 @@ def show_history(cohort: Cohort) -> None:
                 show_pinned(cohort, side, comparable, default)
 
 
-st.title("Explore", anchor=False)
+show_title("Explore")
 cohort = require_cohort()
 if open_tab("explore", ["Sweep a setting", "History and pinned runs"]) == "Sweep a setting":
     with st.sidebar:

@@ -11,7 +11,7 @@ from medsel_core.data.table import Table
 from medsel_core.figures.effect import e_figure
 from medsel_core.figures.performance import own_figures, roc_figure
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_answer, show_figure
+from medsel_core.ui.display import show_answer, show_figure, show_title
 from medsel_core.ui.text import plain
 from medsel_core.wording import as_text, plural, two_places
 
@@ -46,7 +46,7 @@ def show_classifier(name: str, lesson: Lesson, value: float) -> None:
     result = computed("lesson", (name, value), lambda: fit_lesson(lesson, value), "Fitting")
     if result is None:
         return
-    show_answer(statements.headline(result))
+    answer = st.container()
     published, honest = st.columns(2, border=True)
     published.metric("As published: AUC in the same patients", plain(two_places(result.apparent.auc.value or 0)))
     published.markdown(
@@ -58,6 +58,8 @@ def show_classifier(name: str, lesson: Lesson, value: float) -> None:
             st.metric("Validated: AUC in new patients", plain(two_places(checked.validated.auc.value or 0)))
             st.markdown(plain(statements.trust(checked.validated, result.cohort.labels)))
     shown = checked or result
+    with answer:
+        show_answer(statements.headline(shown))
     drawn = {caption: figure for caption, figure in own_figures(shown).items() if caption.startswith(lesson.figure)}
     for caption, figure in (drawn or {"ROC curve": roc_figure(shown)}).items():
         st.markdown(f"**{plain(caption)}**")
@@ -82,7 +84,7 @@ def show_source(table: Table) -> None:
     st.caption(plain(f"Data: {table.name}. {table.credit} To share this lesson as it stands, copy the address."))
 
 
-st.title("Learn", anchor=False)
+show_title("Learn")
 name, value = choose()
 if LESSONS[name].method:
     show_classifier(name, LESSONS[name], value)

@@ -13,7 +13,15 @@ from medsel_core.export.model_file import read_model
 from medsel_core.figures.performance import calibration_figure, overlaid_roc_figure
 from medsel_core.stats.roc import roc_points
 from medsel_core.ui.background import NotYet, computed
-from medsel_core.ui.display import offer_table, show_answer, show_cautions, show_figure, show_table
+from medsel_core.ui.display import (
+    offer_table,
+    show_answer,
+    show_cautions,
+    show_figure,
+    show_table,
+    show_title,
+    title_row,
+)
 from medsel_core.ui.new_patients import new_patients
 from medsel_core.ui.one_patient import show_one_patient
 from medsel_core.ui.remembered import open_tab, remembered
@@ -66,24 +74,25 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     )
     if scored is None:
         return
-    show_answer(statements.scored_sentence(scored))
     show_cautions(scored.notes[:8])
-    st.dataframe(
-        scored.rows.head(PREVIEW_ROWS),
-        hide_index=True,
-        alt="Scored patients",
-        column_config={"risk": st.column_config.NumberColumn(format="%.3f")},
-    )
-    offer_table(scored.rows, "Scored patients")
     if scored.external:
         show_external(scored.external, model, result)
+    show_answer(statements.scored_sentence(scored))
+    shown = {"risk": st.column_config.NumberColumn(format="%.3f")}
+    st.dataframe(
+        scored.rows.head(PREVIEW_ROWS), hide_index=True, column_config=shown, placeholder="", alt="Scored patients"
+    )
+    offer_table(scored.rows, "Scored patients")
 
 
 def show_external(external: ExternalValidation, model: FrozenModel, result: Result | None) -> None:
     show_answer(statements.external_sentence(external, model.labels))
     st.markdown(plain(statements.external_calibration(external)))
-    with st.container(horizontal=True):
-        offer_result(result, [external]) if result else offer_card(model, [external])
+    with title_row():
+        if result:
+            offer_result(result, [external])
+        else:
+            offer_card(model, [external])
     risk = external.performance.assessment.risk
     left, right = st.columns(2)
     with left:
@@ -95,7 +104,7 @@ def show_external(external: ExternalValidation, model: FrozenModel, result: Resu
     show_table(statements.answers_table(external.performance, model.labels), "External answers")
 
 
-st.title("Predict", anchor=False)
+show_title("Predict")
 model, result = choose_model()
 if model is None:
     st.info("Make a model on one of the Methods pages, or open a model file in the sidebar.")

@@ -37,6 +37,8 @@ def test_scores_text_gaps_new_levels_and_far_values_by_column_name(method):
     odd = pd.DataFrame({name: [None, 1e9 if X[name].dtype == float else "paced"] for name in X})
     assert np.isfinite(model.predict_proba(odd)).all()
     assert model.decide(odd)[0] is None
+    only_one = X[:20].assign(**dict.fromkeys(model.selected_features_[1:], np.nan))
+    assert len(model.selected_features_) < 3 or method.name == "rules" or not any(model.decide(only_one))
 
 
 def test_one_seed_gives_one_result_with_any_number_of_workers(method):

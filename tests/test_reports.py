@@ -27,7 +27,9 @@ def without_scripts(path):
 
 
 def code_lines(path):
-    return [html.unescape(line) for line in re.findall(r"<div>([^<]+)</div>", without_scripts(path))]
+    return [
+        html.unescape(line).replace("\xa0", " ") for line in re.findall(r"<div>([^<]+)</div>", without_scripts(path))
+    ]
 
 
 @pytest.fixture

@@ -48,10 +48,10 @@ def test_version_1_opens_for_good():
     """The kept file is never rewritten."""
     study = read_study(KEPT.name, KEPT.read_bytes())
     cohort = build_cohort(study.table, study.roles)
-    assert (cohort.outcomes.patients, cohort.outcomes.cases, study.table.options.units) == (
+    assert (cohort.outcomes.patients, cohort.outcomes.cases, study.table.options.missing) == (
         303,
         139,
-        {"sex": "as recorded"},
+        {"cholesterol (mg/dL)": ("9999",)},
     )
     assert study.table.frame["cholesterol (mg/dL)"].sum() == 74748
     assert [trial.method for trial in study.history] == [

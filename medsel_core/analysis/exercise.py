@@ -5,6 +5,7 @@ from medsel_core.analysis.result import fit
 from medsel_core.analysis.scoreview import ScoreView
 from medsel_core.data.cohort import build_cohort
 from medsel_core.data.examples import EXAMPLES
+from medsel_core.stats.density import density
 
 
 def run_every_kernel() -> None:
@@ -15,3 +16,4 @@ def run_every_kernel() -> None:
         result = fit(method, cohort)
         if method.name == "cutoff" and (view := ScoreView.of(result)):
             view.cutoff_interval("equal_error", 0.9, 0)
+            density(view.tally.values, view.tally.ill, *view.span)

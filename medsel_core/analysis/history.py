@@ -33,7 +33,7 @@ class Trial:
         """How its settings differ from the recommended ones."""
         settings = declared(METHODS[self.method].estimator)
         changed = [(settings[name], value) for name, value in self.settings.items() if name in settings]
-        parts = [f"{s.label} {s.show(value)}" for s, value in changed if typed(value) != typed(s.default)]
+        parts = [f"{s.noun} {s.show(value)}" for s, value in changed if typed(value) != typed(s.default)]
         return "; ".join([*parts, *([f"seed {self.seed}"] if self.seed else [])]) or "recommended settings"
 
 

@@ -61,7 +61,7 @@ LESSONS = {
         "cleveland",
         "rules",
         "beta",
-        figure="Positive and boundary",
+        figure="How often",
     ),
     "q1": Lesson(
         "Risk factors, Q1 and Q2",

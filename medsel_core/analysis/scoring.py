@@ -16,7 +16,7 @@ from medsel_core.methods.predictor import Predictor
 from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment, Performance
-from medsel_core.wording import exact
+from medsel_core.wording import exact, listing
 
 _FINE, _MISSING, _UNKNOWN, _OUTSIDE = range(4)
 
@@ -52,11 +52,10 @@ def score_rows(model: FrozenModel, frame: pd.DataFrame) -> tuple[Assessment, pd.
     predictor = model.predictor
     values = encode(frame, predictor.features)
     assessment = predictor.assess(values)
-    has_nothing = np.isnan(values).all(axis=1) & bool(predictor.features)
     names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
     columns = {
         "decision": pd.array(names, dtype="str").take(assessment.verdict),
-        "risk": np.where(has_nothing, np.nan, assessment.risk),
+        "risk": np.where(predictor.lacks_too_much(values), np.nan, assessment.risk),
         "note": _row_notes(predictor, frame, values, assessment.verdict),
     }
     return assessment, pd.DataFrame(columns)
@@ -69,17 +68,8 @@ def _row_notes(predictor: Predictor, frame: pd.DataFrame, values: Floats, verdic
     for trouble in troubles:
         pattern = pd.factorize(pattern * 4 + trouble)[0] if trouble.any() else pattern
     _, first_rows, pattern = np.unique(pattern, return_index=True, return_inverse=True)
-    sentences = [_sentences(feature, predictor.gap_note(feature)) for feature in predictor.features]
-    texts = []
-    for row, found in zip(
-        first_rows, np.array([t[first_rows] for t in troubles]).T.reshape(len(first_rows), -1).tolist(), strict=True
-    ):
-        if found and all(kind in (_MISSING, _UNKNOWN) for kind in found):
-            names = (_sentences(f, "")[kind] for f, kind in zip(predictor.features, found, strict=True))
-            texts.append(f"no decision, as {'; '.join(names)}")
-            continue
-        parts = [sentences[j][kind] for j, kind in enumerate(found) if kind]
-        texts.append("; ".join([predictor.undecided_note] * bool(verdict[row] == UNDECIDED) + parts))
+    found = np.array([trouble[first_rows] for trouble in troubles]).T.reshape(len(first_rows), -1).tolist()
+    texts = [_note(predictor, *each) for each in zip(found, verdict[first_rows] == UNDECIDED, strict=True)]
     codes, distinct = pd.factorize(np.array(texts, dtype=object))
     return pd.Categorical.from_codes(codes[pattern], distinct)
 
@@ -89,14 +79,25 @@ def _trouble(feature: Feature, column: pd.Series, values: Floats) -> Ints:
     return np.select([column.isna(), np.isnan(values), outside], [_MISSING, _UNKNOWN, _OUTSIDE], _FINE).astype(np.int8)
 
 
-def _sentences(feature: Feature, gap_note: str) -> dict[int, str]:
-    unknown = "is not a usable number" if feature.levels is None else "has a category not seen in training"
-    then = f", so {gap_note}" if gap_note else ""
-    return {
-        _MISSING: f"{feature.name} is missing{then}",
-        _UNKNOWN: f"{feature.name} {unknown}{then}",
-        _OUTSIDE: f"{feature.name} is outside the training range ({exact(feature.low)} to {exact(feature.high)})",
-    }
+def _note(predictor: Predictor, troubles: list[int], is_undecided: bool) -> str:
+    missing, unknown, outside = (
+        [feature for feature, found in zip(predictor.features, troubles, strict=True) if found == kind]
+        for kind in (_MISSING, _UNKNOWN, _OUTSIDE)
+    )
+    gaps = [f"{listing((f.name for f in missing), 30)} {'is' if len(missing) == 1 else 'are'} missing"] * bool(missing)
+    gaps += [
+        f"{f.name} {'has a category not seen in training' if f.levels else 'is not a usable number'}" for f in unknown
+    ]
+    if len(troubles) - len(missing) - len(unknown) < predictor.fewest_known:
+        return f"no decision, as {'; '.join(gaps)}"
+    parts = [predictor.undecided_note] if is_undecided else []
+    if gaps:
+        parts.append(f"{' and '.join(gaps)}, so {predictor.gap_note}")
+    return "; ".join([*parts, *map(_outside, outside)])
+
+
+def _outside(feature: Feature) -> str:
+    return f"{feature.name} is outside the training range ({exact(feature.low)} to {exact(feature.high)})"
 
 
 def _validate_externally(

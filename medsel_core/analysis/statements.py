@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from medsel_core.analysis.result import Result
@@ -111,6 +112,8 @@ def answers_table(performance: Figures, labels: Labels) -> pd.DataFrame:
 
 
 def patient_sentence(assessment: Assessment, labels: Labels) -> str:
+    if np.isnan(assessment.risk[0]):
+        return "Undecided: too little is known about this patient."
     verdict, risk = int(assessment.verdict[0]), percent(assessment.risk[0])
     answer = "Undecided" if verdict == UNDECIDED else f"The model says: {answer_names(labels)[verdict]}"
     return f"{answer}. Among patients like those it was made from, the risk of {labels.ill} would be {risk}."

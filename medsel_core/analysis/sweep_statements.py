@@ -14,23 +14,22 @@ def suggested_values(setting: Setting) -> list:
     """A handful across the useful part of a setting's range, its default among them."""
     if setting.low is None:
         return list(setting.choices) or ([False, True] if setting.annotation is bool else [])
-    top = setting.high if setting.below is None else setting.below - (setting.step or 0.01) * 5
+    top = setting.high if setting.below is None else setting.below
     assert top is not None
     centre = setting.default if isinstance(setting.default, int | float) else 0
-    values = (
-        centre * np.array([0.25, 0.5, 1, 2, 4])
-        if 0 < centre <= top / 4
-        else [*np.linspace(setting.low, top, 5), centre]
-    )
-    kept = (round(value) if setting.is_whole else significant(value, 2) for value in np.clip(values, setting.low, top))
-    return sorted(set(kept))
+    if 0 < centre <= top / 4:
+        values = centre * np.array([0.25, 0.5, 1, 2, 4])
+    else:
+        values = np.linspace(setting.low, top, 6)[: -1 if setting.below else None]
+    values = np.append(values, centre).clip(setting.low, top)
+    return sorted({round(value) if setting.is_whole else significant(value, 2) for value in values})
 
 
 def sweep_sentence(sweep: Sweep) -> str:
     points = list(sweep.points())
     point, best = max(points, key=lambda each: each[1]["validated_auc"])
     settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
-    where = listing(f"{setting.label} {setting.show(point[name])}" for name, setting in settings.items())
+    where = listing(f"{setting.noun} {setting.show(point[name])}" for name, setting in settings.items())
     lowest = min(means["validated_auc"] for _, means in points)
     chance = ""
     if "shuffled_auc" in sweep.runs:

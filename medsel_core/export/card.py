@@ -12,7 +12,7 @@ from medsel_core.wording import listing, percent, plural
 
 METHODS_WITH_A_CARD = ("cutoff", "panel", "rules")
 _PAGE_HEIGHT, _PAGE_WIDTH = 690, 500  # points that both A4 and US Letter offer
-_FIXED_LINES = 23  # headings, margins, the table and the footer
+_FIXED_LINES = 20  # headings, margins, the table and the footer
 
 
 def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> bytes:
@@ -29,9 +29,10 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
     )
     features = model.predictor.features
     rule = model.predictor.lines(labels)
+    fewest = model.predictor.fewest_known
     needs = (
-        f"Needs {listing((f.name for f in features), most=30) or 'nothing'}. With none of these known, there is no "
-        "decision."
+        f"It uses {listing((f.name for f in features), most=30) or 'no measurement'}. "
+        f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
     )
     trust = statements.trust(origin.validated, labels)
     outside = [statements.external_sentence(each, labels) for each in external] or ["Not validated externally."]
@@ -57,7 +58,7 @@ def _type_size(texts: list[str]) -> float:
     """The largest that keeps the card on one page. A wide character, as in Chinese, counts double."""
     widths = [sum(2 if ord(letter) >= 0x2E80 else 1 for letter in text) for text in texts]
     for points in (11, 10, 9, 8, 7):
-        lines = _FIXED_LINES + sum(ceil(width * 0.68 * points / _PAGE_WIDTH) for width in widths)
-        if lines * 1.42 * points <= _PAGE_HEIGHT:
+        lines = _FIXED_LINES + sum(ceil(width * 0.6 * points / _PAGE_WIDTH) for width in widths)
+        if lines * 1.4 * points <= _PAGE_HEIGHT:
             return points
     raise InputError("This model is too long for one readable page; make it smaller, or use the report.")

@@ -46,7 +46,7 @@ class Picture:
     def spec(self) -> dict[str, Any]:
         """Sized for paper, and with its own colours, since no page theme supplies them here."""
         spec = self.figure.to_plotly_json()
-        axis = {"gridcolor": "#e4e6ea", "linecolor": "#888", "title": {"standoff": 8}}
+        axis = {"gridcolor": "#e4e6ea", "linecolor": "#888", "automargin": True, "title": {"standoff": 8}}
         look = {
             "font": {"family": "sans-serif", "color": "#1b1f24"},
             "plot_bgcolor": "#fff",

@@ -85,7 +85,7 @@ def selection_figure(comparison: Comparison) -> go.Figure:
     }
     figure = new_figure("", "", 110 + 26 * len(shares), xaxis_side="top", yaxis=rows)
     scale = {
-        "colorscale": [[0, "#E3F4EE"], [1, "#006B4E"]],
+        "colorscale": [[0, "#EEF8F4"], [1, "#4DBF9B"]],
         "zmin": 0,
         "zmax": 1,
         "showscale": False,

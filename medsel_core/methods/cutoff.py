@@ -8,7 +8,6 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import weighted_quantiles
-from medsel_core.data.features import Feature
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -80,9 +79,6 @@ class CutoffPredictor(ScorePredictor):
             return [Reason(f"{self.score_name} is missing")]
         where = self.ranges()[int(self.assess(row[None]).verdict[0])]
         return [Reason(where if self.level is not None else f"{exact(row[0])} lies in the range {where}")]
-
-    def gap_note(self, feature: Feature) -> str:
-        return "no decision can be made"
 
 
 @estimator

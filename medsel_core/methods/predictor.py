@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats
 from medsel_core.data.features import Feature
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
@@ -47,12 +47,21 @@ class Predictor(ABC):
         """Why one patient got their answer."""
 
     @property
+    def fewest_known(self) -> int:
+        """With fewer of its measurements known, a patient is undecided."""
+        return min(len(self.features), 1)
+
+    @property
     def undecided_note(self) -> str:
         return "too close to call"
 
-    def gap_note(self, feature: Feature) -> str:
-        """What the model does where this measurement is missing."""
+    @property
+    def gap_note(self) -> str:
+        """What the model does where a measurement is missing."""
         return "a typical value was used"
+
+    def lacks_too_much(self, values: Floats) -> Bools:
+        return (~np.isnan(values)).sum(axis=1) < self.fewest_known
 
     def assess_sample(self, sample: Sample) -> Assessment:
         return self.assess(sample.values_for(self.features))
@@ -69,6 +78,11 @@ class ScorePredictor(Predictor):
         return "score"
 
     @property
+    def fewest_known(self) -> int:
+        """Typical values may fill half of the measurements; beyond that, the score is not about this patient."""
+        return (len(self.features) + 1) // 2
+
+    @property
     def has_scale(self) -> bool:
         """Whether there is a cut-off that could be drawn or moved."""
         return self.cut.cutoff is not None
@@ -82,5 +96,5 @@ class ScorePredictor(Predictor):
     def assess(self, values: Floats) -> Assessment:
         score = self.score(values)
         verdict = self.cut.verdict(score)
-        verdict[np.isnan(values).all(axis=1)] = UNDECIDED  # typical values alone say nothing of this patient
+        verdict[self.lacks_too_much(values)] = UNDECIDED
         return Assessment(self.risk(score), self.cut.call(score), verdict)

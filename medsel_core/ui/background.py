@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.25
 
 
 class NotYet(Exception):
-    """Ends a page early. `st.stop()` would leave old progress bars polling, and a late one crashes the browser's page."""
+    """Ends a page early. `st.stop()` would leave old progress bars polling, and a late poll blanks the page."""
 
 
 def computed(

@@ -1,5 +1,7 @@
 """A form for one patient, and the model's answer with its reasons."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -36,10 +38,12 @@ def show_one_patient(model: FrozenModel) -> None:
     st.button("Next patient", on_click=_forget_patient)
     frame = pd.DataFrame(entered)
     assessment, rows = score_rows(model, frame)
-    show_answer(patient_sentence(assessment, model.labels))
+    show_answer(patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels))
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
 
     values = encode(frame, predictor.features)
+    if predictor.lacks_too_much(values)[0]:
+        return
     reasons = predictor.explain(values[0], model.labels)
     st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
     if (

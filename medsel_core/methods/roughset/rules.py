@@ -142,5 +142,6 @@ class RulePredictor(Predictor):
     def undecided_note(self) -> str:
         return "no rule holds, or those that hold are tied"
 
-    def gap_note(self, feature: Feature) -> str:
+    @property
+    def gap_note(self) -> str:
         return "the rules that ask for it could not hold"
