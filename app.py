@@ -13,7 +13,7 @@ from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 
 SECTIONS = {
-    "": {"data": "Data", "recordings": "Recordings", "choose": "Choose a method"},
+    "": {"data": "Data", "choose": "Choose a method"},
     "Methods": {
         "markers": "Markers",
         "panels": "Panels",
@@ -23,7 +23,7 @@ SECTIONS = {
         "effectiveness": "Effectiveness",
     },
     "Compare and learn": {"compare": "Compare", "explore": "Explore", "learn": "Learn"},
-    "New patients": {"predict": "Predict"},
+    "New data": {"predict": "Predict", "recordings": "Recordings"},
 }
 
 

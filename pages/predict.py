@@ -52,7 +52,7 @@ def choose_model() -> tuple[FrozenModel | None, Result | None]:
         return None, None
     with picker:
         name = remembered(
-            st.selectbox, "model", list(titles)[-1], "From this study", options=list(titles), format_func=titles.get
+            st.selectbox, "model", list(titles)[-1], "Model to use", options=list(titles), format_func=titles.get
         )
     if current.model_file and name == FROM_FILE:
         return current.model_file[1], None

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +14,14 @@ from tests.browsing import CHROMIUM, Visitor, chromium, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes every test that needs the server, so that it is installed and compiled once."""
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("server"))
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +65,19 @@ def server_log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(server_log):
-    with serving(server_log) as address:
+    """From a built wheel, started in another folder by a user whose own Streamlit settings are unsafe."""
+    home, root = server_log.parent, Path(__file__).parents[1]
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home], cwd=root, check=True)
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", home / "site"]
+    subprocess.run([*pip, *home.glob("*.whl")], check=True)
+    (home / ".streamlit").mkdir()
+    (home / ".streamlit" / "config.toml").write_text(
+        "[browser]\ngatherUsageStats = true\n[server]\naddress = 'localhost'\n[theme.light]\nprimaryColor = 'red'\n"
+    )
+    env = {"HOME": str(home), "USERPROFILE": str(home), "PYTHONPATH": str(home / "site")}
+    with serving(
+        server_log, command=[shutil.which("medsel", path=home / "site" / "bin")], cwd=home, env=env
+    ) as address:
         yield address
 
 

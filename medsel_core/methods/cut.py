@@ -1,6 +1,7 @@
 """A cut-off and the zone around it. The printed numbers are the ones that decide."""
 
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
 import numpy as np
 
@@ -19,7 +20,9 @@ def printable(limit: float, values: Floats) -> float:
     def place(x: float) -> tuple[int, int]:
         return int(np.searchsorted(values, x)), int(np.searchsorted(values, x, side="right"))
 
-    return next(short for digits in range(4, 15) if place(short := significant(limit, digits)) == place(limit))
+    ways = (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING)
+    shorter = (float(Context(digits, way).create_decimal(repr(limit))) for digits in range(4, 15) for way in ways)
+    return next(short for short in shorter if place(short) == place(limit))
 
 
 @dataclass(frozen=True)

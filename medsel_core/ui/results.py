@@ -94,7 +94,7 @@ def _show_metrics(result: Result) -> None:
 
     kind = "held out" if result.set_by_hand else "validated"
     validated = figures(result.validated) if result.validated else [None] * len(_MEANINGS)
-    cells = st.grid(len(_MEANINGS), min_column_width=150)
+    cells = st.grid(len(_MEANINGS), min_column_width=195)
     for (name, meaning), apparent, held_out in zip(_MEANINGS.items(), figures(result.apparent), validated, strict=True):
         style = two_places if name == "AUC" else percent
         cells.metric(
