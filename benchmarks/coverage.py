@@ -1,6 +1,6 @@
 """How often the validated AUC's 95% interval holds the final model's true AUC, found on 20,000 new patients.
-Each line is 300 simulated studies with 30 normal predictors, half of the patients ill. With signal, five predictors
-are shifted by 1.0, 0.8, 0.6, 0.4 and 0.2 SD."""
+Each simulated study has 30 normal predictors, and half of its patients are ill. With signal, five predictors are
+shifted by 1.0, 0.8, 0.6, 0.4 and 0.2 SD. A share from 150 studies has a standard error of 2 points."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import Row
 
-STUDIES = 300
+STUDIES = {"cutoff": 300, "panel": 300, "rules": 150, "genetic": 150, "neurofuzzy": 150, "logistic": 150}
 
 
 def _study(method: str, patients: int, shifts: tuple[float, ...], seed: int) -> tuple[bool, float]:
@@ -33,8 +33,8 @@ def _study(method: str, patients: int, shifts: tuple[float, ...], seed: int) -> 
 def measure() -> Iterator[Row]:
     from joblib import Parallel, delayed
 
-    for method, patients, shifts in product(("cutoff", "panel"), (60, 150), ((), (1.0, 0.8, 0.6, 0.4, 0.2))):
-        studies = Parallel(-1)(delayed(_study)(method, patients, shifts, seed) for seed in range(STUDIES))
+    for method, patients, shifts in product(STUDIES, (60, 150), ((), (1.0, 0.8, 0.6, 0.4, 0.2))):
+        studies = Parallel(-1)(delayed(_study)(method, patients, shifts, seed) for seed in range(STUDIES[method]))
         held, width = np.mean(studies, axis=0)
         what = f"{method}, {patients} patients, {'signal' if shifts else 'no signal'}"
-        yield Row(what, f"{held:.1%}; mean width {width:.2f}", "≥ 92%", bool(held >= 0.92))
+        yield Row(what, f"{held:.1%} of {len(studies)}; mean width {width:.2f}", "≥ 92%", bool(held >= 0.92))

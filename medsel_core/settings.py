@@ -169,4 +169,7 @@ def assignments(texts: Iterable[str]) -> dict[str, str]:
     parts = [text.partition("=") for text in texts]
     if not all(sign for _, sign, _ in parts):
         raise InputError("Write each one as NAME=VALUE.")
-    return {name.strip(): value.strip() for name, _, value in parts}
+    values = {name.strip(): value.strip() for name, _, value in parts}
+    if len(values) < len(parts):
+        raise InputError("A setting is named twice; name it once, with commas between several values.")
+    return values

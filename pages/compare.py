@@ -75,15 +75,15 @@ with st.sidebar:
 
 if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed), "Validating every method", 0):
     for name, result in comparison.results.items():
-        study().results.setdefault(name, result)
+        study().results[f"compared {name}"] = result
         study().record(trial_of(result))
-    if (recommended := comparison.recommended(margin)) and "model" not in study().choices:
-        study().choices["model"] = recommended
+    if recommended := comparison.recommended(margin):
+        study().choices.setdefault("model", f"compared {recommended}")
     show_answer(statements.recommendation(comparison, margin))
     test = show_permutations(comparison, shuffles) if shuffles else None
     if not shuffles:
         study().jobs.vacate("permutations")
-    show_cautions(statements.cautions(comparison))
+    show_cautions(statements.cautions(comparison, margin))
     with title_row():
         report = partial(comparison_report, comparison, margin, subgroup, test, len(study().history))
         offer("Report", report, "comparison-report.html", icon=":material/description:")

@@ -43,7 +43,7 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
             suggested = typed(list(cohort.X)[:5] if setting.columns else suggested_values(setting))
             about = plain(f"{setting.help} Separate values with commas; each is {setting.allowed}.")
             vary[chosen] = remembered(
-                st.text_input, f"explore.{name}.{chosen}", suggested, plain(f"Values: {setting.noun}"), help=about
+                st.text_input, f"explore.{name}.{chosen}", suggested, plain(f"{setting.noun} values"), help=about
             )
     seeds = remembered(st.slider, "explore.seeds", 3, "Seeds", min_value=1, max_value=20)
     return {"method": name, "vary": vary, "seeds": seeds, "seed": seed_control()}

@@ -18,7 +18,7 @@ from medsel_core.ui.background import computed
 from medsel_core.ui.controls import settings_panel
 from medsel_core.ui.display import show_cautions, show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
-from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc
+from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
 from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
 from medsel_core.ui.text import plain
 from medsel_core.wording import two_places
@@ -52,13 +52,17 @@ if limits:
     result = fitted(method, cohort, settings | limits | {"marker": result.model.selected_features_[0]}, seed)
 result = show_result(result)
 
-view = open_tab("markers", ["Cut-off and zone", "All markers", "Accuracy", "ROC", "Distributions", "Compare markers"])
+view = open_tab(
+    "markers", ["Cut-off and zone", "All markers", "Accuracy", "ROC", "Distributions", "Compare markers", "Stability"]
+)
 if view == "Cut-off and zone":
     show_zone(result)
 elif view == "Accuracy":
     show_performance(result)
 elif view == "ROC":
     show_roc(result)
+elif view == "Stability":
+    show_stability(result)
 elif view == "Distributions":
     show_distributions(result)
 elif ranked := computed("ranking", None, lambda: rank_markers(cohort), "Ranking"):

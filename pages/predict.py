@@ -3,7 +3,6 @@
 import streamlit as st
 
 from medsel_core.analysis import statements
-from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.frozen import FrozenModel, freeze
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoring import ExternalValidation, score_table
@@ -45,7 +44,7 @@ def choose_model() -> tuple[FrozenModel | None, Result | None]:
             except InputError as error:
                 st.error(plain(error))
     usable = {name: r for name, r in current.results.items() if not (r.was_stopped or r.cohort.too_few)}
-    titles = {name: METHODS[name].title for name in usable} | (
+    titles = {name: r.method.title + " (as compared)" * (name != r.method.name) for name, r in usable.items()} | (
         {FROM_FILE: current.model_file[0]} if current.model_file else {}
     )
     if not titles:
@@ -69,7 +68,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     scored = computed(
         "scoring",
         (table.name, table.fingerprint, model.predictor, model.labels),
-        lambda: score_table(model, table),
+        lambda: score_table(model, table, result.cohort.X if result else None),
         "Scoring",
     )
     if scored is None:
@@ -110,12 +109,9 @@ if model is None:
     st.info("Make a model on one of the Methods pages, or open a model file in the sidebar.")
     raise NotYet
 st.markdown(plain(model.predictor.summary(model.labels)))
-if model.derivation is None:
-    show_cautions(["This model was saved from Python, and carries no validation."])
-elif model.derivation.validated.beats_chance:
+if model.derivation:
     st.caption(plain(f"{statements.trust(model.derivation.validated, model.labels)} {NOT_A_DEVICE}"))
-else:
-    show_cautions([statements.trust(model.derivation.validated, model.labels)])
+show_cautions(model.cautions)
 if open_tab("predict", ["One patient", "A file of patients"]) == "One patient":
     show_one_patient(model)
 else:

@@ -133,3 +133,29 @@ def test_folds_are_stratified_and_they_and_shuffling_keep_patients_whole(cases, 
     assert not any(set(patient[train]) & set(patient[test]) for train, test in folds)
     assert np.ptp([outcomes.take(test).cases for _, test in folds]) <= 1
     assert sorted(shuffled(outcomes, seed).ill_share) == sorted(outcomes.ill_share)
+
+
+def test_leaks_through_gaps_or_past_a_slip_are_caught():
+    X, y = planted(0, noise=1, shifts=())
+    grade = y * (1 + np.arange(200) % 3)
+    grade[np.flatnonzero(y == 0)[0]] = 1
+    cohort = cohort_of(X.assign(days_to_event=X.noise0.where(y == 1) + 9, grade=grade), y)
+    assert cohort.left_out == {"days_to_event": "is recorded in one outcome group only"}
+    assert "grade alone all but settles the outcome" in run(METHODS["panel"], cohort).cautions[0]
+
+
+def test_a_pasted_table_of_yes_and_no_is_not_five_times_the_patients():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 2, (100, 8)), np.arange(100) % 2
+    assert cohort_of(np.tile(X, (5, 1)), np.tile(y, 5)).outcomes.patients <= 100
+
+
+@pytest.mark.parametrize("name", ["Patient name", "Name", "ФИО", "NHS number", "Hospital no", "recording", "tag"])
+def test_repeated_patients_are_grouped_or_at_least_called_out(name):
+    X, y = planted(0, patients=28 if name != "tag" else 40, noise=2, shifts=())
+    rows = np.repeat(X.index, 4)
+    cohort = cohort_of(
+        X.iloc[rows].add(np.arange(len(rows)) / 1e4, axis=0).assign(**{name: [f"K{n}" for n in rows]}), y[rows]
+    )
+    assert name not in cohort.X
+    assert cohort.outcomes.patients == 28 if name != "tag" else "make it the patient column" in cohort.doubts([])[0]

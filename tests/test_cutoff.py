@@ -121,7 +121,7 @@ def test_the_best_of_many_noise_markers_gives_modest_risks():
 
 def test_a_category_is_a_finding_and_a_named_marker_is_not_passed_off_as_validated():
     result = run(METHODS["cutoff"], example_cohort(), {"marker": "thallium scan"})
-    assert "thallium scan is not normal" in headline(result)
+    assert "thallium scan is fixed defect or reversible defect" in headline(result)
     assert result.cohort.outcomes.patients == 301
     assert validated_label(result) != "Validated"
 
@@ -129,3 +129,33 @@ def test_a_category_is_a_finding_and_a_named_marker_is_not_passed_off_as_validat
 def test_a_missing_marker_is_undecided():
     model = CutoffClassifier().fit(*two_groups([4, 5, 6], [1, 2, 3]))
     assert list(model.decide(pd.DataFrame({"x": [np.nan, np.inf, 9]}))) == [None, None, 1]
+
+
+def test_patients_who_were_never_measured_are_not_counted_as_cleared():
+    X, y = planted(0, patients=300, noise=1, shifts=(1.2,))
+    X.loc[(y == 0) & (X.index % 2 == 0), "signal0"] = np.nan
+    picked, named = (run(METHODS["cutoff"], cohort_of(X, y), settings) for settings in ({}, {"marker": "signal0"}))
+    assert picked.apparent.forced == named.apparent.forced
+    assert picked.validated.unmeasured == approx(X.signal0.isna().sum())
+
+
+def test_a_strong_finding_beats_a_useless_number_and_two_values_have_no_zone():
+    X, y = planted(0, noise=1, shifts=(1.5,))
+    for finding in ((X.signal0 > 0.7) * 1.0, np.where(X.signal0 > 0.7, "seen", "absent")):
+        model = CutoffClassifier().fit(X.assign(signal0=finding), y)
+        assert list(model.decide(X.assign(signal0=finding))) == list(X.signal0 > 0.7)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"rule": "sensitivity", "target": 0.99}, {"cutoff": 3}, {"zone_low": 2, "zone_high": 3}]
+)
+def test_the_zone_never_contradicts_the_cutoff(settings):
+    X, y = planted(0, noise=0, shifts=(1,))
+    model = CutoffClassifier(**settings).fit(X, y)
+    assert all(answer in (None, call) for answer, call in zip(model.decide(X), model.predict(X), strict=True))
+
+
+def test_a_stray_word_leaves_a_number_a_number():
+    X, y = planted(0, shifts=(1.5,))
+    X["signal0"] = [*X.signal0[:-1], "n/a"]
+    assert CutoffClassifier().fit(X, y).predictor_.has_scale

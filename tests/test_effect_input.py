@@ -216,7 +216,7 @@ def test_the_command_repeats_a_result(form, medsel, tmp_path):
     )
     chosen = {"randomised": True, "lower_is_better": ["a, b"], "preset": "published", "random_state": 7}
     result = effectiveness(read_table(path), **design, **QUICK, **chosen)
-    printed = medsel("effect", path, *command_options(result), "--json")
+    printed = medsel("effect", path, *command_options(result), "--seed", result.seed, "--json")
     assert printed["features"] == effect_summary(result)["features"]
     assert printed["search"]["best"][1]["e"] == result.search.best[1].e
     assert "The programme worsened a, b" in medsel("effect", path, *command_options(result))

@@ -11,6 +11,10 @@ from sklearn.metrics import roc_auc_score
 
 from medsel_core import InputError, PanelClassifier, load_model, read_table, save_model
 from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.frozen import freeze
+from medsel_core.analysis.result import run
+from medsel_core.analysis.scoring import score_table
+from medsel_core.data.reading import from_frame
 from medsel_core.export.tables import csv_bytes, xlsx_bytes
 from tests.cohorts import example_cohort, planted
 
@@ -157,3 +161,33 @@ def test_text_never_becomes_a_formula(tmp_path):
         "-1.5,2.0",
         "'+cmd,3.0",
     ]
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_a_loaded_model_reads_an_array_in_the_original_order(tmp_path):
+    X, y = planted(0, noise=1, shifts=(0.5, 1.5))
+    model = PanelClassifier().fit(X, y)
+    save_model(model, tmp_path / "model.json")
+    assert np.array_equal(load_model(tmp_path / "model.json").predict_proba(X.to_numpy()), model.predict_proba(X))
+
+
+def test_a_model_that_holds_names_is_not_saved(tmp_path):
+    X, y = planted(0, patients=40)
+    model = PanelClassifier(markers=("who",)).fit(X.assign(who=[f"K{n}" for n in range(40)]), y)
+    with pytest.raises(InputError, match="may identify patients"):
+        save_model(model, tmp_path / "model.json")
+
+
+def test_some_of_the_studys_own_patients_are_recognised():
+    cohort = example_cohort()
+    model, table = freeze(run(METHODS["panel"], cohort)), from_frame("part", cohort.table.frame[::2])
+    scored = score_table(model, table, cohort.X)
+    assert scored.external is None
+    assert "made from 152 of them" in scored.notes[-1]
+
+
+def test_predict_repeats_that_a_model_is_no_better_than_chance(medsel, cleveland, tmp_path):
+    medsel("run", "cutoff", *cleveland, "--set", "marker=cholesterol (mg/dL)", "--save", tmp_path / "model.json")
+    assert "do not rely on it" in medsel(
+        "predict", tmp_path / "model.json", cleveland[0], "--output", tmp_path / "o.csv"
+    )

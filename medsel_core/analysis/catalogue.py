@@ -23,10 +23,15 @@ class Method:
     how: str  # for the Methods paragraph of a report
     main_setting: str  # the one that is explored first
     fewest_columns: int = 2
+    has_card: bool = False  # it can be worked by hand
 
     @property
     def estimator(self) -> type["Classifier"]:
         return resolve_name(f"medsel_core.methods.{self.home}")
+
+    def check_card(self) -> None:
+        if not self.has_card:
+            raise InputError("Only a cut-off, a panel or a rule set can be worked by hand from a bedside card.")
 
 
 _ALL = (
@@ -42,6 +47,7 @@ _ALL = (
         "the smoothed cumulative distributions of the two groups (Budnyk and colleagues, 2006).",
         "rule",
         fewest_columns=1,
+        has_card=True,
     ),
     Method(
         "panel",
@@ -54,6 +60,7 @@ _ALL = (
         "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
         "by typical values. Its score was given a cut-off and a zone of undecided values.",
         "max_markers",
+        has_card=True,
     ),
     Method(
         "rules",
@@ -66,6 +73,7 @@ _ALL = (
         "Numbers were cut into bins, and decision rules were induced from a reduct of a variable precision rough set "
         "(Ningler and colleagues, 2009). A patient for whom no rule held, or whose rules tied, was undecided.",
         "beta",
+        has_card=True,
     ),
     Method(
         "genetic",

@@ -22,7 +22,6 @@ from medsel_core.validation.permutation import shuffled
 
 YARDSTICK = "logistic"
 MARGIN = 0.02
-_SETTINGS: dict[str, dict[str, Any]] = {"cutoff": {"categories": True}}  # the best marker of any kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ def compare(cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()),
     for number, method in enumerate(methods):
         try:
             with step(number / len(methods), (number + 1) / len(methods)):
-                results[method.name] = run(method, cohort, _SETTINGS.get(method.name), seed)
+                results[method.name] = run(method, cohort, seed=seed)
         except Stopped:
             failures[method.name] = "It was stopped before it finished."
         except InputError as error:

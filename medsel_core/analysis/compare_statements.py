@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.compare import YARDSTICK, Comparison, PermutationTest
+from medsel_core.analysis.compare import MARGIN, YARDSTICK, Comparison, PermutationTest
 from medsel_core.data.cohort import Cohort
 from medsel_core.errors import InputError
 from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.delong import auc_interval
-from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
@@ -36,6 +35,8 @@ def recommendation(comparison: Comparison, margin: float) -> str:
         f"{METHODS[name].title} {standing}: AUC {comparison.auc(name).text(two_places)} "
         f"from {plural(comparison.size(name), 'measurement')}"
     )
+    if 0 < comparison.size(name) <= 3:
+        sentence += f" ({listing(comparison.results[name].model.selected_features_)})"
     if not comparison.differences:
         return f"{sentence}."
     if winners := comparison.beating_yardstick:
@@ -43,8 +44,10 @@ def recommendation(comparison: Comparison, margin: float) -> str:
     return f"{sentence}; nothing here is shown to beat logistic regression."
 
 
-def cautions(comparison: Comparison) -> list[str]:
+def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
     notes = [f"{METHODS[name].title} has no result. {why}" for name, why in comparison.failures.items()]
+    leaders = dict.fromkeys(filter(None, [comparison.recommended(margin), comparison.best]))
+    notes += dict.fromkeys(note for name in leaders for note in comparison.results[name].cautions)
     outcomes, candidates = comparison.cohort.outcomes, len(comparison.cohort.X.columns)
     if (fewest := min(outcomes.cases, outcomes.controls)) < _CASES_FOR_A_CANDIDATE * candidates:
         notes.append(
@@ -129,7 +132,7 @@ def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
             if outcomes.has_both:
                 repeats = [auc_interval(risk[members], outcomes) for risk in held_out.risk]
                 area = Estimate(*np.array([(e.value, e.low, e.high) for e in repeats]).mean(axis=0).tolist())
-            table = TwoByTwo.of(held_out.call[:, members], outcomes)
+            table = held_out.take(members).forced_table(outcomes)
             rows.append(
                 {
                     "Subgroup": f"{column}: {'missing' if pd.isna(level) else as_text(level)}",

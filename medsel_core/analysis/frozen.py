@@ -9,7 +9,8 @@ import pandas as pd
 
 from medsel_core.analysis.catalogue import METHODS, Method
 from medsel_core.analysis.result import Result
-from medsel_core.data.features import encode
+from medsel_core.data.copies import row_hashes
+from medsel_core.data.kinds import MOST_LEVELS, PATIENT_NAME
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.reading import Cleaning
 from medsel_core.data.roles import Roles
@@ -47,26 +48,34 @@ class FrozenModel:
     labels: Labels
     classes: tuple[Class, Class]  # in the order of `predict_proba`
     positive: Class
+    columns: tuple[str, ...]  # all that it was fitted to, in the order that an array must have
+    has_names: bool  # False if it was fitted to an array
     derivation: Derivation | None = None  # None for a model that was fitted in Python
-    array_columns: int = 0  # the width of the array that it was fitted to; 0 for named columns
 
     @property
     def cleaning(self) -> Cleaning | None:
         return self.derivation.cleaning if self.derivation else None
 
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What anyone who uses it must know."""
+        if self.derivation is None:
+            return ("This model was saved from Python, and carries no validation.",)
+        chance = "This model is not shown to be better than chance, so do not rely on it."
+        return (*[chance] * (not self.derivation.validated.beats_chance), *self.derivation.cautions)
+
     def estimator(self) -> Classifier:
         model = self.method.estimator(**self.settings, positive=self.positive)
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
-        model.n_features_in_ = self.array_columns or len(self.predictor.features)
-        if not self.array_columns:
-            model.feature_names_in_ = np.array(model.selected_features_, dtype=object)
+        model.n_features_in_ = len(self.columns)
+        if self.has_names:
+            model.feature_names_in_ = np.array(self.columns, dtype=object)
         return model
 
 
 def rows_digest(frame: pd.DataFrame, predictor: Predictor) -> str:
     """The same in any row order."""
-    rows = pd.util.hash_pandas_object(pd.DataFrame(encode(frame, predictor.features)).fillna(np.inf), index=False)
-    return f"{rows.to_numpy().sum():016x}"
+    return f"{row_hashes(frame, predictor.features).sum():016x}"
 
 
 def freeze(result: Result) -> FrozenModel:
@@ -89,7 +98,17 @@ def freeze(result: Result) -> FrozenModel:
         rows_digest(table.frame, result.predictor),
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
-    return FrozenModel(result.method, result.settings, result.predictor, cohort.labels, (well, ill), ill, derivation)
+    return FrozenModel(
+        result.method,
+        result.settings,
+        result.predictor,
+        cohort.labels,
+        (well, ill),
+        ill,
+        tuple(cohort.X),
+        True,
+        derivation,
+    )
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:
@@ -104,5 +123,10 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     well, ill = (second, first) if model.positive is not None and model.positive == first else (first, second)
     settings = {name: setting.parse(getattr(model, name)) for name, setting in declared(type(model)).items()}
     labels = Labels(as_text(ill), as_text(well), (as_text(well), as_text(ill)))
-    columns = 0 if hasattr(model, "feature_names_in_") else model.n_features_in_
-    return FrozenModel(method, settings, model.predictor_, labels, (first, second), ill, array_columns=columns)
+    for feature in model.predictor_.features:
+        if len(feature.levels or ()) > (2 if PATIENT_NAME.fullmatch(feature.name) else MOST_LEVELS):
+            raise InputError(f"The model uses {feature.name}, which may identify patients; fit it without that column.")
+    has_names = hasattr(model, "feature_names_in_")
+    return FrozenModel(
+        method, settings, model.predictor_, labels, (first, second), ill, tuple(model.columns_), has_names
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from medsel_core.analysis.catalogue import Method
@@ -15,7 +15,9 @@ from medsel_core.progress import raise_if_stopped, step, stop_requested
 from medsel_core.settings import declared, resolve
 from medsel_core.validation.crossvalidation import Validation, cross_validate
 from medsel_core.validation.performance import Performance
-from medsel_core.wording import listing
+from medsel_core.wording import listing, percent
+
+_STEADY = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +45,15 @@ class Result:
         settings = declared(self.method.estimator).values()
         return [s.label for s in settings if s.by_hand and self.settings[s.name] != s.default]
 
-    @property
+    @cached_property
     def cautions(self) -> tuple[str, ...]:
-        notes = list(self.model.notes_)
+        names = self.model.selected_features_
+        notes = [*self.cohort.doubts(names), *self.model.notes_]
+        if self.validation and len(names) == 1 and (share := self.selection_shares().get(names[0], 0)) < _STEADY:
+            notes.append(
+                f"{names[0]} was chosen in {percent(share)} of the folds, so the validated figures are those of "
+                "picking the best measurement, whichever it is."
+            )
         if self.was_stopped:
             notes.append("The search was stopped early: this is the best model found so far, and it is not validated.")
         if self.set_by_hand:

@@ -8,6 +8,7 @@ import pandas as pd
 from medsel_core.analysis.frozen import FrozenModel, rows_digest
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.cohort import outcome_rows
+from medsel_core.data.copies import rows_in_common
 from medsel_core.data.features import Feature, encode
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.table import Table
@@ -37,14 +38,15 @@ class Scored:
     notes: tuple[str, ...]
 
 
-def score_table(model: FrozenModel, table: Table) -> Scored:
+def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
+    """With the `training` predictors at hand, rows that repeat them are not accepted as external."""
     assessment, rows = score_rows(model, table.frame)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
     rows = pd.concat([pd.Series(np.arange(len(rows)) + 1, name="row"), table.frame[identifiers], rows], axis=1)
     try:
-        external, notes = _validate_externally(model, table, assessment)
+        external, notes = _validate_externally(model, table, assessment, training)
     except InputError as error:
-        external, notes = None, [f"The rows are scored, but cannot validate the model. {error}"]
+        external, notes = None, (f"The rows are scored, but cannot validate the model. {error}",)
     return Scored(rows, external, (*table.notes, *notes))
 
 
@@ -101,13 +103,15 @@ def _outside(feature: Feature) -> str:
 
 
 def _validate_externally(
-    model: FrozenModel, table: Table, assessment: Assessment
-) -> tuple[ExternalValidation | None, list[str]]:
-    """With no refit. Undecided rows and rows with gaps count like any other."""
+    model: FrozenModel, table: Table, assessment: Assessment, training: pd.DataFrame | None
+) -> tuple[ExternalValidation | None, tuple[str, ...]]:
+    """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
-        return None, []
+        return None, ()
     if rows_digest(table.frame, model.predictor) == model.derivation.rows_digest:
         raise InputError("They are the patients that it was made from.")
+    if training is not None and (shared := rows_in_common(training, table.frame)):
+        raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles
     known = replace(
         roles,
@@ -115,12 +119,6 @@ def _validate_externally(
         patient=roles.patient if roles.patient in table.kinds else None,
     )
     analysed = outcome_rows(table, known)
-    rows, outcomes = analysed.rows, analysed.outcomes
-    performance = Performance.of(
-        Assessment(assessment.risk[rows], assessment.call[rows], assessment.verdict[rows]), outcomes
-    )
-    external = ExternalValidation(table.name, outcomes, performance, *calibration_line(assessment.risk[rows], outcomes))
-    return external, [
-        *analysed.notes,
-        "This is external validation only if none of these patients helped to make the model.",
-    ]
+    judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
+    line = calibration_line(judged.risk, outcomes)
+    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line), analysed.notes

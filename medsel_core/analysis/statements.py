@@ -30,13 +30,19 @@ def headline(result: Result) -> str:
     return summary
 
 
+def _share(estimate: Estimate) -> str:
+    return "an undefined share" if estimate.value is None else percent(estimate.value)
+
+
 def trust(performance: Figures, labels: Labels, who: str = "In patients it had not seen") -> str:
     forced, answers = performance.forced, performance.answers
     sentence = (
-        f"{who}, forced to say yes or no, it found {percent(forced.sensitivity.value or 0)} of those with "
-        f"{labels.ill} and cleared {percent(forced.specificity.value or 0)} of the others; "
+        f"{who}, forced to say yes or no, it found {_share(forced.sensitivity)} of those with "
+        f"{labels.ill} and cleared {_share(forced.specificity)} of the others; "
         f"AUC {performance.auc.text(two_places)}."
     )
+    if (unmeasured := performance.unmeasured) >= 0.5:
+        sentence += f" Those two shares leave out {count(round(unmeasured))} who lacked its measurements."
     undecided, right = 1 - (answers.coverage.value or 0), answers.decided.accuracy.value
     if right is None:
         sentence += " Allowed to hold back, it decided nobody."
@@ -127,8 +133,9 @@ def scored_sentence(scored: Scored) -> str:
 
 def external_sentence(external: ExternalValidation, labels: Labels) -> str:
     outcomes = external.outcomes
+    caveat = "This counts as external only if none of these patients helped to make the model."
     who = f"In external validation on {external.table} ({plural(outcomes.patients, 'patient')}, {outcomes.cases:,} ill)"
-    return trust(external.performance, labels, who)
+    return f"{trust(external.performance, labels, who)} {caveat}"
 
 
 def external_calibration(external: ExternalValidation) -> str:

@@ -31,6 +31,12 @@ def sweep_sentence(sweep: Sweep) -> str:
     settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
     where = listing(f"{setting.noun} {setting.show(point[name])}" for name, setting in settings.items())
     lowest = min(means["validated_auc"] for _, means in points)
+    if best["validated_auc"] - lowest < 0.005:
+        accuracy = [means["validated_accuracy"] for _, means in points]
+        return (
+            f"Over {plural(len(points), 'combination')}, validated AUC stays at {two_places(lowest)}, and validated "
+            f"accuracy runs from {percent(min(accuracy))} to {percent(max(accuracy))}."
+        )
     chance = ""
     if "shuffled_auc" in sweep.runs:
         chance = f"; shuffled outcomes reached up to {two_places(sweep.runs['shuffled_auc'].max())}"

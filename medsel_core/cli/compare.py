@@ -54,4 +54,4 @@ def compare(
     )
     for table in (statements.comparison_table(comparison), statements.calibration_table(comparison), *subgroups):
         output.print_table(table)
-    output.print_notes([statements.TABLE_NOTE, *cohort.all_notes, *statements.cautions(comparison)])
+    output.print_notes([statements.TABLE_NOTE, *cohort.all_notes, *statements.cautions(comparison, margin)])

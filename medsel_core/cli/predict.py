@@ -29,14 +29,16 @@ def predict(
 
     check_destinations([destination, card], [model_file, source.file])
     model = open_model(model_file)
+    if card:
+        model.method.check_card()
     scored = score_table(model, source.table(like=model.cleaning))
     write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
     if card:
         write_new(card, make_card(model, [scored.external] if scored.external else []))
     if as_json:
-        output.print_json(scored_summary(scored))
+        output.print_json(scored_summary(scored) | {"cautions": model.cautions})
         return
-    output.print_lines([statements.scored_sentence(scored)])
+    output.print_lines([statements.scored_sentence(scored), *model.cautions])
     if scored.external:
         output.print_lines(
             [

@@ -46,6 +46,8 @@ def run(
 
     method = find_method(name)
     settings = given.of(method.estimator)
+    if card:
+        method.check_card()
     check_destinations([save, report, card], [source.file])
     cohort = roles.cohort(source.table())
     result = output.with_progress(

@@ -1,5 +1,6 @@
 """A table and its roles become the patients and predictors that every method sees."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from medsel_core.arrays import Bools
 from medsel_core.data.copies import copied_rows
-from medsel_core.data.exclusions import reason_to_leave_out
+from medsel_core.data.exclusions import doubt_about, reason_to_leave_out
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.roles import Roles, proposed_patient, split_outcome
 from medsel_core.data.sample import Sample
@@ -60,6 +61,24 @@ class Cohort:
     def all_notes(self) -> tuple[str, ...]:
         """All that was changed or left out on the way from the file."""
         return (*self.table.notes, *self.notes, *self.exclusion_notes)
+
+    def doubts(self, columns: Iterable[str]) -> list[str]:
+        """Reasons to fear that a model on these columns looks too good."""
+        doubts = list(filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns)))
+        return doubts if self.patient_column else [*doubts, *self._repeating_identifiers]
+
+    @cached_property
+    def _repeating_identifiers(self) -> list[str]:
+        names = (
+            name for name in self.left_out if self.table.kinds[name] == "identifier" and name not in self.roles.ignore
+        )
+        sizes = {name: self.table.frame[name].value_counts() for name in names}
+        return [
+            f"{name} has only {len(rows):,} different values in {rows.sum():,} rows. If it says whose row it is, make "
+            "it the patient column; until then patients are tested on their own data, and the figures are too good."
+            for name, rows in sizes.items()
+            if len(rows) < 0.9 * rows.sum()
+        ]
 
     def having(self, column: str) -> "Cohort":
         """The patients in whom `column` was measured."""

@@ -1,9 +1,12 @@
 """Tell rows that were copied from rows that are merely alike."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Ints
+from medsel_core.data.features import Feature, encode, features_of
 
 
 def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
@@ -16,6 +19,26 @@ def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
         shuffled = pd.factorize(shuffled * len(codes) + rng.permutation(codes))[0]
         if real.max() + 1 == len(real):
             return None
+    sizes = np.bincount(real)
+    if len(sizes) >= 10 and np.gcd.reduce(sizes) > 1:  # the whole table was pasted several times
+        return real
     repeats, by_chance = (len(ill) - rows.max() - 1 for rows in (real, shuffled))
     # Where chance alone repeats many rows, mere correlation between columns repeats many more.
     return real if repeats > 4 * by_chance + 5 and by_chance < len(ill) / 10 else None
+
+
+def rows_in_common(old: pd.DataFrame, new: pd.DataFrame) -> int:
+    """Rows of `new` that equal one of `old` in the columns they share; 0 where chance could explain them."""
+    features = features_of(old[[name for name in old if name in new]])
+    if not features:
+        return 0
+    known, offered = (row_hashes(frame, features) for frame in (old, new))
+    common, distinct = int(np.isin(offered, known).sum()), len(np.unique(known))
+    # Rows that repeat within one table show how often two different patients look alike.
+    return common if common > 2 + 4 * len(offered) * (1 - distinct / len(known)) else 0
+
+
+def row_hashes(frame: pd.DataFrame, features: Sequence[Feature]) -> Ints:
+    if not features:
+        return np.zeros(len(frame), np.uint64)
+    return pd.util.hash_pandas_object(pd.DataFrame(encode(frame, features)).fillna(np.inf), index=False).to_numpy()

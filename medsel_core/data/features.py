@@ -23,12 +23,21 @@ class Feature:
 
 def features_of(X: pd.DataFrame) -> tuple[Feature, ...]:
     """Names and levels. `Sample` adds the ranges."""
-    return tuple(
-        Feature(name)
-        if pd.api.types.is_numeric_dtype(dtype)
-        else Feature(name, tuple(dict.fromkeys(_levels(X[name])[1])))
-        for name, dtype in X.dtypes.items()
-    )
+    return tuple(Feature(name, _levels_if_category(X, name, dtype)) for name, dtype in X.dtypes.items())
+
+
+def _levels_if_category(X: pd.DataFrame, name: str, dtype: object) -> tuple[str, ...] | None:
+    """Text that is many different numbers and a stray word or two is a number with gaps."""
+    if pd.api.types.is_numeric_dtype(dtype):
+        return None
+    levels = tuple(dict.fromkeys(_levels(X[name])[1]))
+    if len(levels) > 10 and not isinstance(dtype, pd.CategoricalDtype) and np.isfinite(_numbers(levels)).mean() >= 0.9:
+        return None
+    return levels
+
+
+def _numbers(texts: Sequence[str]) -> Floats:
+    return pd.to_numeric(np.array(texts, dtype=object), errors="coerce")
 
 
 def encode(X: pd.DataFrame, features: Sequence[Feature]) -> Floats:
@@ -48,10 +57,10 @@ def encode(X: pd.DataFrame, features: Sequence[Feature]) -> Floats:
 def _encode_text(column: pd.Series, feature: Feature) -> Floats:
     codes, texts = _levels(column)
     if feature.levels is None:
-        known = pd.to_numeric(np.array(texts, dtype=object), errors="coerce")
+        known = _numbers(texts)
     else:
         position = {level: i for i, level in enumerate(feature.levels)}
-        known = [position.get(text, np.nan) for text in texts]
+        known = np.array([position.get(text, np.nan) for text in texts])
     return np.append(known, np.nan)[codes]
 
 

@@ -10,17 +10,15 @@ from medsel_core.errors import InputError
 from medsel_core.export.document import Bullets, Code, Grid, Lead, Sections, render
 from medsel_core.wording import listing, percent, plural
 
-METHODS_WITH_A_CARD = ("cutoff", "panel", "rules")
 _PAGE_HEIGHT, _PAGE_WIDTH = 690, 500  # points that both A4 and US Letter offer
 _FIXED_LINES = 20  # headings, margins, the table and the footer
 
 
 def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> bytes:
     origin, labels = model.derivation, model.labels
-    if model.method.name not in METHODS_WITH_A_CARD or origin is None:
-        raise InputError(
-            "A bedside card needs a validated cut-off, panel or rule set; the others cannot be worked by hand."
-        )
+    model.method.check_card()
+    if origin is None:
+        raise InputError("A bedside card needs a validated model, and one that was saved from Python is not.")
     kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
     derived = (
         f"Derived from {plural(origin.patients, 'patient')} in {origin.table}, of whom {origin.cases:,} "

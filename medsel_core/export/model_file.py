@@ -30,7 +30,8 @@ class _Stored(BaseModel):
     settings: dict[str, Any]
     predictor: dict[str, Any]
     derivation: Derivation | None
-    array_columns: int
+    columns: tuple[str, ...]
+    has_names: bool
 
 
 def model_bytes(model: FrozenModel) -> bytes:
@@ -40,7 +41,7 @@ def model_bytes(model: FrozenModel) -> bytes:
         predictor=TypeAdapter(type(model.predictor)).dump_python(model.predictor, mode="json"),
         **{
             name: getattr(model, name)
-            for name in ("labels", "classes", "positive", "settings", "derivation", "array_columns")
+            for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names")
         },
     )
     body = stored.model_dump(mode="json")
@@ -68,8 +69,9 @@ def read_model(name: str, content: bytes) -> FrozenModel:
             stored.labels,
             stored.classes,
             stored.positive,
+            stored.columns,
+            stored.has_names,
             stored.derivation,
-            stored.array_columns,
         )
 
 

@@ -90,7 +90,7 @@ def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
         "recommended": comparison.recommended(margin),
         "methods": methods,
         "failures": comparison.failures,
-        "notes": [*comparison.cohort.all_notes, *cautions(comparison)],
+        "notes": [*comparison.cohort.all_notes, *cautions(comparison, margin)],
     }
 
 

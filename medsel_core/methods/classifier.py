@@ -128,12 +128,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
             X = validate_data(self, X, reset=reset, ensure_all_finite=False)
         elif reset:
             validate_data(self, X, skip_check_array=True)
-            if X.empty or X.columns.has_duplicates:
-                raise InputError("X needs at least one row and one column, and no column name twice.")
+        if isinstance(X, pd.DataFrame) and ((reset and X.empty) or X.columns.has_duplicates):
+            raise InputError("X needs at least one row and one column, and no column name twice.")
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             return X.infer_objects()
-        names = getattr(self, "feature_names_in_", [f"x{j}" for j in range(self.n_features_in_)])
-        return pd.DataFrame(X).set_axis(names, axis=1).infer_objects()
+        return pd.DataFrame(X).set_axis(self.columns_, axis=1).infer_objects()
+
+    @property
+    def columns_(self) -> list[str]:
+        """The names of the columns that it was fitted to; x0, x1 and so on for an array."""
+        return list(getattr(self, "feature_names_in_", (f"x{j}" for j in range(self.n_features_in_))))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -12,7 +12,7 @@ from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
-from medsel_core.methods.cut import Cut, answer_names
+from medsel_core.methods.cut import Cut, answer_names, printable
 from medsel_core.methods.markers import Marker, all_markers, marker_values
 from medsel_core.methods.predictor import Reason, ScorePredictor
 from medsel_core.methods.thresholds import ThresholdClassifier
@@ -20,9 +20,10 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
-from medsel_core.wording import exact
+from medsel_core.wording import exact, listing
 
 DIRECTIONS = {"auto": "From the data", "higher": "Higher is worse", "lower": "Lower is worse"}
+_NUMBER_BONUS = 0.03  # of AUC
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,9 @@ class CutoffPredictor(ScorePredictor):
     def ranges(self) -> dict[int, str]:
         if self.level is None or self.cut.cutoff is None:
             return self.cut.ranges(self.score_name)
-        level = (self.features[0].levels or ())[self.level]
-        present, absent = f"{self.score_name} is {level}", f"{self.score_name} is not {level}"
+        others = list(self.features[0].levels or ())
+        level = others.pop(self.level)
+        present, absent = (f"{self.score_name} is {listing(each, 30, 'or')}" for each in ([level], others))
         return {ILL: present, WELL: absent} if self.cut.higher_is_worse else {ILL: absent, WELL: present}
 
     def summary(self, labels: Labels) -> str:
@@ -72,7 +74,8 @@ class CutoffPredictor(ScorePredictor):
     def lines(self, labels: Labels) -> list[str]:
         if self.level is None:
             return self.cut.lines(self.score_name, labels)
-        return [f"IF {values} THEN {answer_names(labels)[answer]}" for answer, values in self.ranges().items()]
+        lines = [f"IF {values} THEN {answer_names(labels)[answer]}" for answer, values in self.ranges().items()]
+        return [*lines, "Anything else is undecided"]
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         if np.isnan(row[0]):
@@ -94,36 +97,40 @@ class CutoffClassifier(ThresholdClassifier):
         "auto", "Direction", "Whether high or low values point to the outcome.", choices=DIRECTIONS
     )
 
-    categories: bool = setting(
-        False, "Also pick among categories", "Whether a finding such as chest pain may be picked over a number."
-    )
-
     def _learn(self, sample: Sample, seed: int) -> CutoffPredictor:
         if self.marker is not None:
             sample = sample.select(sample.positions([self.marker]))
-        elif len(sample.features) > 1 and (self.cutoff is not None or self.zone_low is not None):
+        elif len(sample.features) > 1 and self._has_own_limits:
             raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
-        numbers = [j for j, feature in enumerate(sample.features) if feature.low < feature.high]
-        if numbers and not self.categories:
-            sample = sample.select(numbers)
         marker = self._best(sample)
         x = marker.values(sample)
         known = ~np.isnan(x)
         outcomes = sample.outcomes.take(known)
         if not outcomes.has_both:
             cut = Cut(None)
-        elif marker.level is None:
+        elif marker.level is not None and self._has_own_limits:
+            raise InputError(f"{self.marker} is a category, so it takes no cut-off or zone; name a number.")
+        elif len(values := np.unique(x[known])) > 2 or self._has_own_limits:
             cut = self._cut(x[known], outcomes, marker.higher_is_worse)
-        else:
-            cut = Cut(0.5 if np.ptp(x[known]) else None, None, marker.higher_is_worse)
+        else:  # a finding is there or not, and has no zone
+            cut = Cut(printable(values.mean(), values) if len(values) == 2 else None, None, marker.higher_is_worse)
         curve = _risk_curve(marker, sample)
         if len(sample.features) > 1 and outcomes.has_both:
             curve = self._tempered(curve, x, sample, seed)
         return CutoffPredictor((sample.features[marker.position],), cut, marker.level, curve)
 
+    @property
+    def _has_own_limits(self) -> bool:
+        return (self.cutoff, self.zone_low, self.zone_high) != (None, None, None)
+
     def _best(self, sample: Sample) -> Marker:
+        """A number that is nearly as good wins over a category, since only a number has a cut-off to offer."""
         nothing = Marker(0, None, 0.5, True, 0.0)
-        return max(all_markers(sample, self.direction), key=lambda marker: marker.merit, default=nothing)
+        return max(
+            all_markers(sample, self.direction),
+            key=lambda m: m.merit + _NUMBER_BONUS * (m.level is None),
+            default=nothing,
+        )
 
     def _tempered(self, curve: RiskCurve, x: Floats, sample: Sample, seed: int) -> RiskCurve:
         """The best of many markers looks better than it is, so take the slope from patients it was not picked on."""

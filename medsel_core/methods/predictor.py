@@ -96,5 +96,6 @@ class ScorePredictor(Predictor):
     def assess(self, values: Floats) -> Assessment:
         score = self.score(values)
         verdict = self.cut.verdict(score)
-        verdict[self.lacks_too_much(values)] = UNDECIDED
-        return Assessment(self.risk(score), self.cut.call(score), verdict)
+        unmeasured = self.lacks_too_much(values)
+        verdict[unmeasured] = UNDECIDED
+        return Assessment(self.risk(score), self.cut.call(score), verdict, unmeasured)

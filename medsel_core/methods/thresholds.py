@@ -62,6 +62,13 @@ class ThresholdClassifier(Classifier):
         if zone is None and (limits := self._zone(tally)):
             low, high = sorted(sign * printable(limit, tally.values) for limit in limits)
             zone = low, high
+        if zone and not zone[0] <= cutoffs[0] <= zone[1]:  # else the zone would clear patients whom the cut-off finds
+            if self.zone_low is not None and self.cutoff is None:
+                cutoffs = [min(max(cutoffs[0], zone[0]), zone[1])]
+                self.notes_.append("The rule's cut-off lay outside your zone, so it was moved to the nearer limit.")
+            else:
+                zone = min(zone[0], cutoffs[0]), max(zone[1], cutoffs[0])
+                self.notes_.append("The cut-off lay outside the zone, so the zone was widened to reach it.")
         return Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]))
 
     def _own_zone(self) -> tuple[float, float] | None:

@@ -46,8 +46,8 @@ class TwoByTwo:
     tn: float
 
     @classmethod
-    def of(cls, called_ill: Bools, outcomes: Outcomes) -> "TwoByTwo":
-        return cls(*_patients(called_ill, outcomes), *_patients(~called_ill, outcomes))
+    def of(cls, called_ill: Bools, outcomes: Outcomes, among: Bools | bool = True) -> "TwoByTwo":
+        return cls(*_patients(called_ill & among, outcomes), *_patients(~called_ill & among, outcomes))
 
     @property
     def sensitivity(self) -> Estimate:

@@ -9,7 +9,7 @@ from medsel_core.analysis.frozen import FrozenModel, freeze
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoring import ExternalValidation
 from medsel_core.errors import InputError
-from medsel_core.export.card import METHODS_WITH_A_CARD, card
+from medsel_core.export.card import card
 from medsel_core.export.model_file import model_bytes
 from medsel_core.export.reports.model import model_report
 from medsel_core.ui.display import offer
@@ -33,7 +33,7 @@ def offer_result(result: Result, external: Sequence[ExternalValidation] = ()) ->
 
 
 def offer_card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> None:
-    if model.method.name not in METHODS_WITH_A_CARD or model.derivation is None:
+    if not model.method.has_card or model.derivation is None:
         return
     try:
         page = card(model, external)

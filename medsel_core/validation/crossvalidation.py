@@ -51,12 +51,11 @@ def cross_validate(
     """The folds depend only on the outcomes and the seed, so every method meets the same ones."""
     outcomes = sample.outcomes
     folds = each(partial(_fit_fold, learn, sample), patient_folds(outcomes, FOLDS, repeats, seed))
-    held_out = Assessment(*(np.empty((repeats, len(outcomes.ill)), dtype) for dtype in (float, bool, np.int8)))
+    parts = [np.zeros((repeats, len(outcomes.ill)), dtype) for dtype in (float, bool, np.int8, bool)]
     for number, fold in enumerate(folds):
-        place = number // FOLDS, fold.test
-        held_out.risk[place] = fold.assessment.risk
-        held_out.call[place] = fold.assessment.call
-        held_out.verdict[place] = fold.assessment.verdict
+        for whole, own in zip(parts, vars(fold.assessment).values(), strict=True):
+            whole[number // FOLDS, fold.test] = own
+    held_out = Assessment(*parts)
     area = validated_auc(np.array([fold.auc for fold in folds]), outcomes)
     return Validation(Performance.of(held_out, outcomes, area), tuple(folds))
 

@@ -17,6 +17,16 @@ class Assessment:
     risk: Floats  # a calibrated probability
     call: Bools  # the forced two-way answer
     verdict: Ints  # ILL, WELL or UNDECIDED
+    unmeasured: Bools | None = None  # rows that lack too much for any answer, so that their call means nothing
+
+    def take(self, rows: Ints | Bools) -> "Assessment":
+        return Assessment(*(part if part is None else part[..., rows] for part in vars(self).values()))  # type: ignore[arg-type]
+
+    def forced_table(self, outcomes: Outcomes) -> TwoByTwo:
+        """A patient who was never measured is neither found nor cleared."""
+        if self.unmeasured is None or self.unmeasured.all():
+            return TwoByTwo.of(self.call, outcomes)
+        return TwoByTwo.of(self.call, outcomes, ~self.unmeasured)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +35,13 @@ class Figures:
 
     auc: Estimate
     brier: Estimate
-    forced: TwoByTwo  # every patient gets a two-way answer
+    forced: TwoByTwo  # every measured patient gets a two-way answer
     answers: ThreeByTwo
+
+    @property
+    def unmeasured(self) -> float:
+        """Patients who are in the 3x2 table, as undecided, but not in the forced one."""
+        return sum(map(sum, self.answers.rows.values())) - sum(vars(self.forced).values())
 
     @property
     def beats_chance(self) -> bool:
@@ -42,7 +57,7 @@ class Performance(Figures):
         return cls(
             auc or auc_interval(assessment.risk, outcomes),
             brier(assessment.risk, outcomes),
-            TwoByTwo.of(assessment.call, outcomes),
+            assessment.forced_table(outcomes),
             ThreeByTwo.of(assessment.verdict, outcomes),
             assessment,
         )

@@ -60,8 +60,7 @@ def comparison_report(
         "Limits": [
             Bullets(
                 [
-                    *statements.cautions(comparison),
-                    *shown.cautions,
+                    *statements.cautions(comparison, margin),
                     tried_sentence(max(tried, len(results))),
                     *parts.GENERAL_LIMITS,
                 ]

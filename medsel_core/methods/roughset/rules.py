@@ -105,7 +105,7 @@ class RulePredictor(Predictor):
         total = total_points(self.rules, self.features, values)
         verdict = np.select([total > 0, total < 0], [ILL, WELL], UNDECIDED).astype(np.int8)
         call = total >= 0 if self.undecided_counts_as_ill else total > 0
-        return Assessment(self.calibration.risk(total / self.scale), call, verdict)
+        return Assessment(self.calibration.risk(total / self.scale), call, verdict, self.lacks_too_much(values))
 
     def summary(self, labels: Labels) -> str:
         if not self.rules:
