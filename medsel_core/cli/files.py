@@ -2,20 +2,55 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
+
+from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator, by_column
 
 if TYPE_CHECKING:
     from medsel_core.data.cleaning import Cleaning
     from medsel_core.data.table import Table
 
 
+def _for_a_column(values: str, about: str) -> Any:
+    return Option(metavar=f"COL={values}", help=f"{about}; repeatable.")
+
+
 @dataclass
 class FileOptions:
-    file: Annotated[Path, Argument(help="The patient table.")]
+    file: Annotated[Path, Argument(help="The patient table: text, workbook, SPSS, Stata, SAS, Parquet or ARFF.")]
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    header_row: Annotated[int | None, Option(metavar="N", min=0, help="The row of column names; 0 for none.")] = None
+    last_row: Annotated[int | None, Option(metavar="N", min=1, help="The last patient's row.")] = None
+    separator: Annotated[Separator | None, Option(help="What parts the cells of a text file.")] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1251.")] = None
+    decimal: Annotated[Decimal | None, Option(help="The decimal mark, which settles 1,250.")] = None
+    dates: Annotated[DateOrder | None, Option(help="Settles 01/02/2024.")] = None
+    kind: Annotated[list[str] | None, _for_a_column("KIND", ", ".join(KINDS))] = None
+    missing: Annotated[list[str] | None, _for_a_column("A,B", "Codes for missing; * is every column")] = None
+    real: Annotated[list[str] | None, _for_a_column("A,B", "Suspect values that are real")] = None
+    unit: Annotated[list[str] | None, _for_a_column("UNIT", "Labels a column; converts nothing")] = None
+    order: Annotated[list[str] | None, _for_a_column("A,B", "Levels, lowest first")] = None
 
     def table(self, like: "Cleaning | None" = None) -> "Table":
         from medsel_core.data.reading import open_file
 
-        return open_file(self.file, like=like)
+        def single(assignments: list[str] | None) -> dict[str, Any]:
+            return {column: ", ".join(values) for column, values in by_column(assignments or ()).items()}
+
+        options = ReadOptions(
+            sheet=self.sheet,
+            header_row=self.header_row,
+            last_row=self.last_row,
+            separator=self.separator,
+            encoding=self.encoding,
+            decimal=self.decimal,
+            dates=self.dates,
+            kinds=single(self.kind),
+            missing=by_column(self.missing or ()),
+            real=by_column(self.real or ()),
+            units=single(self.unit),
+            orders=by_column(self.order or ()),
+        )
+        return open_file(self.file, options, like)
