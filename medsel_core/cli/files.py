@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator, by_column
-
 if TYPE_CHECKING:
     from medsel_core.data.cleaning import Cleaning
     from medsel_core.data.table import Table
@@ -23,30 +21,25 @@ class FileOptions:
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
     header_row: Annotated[int | None, Option(metavar="N", min=0, help="The row of column names; 0 for none.")] = None
     last_row: Annotated[int | None, Option(metavar="N", min=1, help="The last patient's row.")] = None
-    separator: Annotated[Separator | None, Option(help="What parts the cells of a text file.")] = None
+    separator: Annotated[str | None, Option(metavar="NAME", help="comma, semicolon, tab, bar or space.")] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1251.")] = None
-    decimal: Annotated[Decimal | None, Option(help="The decimal mark, which settles 1,250.")] = None
-    dates: Annotated[DateOrder | None, Option(help="Settles 01/02/2024.")] = None
-    kind: Annotated[list[str] | None, _for_a_column("KIND", ", ".join(KINDS))] = None
+    decimal: Annotated[str | None, Option(metavar="MARK", help="point or comma; settles 1,250.")] = None
+    dates: Annotated[str | None, Option(metavar="ORDER", help="day-first or month-first.")] = None
+    kind: Annotated[list[str] | None, _for_a_column("KIND", "number, category, date, text or identifier")] = None
     missing: Annotated[list[str] | None, _for_a_column("A,B", "Codes for missing; * is every column")] = None
     real: Annotated[list[str] | None, _for_a_column("A,B", "Suspect values that are real")] = None
     unit: Annotated[list[str] | None, _for_a_column("UNIT", "Labels a column; converts nothing")] = None
     order: Annotated[list[str] | None, _for_a_column("A,B", "Levels, lowest first")] = None
 
     def table(self, like: "Cleaning | None" = None) -> "Table":
+        from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column
         from medsel_core.data.reading import open_file
 
         def single(assignments: list[str] | None) -> dict[str, Any]:
             return {column: ", ".join(values) for column, values in by_column(assignments or ()).items()}
 
         options = ReadOptions(
-            sheet=self.sheet,
-            header_row=self.header_row,
-            last_row=self.last_row,
-            separator=self.separator,
-            encoding=self.encoding,
-            decimal=self.decimal,
-            dates=self.dates,
+            **{name: getattr(self, name) for name in FOR_THE_FILE},
             kinds=single(self.kind),
             missing=by_column(self.missing or ()),
             real=by_column(self.real or ()),

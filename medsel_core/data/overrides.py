@@ -1,12 +1,12 @@
 """What the user says about how to read a file, and how the command line spells it."""
 
-import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from medsel_core.errors import InputError
+from medsel_core.settings import split_list, typed
 from medsel_core.wording import listing
 
 Kind = Literal["number", "category", "date", "text", "identifier"]
@@ -16,10 +16,10 @@ DateOrder = Literal["day-first", "month-first"]
 Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
 EVERY_COLUMN = "*"
 
-_FOR_THE_FILE = ("sheet", "header_row", "last_row", "separator", "encoding", "decimal", "dates")
+FOR_THE_FILE = ("sheet", "header_row", "last_row", "separator", "encoding", "decimal", "dates")
 _FLAGS = {"kinds": "kind", "missing": "missing", "real": "real", "units": "unit", "orders": "order"}
-# A name may hold "=", as in "sex (1=male)"; a value holds one only in quotes or as part of <= and >=.
-_ASSIGNMENT = re.compile(r'(.+?)=((?:"[^"]*"|[<>]=|[^="])*)', re.S)
+# A name ends at the first "=" outside brackets, as in "sex (1=male)=9", unless it is in double quotes.
+_ASSIGNMENT = re.compile(r'(?:"(.+?)"|((?:\([^()]*\)|[^=])++))=(.*)', re.S)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class ReadOptions:
         return {column for name in _FLAGS for column in getattr(self, name)} - {EVERY_COLUMN}
 
     def without_columns(self) -> "ReadOptions":
-        return ReadOptions(**{name: getattr(self, name) for name in _FOR_THE_FILE})
+        return ReadOptions(**{name: getattr(self, name) for name in FOR_THE_FILE})
 
     def with_column(self, column: str, **changes: object) -> "ReadOptions":
         """Set a column's entry in `kinds`, `missing` and so on; an empty value removes it."""
@@ -61,19 +61,12 @@ class ReadOptions:
 
     def arguments(self) -> list[str]:
         """The command-line options that read a file the same way."""
-        pairs = [(name.replace("_", "-"), getattr(self, name)) for name in _FOR_THE_FILE]
+        pairs = [(name.replace("_", "-"), getattr(self, name)) for name in FOR_THE_FILE]
         for name, flag in _FLAGS.items():
             for column, value in getattr(self, name).items():
-                pairs.append((flag, f"{column}={join_values([value] if isinstance(value, str) else value)}"))
+                quoted = f'"{column}"' if "=" in column else column
+                pairs.append((flag, f"{quoted}={typed([value] if isinstance(value, str) else value)}"))
         return [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]
-
-
-def join_values(values: Iterable[object]) -> str:
-    return ",".join('"' + v.replace('"', '""') + '"' if re.search('[,="]', v) else v for v in map(str, values))
-
-
-def split_values(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, next(csv.reader([" ".join(text.split())], skipinitialspace=True)))))
 
 
 def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
@@ -82,5 +75,6 @@ def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
     for assignment in assignments:
         if not (parts := _ASSIGNMENT.fullmatch(assignment)):
             raise InputError(f"{assignment} does not name a column and a value; write it as COLUMN=VALUE.")
-        found[parts[1]] = (*found.get(parts[1], ()), *split_values(parts[2]))
+        column = parts[1] or parts[2]
+        found[column] = (*found.get(column, ()), *split_list(parts[3]))
     return found

@@ -1,7 +1,6 @@
 """Give each raw column its kind and clean it: by the user's word, else as an earlier file was, else by its looks."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,25 +8,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from medsel_core.arrays import Floats
 from medsel_core.data.cleaning import Cleaning, ColumnCleaning
 from medsel_core.data.kinds import kind_of_numbers, kind_of_words
 from medsel_core.data.overrides import EVERY_COLUMN, Kind, ReadOptions
-from medsel_core.data.reading import dates
+from medsel_core.data.reading import dates, missing
+from medsel_core.data.reading.categories import categories
+from medsel_core.data.reading.cells import as_cells, matching, plain_numbers
 from medsel_core.data.reading.ledger import Ledger
-from medsel_core.data.reading.levels import spellings, usual_order
-from medsel_core.data.reading.numbers import Marks, TypedNumbers, halves, matching, pair_parts, plain_numbers
+from medsel_core.data.reading.marks import Marks
+from medsel_core.data.reading.numbers import TypedNumbers
+from medsel_core.data.reading.pairs import halves, pair_parts
 from medsel_core.data.reading.raw import RawColumn, RawTable, distinct_names
-from medsel_core.data.reading.suspects import suspect_values
-from medsel_core.data.reading.words import BLANKS, UNIT, as_typed, folded, tidy
+from medsel_core.data.reading.suspects import open_suspects
+from medsel_core.data.reading.words import UNIT, as_typed, folded, tidy
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
-from medsel_core.wording import as_text, exact, listing, plural
+from medsel_core.wording import as_text, listing
 
-_BLANKS = pa.array(BLANKS)
-_HALF = {"systolic": 0, "diastolic": 1, "first": 0, "second": 1}
 _FORM_STATUS = {"0": "Incomplete", "1": "Unverified", "2": "Complete"}
 Cleaned = tuple[Any, ColumnCleaning]  # a column's values, and how they came about
 
@@ -60,8 +59,7 @@ class _Cleaner:
     def __init__(self, raw: RawTable, options: ReadOptions, like: Cleaning, ledger: Ledger) -> None:
         self.rows, self.options, self.ledger = raw.rows, options, ledger
         self.suspects: list[Suspect] = []
-        self.names = {column.name for column in raw.columns}
-        self.is_redcap = bool(self.names & {"record_id", "redcap_event_name"})
+        self.is_redcap = any(column.name in ("record_id", "redcap_event_name") for column in raw.columns)
         self.earlier = {folded(name): how for how in like.columns for name in (how.plain_name, how.name)}
         self.earlier_pairs = {folded(how.source): how.part for how in like.columns if how.part}
         self.plain: dict[str, Floats | None] = {}
@@ -74,12 +72,13 @@ class _Cleaner:
         if not isinstance(cells := column.values, pa.Array):
             return column
         self.plain[column.name] = plain_numbers(cells)
-        if self.plain[column.name] is None and (blank := pc.is_in(cells, _BLANKS)).true_count:
-            marks = listing(sorted(cells.filter(blank).unique().to_pylist()), last="or")
-            self.ledger.count(column.name, blank.true_count, f"marked {marks} set to missing")
-            column = replace(column, values=pc.if_else(blank, None, cells))
-            self.plain[column.name] = plain_numbers(column.values)
-        return column
+        if self.plain[column.name] is not None:
+            return column
+        return self._holding(column, missing.without_blanks(column.name, cells, self.ledger))
+
+    def _holding(self, column: RawColumn, cells: pa.Array) -> RawColumn:
+        self.plain[column.name] = plain_numbers(cells)
+        return replace(column, values=cells)
 
     def clean(self, column: RawColumn) -> Iterator[Cleaned]:
         if not (parts := self._parts(column)):
@@ -113,29 +112,16 @@ class _Cleaner:
             how = replace(how, missing=tuple(dict.fromkeys([*how.missing, *map(as_text, declared)])))
         if self.is_redcap and name.endswith("_complete") and not column.labels:
             column = replace(column, labels=_FORM_STATUS)
+        if how.missing and isinstance(column.values, pa.Array):
+            column = self._holding(column, missing.without_codes(name, column.values, how.missing, self.ledger))
 
-        values, how = self._typed(self._without_declared(column, how), how, kind or ("number" if part else None))
+        values, how = self._typed(column, how, kind or ("number" if part else None))
         if unit := options.units.get(name, options.units.get(source)):
             how = replace(how, unit=tidy(unit))
             self.ledger.sentences.append(f"{name}: labelled with the unit {how.unit}; the values are unchanged.")
         if how.unit and (unit or not earlier):
             how = replace(how, name=_with_unit(name, how.unit))
         return values, how
-
-    def _without_declared(self, column: RawColumn, how: ColumnCleaning) -> RawColumn:
-        """Numeric codes are matched again once the column is read as numbers, so that 999 also finds 999.0."""
-        if not how.missing or not isinstance(cells := column.values, pa.Array):
-            return column
-        codes = {folded(code) for code in how.missing}
-        found = [text for text in cells.drop_null().unique().to_pylist() if folded(as_typed(text)) in codes]
-        declared = pc.is_in(cells, pa.array(found, pa.string()))
-        self._count_declared(column.name, declared.true_count, how)
-        cells = pc.if_else(declared, None, cells)
-        self.plain[column.name] = plain_numbers(cells)
-        return replace(column, values=cells)
-
-    def _count_declared(self, name: str, values: int, how: ColumnCleaning) -> None:
-        self.ledger.count(name, values, f"declared missing ({listing(how.missing, last='or')}) set to missing")
 
     def _typed(self, column: RawColumn, how: ColumnCleaning, kind: Kind | None) -> Cleaned:
         name, values = column.name, column.values
@@ -150,7 +136,7 @@ class _Cleaner:
             if kind == "date":
                 return dates.from_serial(name, numbers, self.ledger), replace(how, kind=kind)
             if kind == "number":
-                self._raise_suspects(name, known)
+                self.suspects += open_suspects(name, known, self.options.real.get(name, ()), self.ledger)
                 return numbers, how if how.kind == kind else replace(how, kind=kind)
             if kind == "identifier" and not (
                 isinstance(values, pa.Array) and matching(values, r"^0\d|\d{16}|[^\d.]").any()
@@ -159,14 +145,14 @@ class _Cleaner:
             if kind == "category":
                 self.ledger.count(name, len(known), "taken as codes for categories, not as amounts")
                 column = replace(column, values=numbers)
-        cells = _as_cells(column.values)
+        cells = as_cells(column.values)
         if kind == "date" or (kind is None and dates.are_dates(cells)):
             return dates.read_dates(name, cells, self.options.dates, self.rows, self.ledger), replace(how, kind="date")
         return self._words(column, cells, how, kind)
 
     def _is_labelled(self, column: RawColumn, how: ColumnCleaning) -> bool:
         """A score with only its ends labelled stays a number."""
-        codes = set(_as_cells(column.values).drop_null().unique().to_pylist()) - set(how.missing)
+        codes = set(as_cells(column.values).drop_null().unique().to_pylist()) - set(how.missing)
         is_word_list = all(code == label for code, label in column.labels.items())
         if is_word_list and codes and kind_of_words(column.name, sorted(codes), len(self.rows)) == "identifier":
             return False
@@ -181,7 +167,7 @@ class _Cleaner:
         elif (plain := self.plain.get(name)) is not None and self.marks.points_are_plain:
             numbers = plain
         else:
-            typed = TypedNumbers(name, _as_cells(cells))
+            typed = TypedNumbers(name, as_cells(cells))
             is_personal = kind is None and plain is None and kind_of_words(name, ["a", "b", "c"], 3) == "identifier"
             if kind != "number" and plain is None and (is_personal or kind == "date" or not typed.are_numbers()):
                 return None
@@ -191,91 +177,21 @@ class _Cleaner:
             )
             how = replace(how, unit=unit, undetected=undetected)
         if not np.isfinite(numbers).all():
-            gaps = cells.null_count if isinstance(cells, pa.Array) and self.plain.get(name) is not None else None
-            self.ledger.count(name, 0 if gaps is None else np.isnan(numbers).sum() - gaps, "marked NaN set to missing")
+            if isinstance(cells, pa.Array) and self.plain.get(name) is not None:
+                self.ledger.count(name, np.isnan(numbers).sum() - cells.null_count, "marked NaN set to missing")
             self.ledger.count(name, np.isinf(numbers).sum(), "of infinite size set to missing")
             numbers = np.where(np.isfinite(numbers), numbers, np.nan)
-        if how.missing:
-            declared = np.isin(
-                numbers, pd.to_numeric([code.replace(",", ".") for code in how.missing], errors="coerce")
-            )
-            self._count_declared(name, declared.sum(), how)
-            numbers = np.where(declared, np.nan, numbers)
-        return numbers, how
-
-    def _raise_suspects(self, name: str, known: Floats) -> None:
-        for values, why in suspect_values(name, known):
-            texts = tuple(map(exact, values))
-            found, n = f"of {listing(texts, last='or')}", int(np.isin(known, values).sum())
-            if set(texts) <= set(map(as_text, self.options.real.get(name, ()))):
-                self.ledger.count(name, n, f"{found} confirmed as real")
-            else:
-                note = f"{name}: {plural(n, 'value')} {found}, {why}; used as {'they stand' if n > 1 else 'it stands'}."
-                self.suspects.append(Suspect(name, texts, note))
+        return missing.without_numbers(name, numbers, how.missing, self.ledger), how
 
     def _words(self, column: RawColumn, cells: pa.Array, how: ColumnCleaning, kind: Kind | None) -> Cleaned:
         name, coded = column.name, cells.dictionary_encode()
         texts = [tidy(as_typed(text)) for text in coded.dictionary.to_pylist()]
-        codes = coded.indices.fill_null(len(texts)).to_numpy()
         kind = kind or kind_of_words(name, list(dict.fromkeys(map(str.casefold, texts))), len(cells) - cells.null_count)
         if kind != "category":
             return pd.array(pa.array(texts, pa.string()).take(coded.indices), dtype="str"), replace(how, kind=kind)
 
-        sizes = np.bincount(codes, minlength=len(texts) + 1)[:-1].tolist()
-        labels = {code: label for code, label in (column.labels or dict(how.labels)).items() if code != label}
-        declared = {folded(code) for code in how.missing}
-        words: list[str | None] = [labels.get(text, text) for text in texts]
-        counts: Counter[str] = Counter()
-        for i, (text, n) in enumerate(zip(texts, sizes, strict=True)):
-            if not text or {folded(text), folded(labels.get(text, text))} & declared:
-                words[i] = None
-                self._count_declared(name, n * bool(text), how)
-            else:
-                counts[labels.get(text, text)] += n
-                self.ledger.count(name, n * (text in labels), "shown by the labels of their codes")
-        level_of = spellings(counts, how.levels)
-        for word, level in level_of.items():
-            self.ledger.count(name, counts[word] * (word != level), f"in another spelling joined to “{level}”")
-
-        levels, ordered = self._order(column, how, set(level_of.values()))
-        place = {level: i for i, level in enumerate(levels)}
-        positions = np.array([*(place[level_of[word]] if word else -1 for word in words), -1])[codes]
-        how = replace(how, kind="category", levels=tuple(levels), ordered=ordered, labels=tuple(labels.items()))
-        return pd.Categorical.from_codes(positions, pd.Index(levels, dtype="str"), ordered), how
-
-    def _order(self, column: RawColumn, how: ColumnCleaning, present: set[str]) -> tuple[list[str], bool]:
-        name = column.name
-        if name in self.options.orders:
-            spelt = spellings({as_text(level): 1 for level in self.options.orders[name]}, sorted(present))
-            if lacking := present - set(spelt.values()):
-                raise InputError(
-                    f"The order for {name} lacks {listing(sorted(lacking))}; list every level, or declare it missing."
-                )
-            levels, ordered = [level for level in dict.fromkeys(spelt.values()) if level in present], True
-        elif how.levels:
-            return [*how.levels, *sorted(present - set(how.levels))], how.ordered
-        else:
-            listed = [label for label in dict.fromkeys(column.labels.values()) if label in present]
-            usual = None if column.ordered else usual_order(sorted(present))
-            levels = usual or [*listed, *sorted(present - set(listed), key=_naturally)]
-            ordered = bool(usual) or column.ordered
-        if ordered:
-            self.ledger.sentences.append(f"{name}: levels ordered as {' < '.join(levels)}.")
-        return levels, ordered
-
-
-def _naturally(level: str) -> tuple[int, str]:
-    return len(level) if level.isdigit() else 99, level
-
-
-def _as_cells(values: np.ndarray | pa.Array) -> pa.Array:
-    if isinstance(values, pa.Array):
-        return values
-    codes, distinct = pd.factorize(values)
-    texts = (
-        np.datetime_as_string(distinct, "auto").tolist() if values.dtype.kind == "M" else list(map(as_text, distinct))
-    )
-    return pa.array(texts, pa.string()).take(pa.array(codes, mask=codes < 0))
+        codes = coded.indices.fill_null(len(texts)).to_numpy()
+        return categories(column, texts, codes, how, self.options.orders.get(name), self.ledger)
 
 
 def _with_unit(name: str, unit: str) -> str:

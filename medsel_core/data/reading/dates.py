@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.kinds import naming
+from medsel_core.data.reading.cells import matching
 from medsel_core.data.reading.ledger import Ledger, rows_named
-from medsel_core.data.reading.numbers import matching
 from medsel_core.wording import plural
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from medsel_core.arrays import Ints
+from medsel_core.data.reading.cells import plain_numbers
 from medsel_core.data.reading.grids import Grid
-from medsel_core.data.reading.numbers import plain_numbers
 from medsel_core.data.reading.words import is_value
 
 _SUMMARY = (

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from medsel_core.data.overrides import ReadOptions
-from medsel_core.data.reading import grids, typed
+from medsel_core.data.reading import sheets, text, typed
 from medsel_core.data.reading.layout import find_table
 from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.reading.raw import RawTable
@@ -27,13 +27,13 @@ def read_columns(name: str, content: bytes, options: ReadOptions, ledger: Ledger
         if extension == "parquet":
             return typed.parquet_columns(content, ledger)
         if extension == "arff":
-            return typed.arff_columns(grids.decode(content, options, ledger)[0], ledger)
+            return typed.arff_columns(text.decode(content, options, ledger)[0], ledger)
         if extension in typed.STATISTICAL:
             return typed.statistical_columns(extension, content, options, ledger)
         if extension in _TEXT:
-            grid = grids.text_grid(content, extension, options, ledger)
+            grid = text.text_grid(content, extension, options, ledger)
         else:
-            grid = grids.sheet_grid(content, options, ledger)
+            grid = sheets.sheet_grid(content, options, ledger)
     except InputError:
         raise
     except Exception:  # the parser's own message may quote a patient's row

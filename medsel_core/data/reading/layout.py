@@ -17,7 +17,7 @@ from medsel_core.data.reading.ledger import Ambiguous, Ledger, rows_named
 from medsel_core.data.reading.raw import RawColumn, RawTable, distinct_names
 from medsel_core.data.reading.words import UNIT, as_typed, is_value
 from medsel_core.errors import InputError
-from medsel_core.wording import plural
+from medsel_core.wording import listing, plural
 
 _SEARCHED_ROWS, _SEARCHED_COLUMNS = 60, 200
 
@@ -46,6 +46,8 @@ def find_table(grid: Grid, options: ReadOptions, ledger: Ledger) -> RawTable:
         return np.setdiff1d(rows, unwanted, assume_unique=True)
 
     leave_out(used[used < header], "above the header")
+    if len(rows) > 1 and not "".join(grid.row(rows[0])).strip("-–—"):
+        rows = leave_out(rows[:1], "for holding only dashes")
     rows = leave_out(_repeated_headers(grid, header, rows), "for repeating the header")
     if options.last_row is None:
         rows = leave_out(summary_rows(grid, rows), "as a summary or a footnote")
@@ -62,6 +64,8 @@ def find_table(grid: Grid, options: ReadOptions, ledger: Ledger) -> RawTable:
     kept = [j for j, name in enumerate(names) if name or holds_values[j]]
     if blank := kept[-1] + 1 - len(kept):
         ledger.sentences.append(f"{plural(blank, 'blank column')} left out.")
+    if header >= 0 and (unnamed := [f"column {j + 1}" for j in kept if not names[j]]):
+        ledger.sentences.append(f"Named here, as the header is blank: {listing(unnamed, 30)}.")
     names = distinct_names([names[j] or f"column {j + 1}" for j in kept], ledger)
     columns = [RawColumn(name, grid.column(j, rows)) for name, j in zip(names, kept, strict=True)]
     return RawTable(columns, rows + 1, replace(grid.layout, header_row=header + 1, last_row=int(rows[-1]) + 1))

@@ -1,10 +1,7 @@
 """Numbers as they are typed: either decimal mark, thousands, detection limits, units and stray words."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
@@ -13,104 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsel_core.arrays import Bools, Floats, Ints
-from medsel_core.data.reading.ledger import Ambiguous, Ledger, rows_named
-from medsel_core.data.reading.words import NO_RESULT, UNDETECTED, UNIT, folded, tidy
+from medsel_core.data.reading.cells import matching
+from medsel_core.data.reading.ledger import Ledger, rows_named
+from medsel_core.data.reading.marks import Marks
+from medsel_core.data.reading.words import NO_RESULT, UNDETECTED, folded
+from medsel_core.data.reading.written import SIMPLE, Written
 from medsel_core.wording import exact, listing, plural
 
-_SIMPLE = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 _IN_DOUBT = r"^[-+<>≤≥= ]*[1-9]\d{0,2}[.,]\d{3}( ?[^\d.,eE].*)?$"
-_PROOF = (
-    r"^[-+<>≤≥= ]*(\d+D(\d{1,2}|\d{4,})|(0|\d{4,})D\d+|\d{1,3}([T ]\d{3})+D\d+|\d{1,3}(T\d{3}){2,})( ?[^\d.,eE/-].*)?$"
-)
-_PROOFS = {mark: _PROOF.replace("D", f"[{mark}]").replace("T", other) for mark, other in (".,", ",.")}
-_WRITTEN = re.compile(
-    r"(?P<limit>[<>]=?|[≤≥])? ?(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d+)? ?(?P<unit>.*)"
-)
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _LIST = re.compile(r"\d{1,2}(, ?\d{1,2}){2,}")
-_PAIR = r"^(?P<first>\d{1,3}(?:[.,]\d{1,2})?) ?[/\\] ?(?P<second>\d{1,3}(?:[.,]\d{1,2})?) ?(?i:mm ?hg)?$"
-
-
-def matching(cells: pa.Array, pattern: str) -> Bools:
-    return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy(zero_copy_only=False)
-
-
-def plain_numbers(cells: pa.Array) -> Floats | None:
-    """The quick way, for a column that needs no cleaning."""
-    try:
-        cells.slice(0, 20).cast(pa.float64())  # a failure costs as much as the whole column
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        return None
-
-
-@dataclass(frozen=True)
-class Marks:
-    """Whether 1,250 and 1.250 are fractions or thousands: the user settles it, else the column, else the file."""
-
-    chosen: str | None
-    columns: Sequence[pa.Array]
-    unusual: Sequence[pa.Array]  # those that are not plain numbers
-    has_semicolons: bool
-
-    @cached_property
-    def points_are_plain(self) -> bool:
-        return self.chosen == "point" if self.chosen else not (self._has_commas or self.has_semicolons)
-
-    @cached_property
-    def _has_commas(self) -> bool:
-        return any(
-            (proof := matching(cells, _PROOFS[","])).any()
-            and proof.sum() + matching(cells, _SIMPLE).sum() > 0.5 * (len(cells) - cells.null_count)
-            for cells in self.unusual
-        )
-
-    @cached_property
-    def _of_file(self) -> list[str]:
-        return [","] * self._has_commas + ["."] * any(matching(cells, _PROOFS["."]).any() for cells in self.columns)
-
-    def decimal(self, name: str, cells: pa.Array, doubtful: Bools, rows: Ints) -> str:
-        if self.chosen:
-            return "." if self.chosen == "point" else ","
-        if self.points_are_plain and not matching(cells.filter(doubtful), ",").any():
-            return "."
-        proven = [mark for mark, proof in _PROOFS.items() if matching(cells, proof).any()] or self._of_file
-        if len(proven) == 1:
-            return proven[0]
-        raise Ambiguous(
-            f"{name} has numbers such as {cells[int(doubtful.argmax())]} (row {rows[doubtful.argmax()]}), which may be "
-            "fractions or thousands; say which mark is the decimal one (--decimal comma or --decimal point).",
-            "decimal",
-            {
-                "Decimal comma: 1,250 is one and a quarter": "comma",
-                "Decimal point: 1.250 is one and a quarter": "point",
-            },
-        )
-
-
-@dataclass(frozen=True)
-class Written:
-    """A cell that is more than a plain number."""
-
-    digits: str | None = None  # None if it is no number
-    limit: str = ""
-    unit: str = ""
-    is_grouped: bool = False
-
-    @classmethod
-    def of(cls, cell: str) -> "Written":
-        text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", tidy(cell))).replace("’", "'").lstrip("'")
-        text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", text)
-        parts = _WRITTEN.fullmatch(text)
-        if not parts or (parts["unit"] and not UNIT.fullmatch(parts["unit"])):
-            return cls()
-        digits, grouped = parts["digits"], False
-        if not re.match(_SIMPLE, digits):
-            if not (groups := _GROUPED.fullmatch(digits)):
-                return cls()
-            digits, grouped = digits.replace(groups[1], ""), True
-        digits = parts["sign"] + digits + (parts["power"] or "e0" * grouped)
-        return cls(digits, parts["limit"] or "", parts["unit"], grouped) if digits.isascii() else cls()
 
 
 class TypedNumbers:
@@ -118,7 +26,7 @@ class TypedNumbers:
 
     def __init__(self, name: str, cells: pa.Array) -> None:
         self.name, self.cells = name, cells
-        self.simple = matching(cells, _SIMPLE)
+        self.simple = matching(cells, SIMPLE)
         rest = pc.if_else(self.simple, None, cells).dictionary_encode()
         self.texts: list[str] = rest.dictionary.to_pylist()
         self.codes = rest.indices.fill_null(len(self.texts)).to_numpy()
@@ -220,22 +128,3 @@ def _past_limit(written: Written, limit: float) -> tuple[float, str]:
         return value, f"below the detection limit set to {exact(value)}"
     value = float(Decimal(exact(limit)) + step)
     return value, f"above the measuring range set to {exact(value)}"
-
-
-def pair_parts(name: str, cells: pa.Array) -> tuple[str, ...]:
-    """Names for the halves of cells such as 140/90. Titres, visual acuities and other fractions have none."""
-    sample = cells.drop_null().slice(0, 500)
-    if not len(sample) or (is_pair := matching(sample, _PAIR)).mean() < 0.5:
-        return ()
-    first, second = (plain_numbers(pc.replace_substring(half, ",", ".")) for half in halves(sample.filter(is_pair)))
-    assert first is not None and second is not None
-    if 70 <= np.median(first) <= 260 and 30 <= np.median(second) <= np.median(first) - 20:
-        return "systolic", "diastolic"
-    return ("first", "second") if min(len(set(first)), len(set(second))) > 12 else ()
-
-
-def halves(cells: pa.Array) -> list[pa.Array]:
-    """A cell that is no pair stays whole in both halves, marked so that it cannot pass for a number."""
-    pairs = pc.extract_regex(cells, _PAIR)
-    whole = pc.replace_substring_regex(cells, r"^(.*\d.*)$", r"[\1]")
-    return [pc.coalesce(half, whole) for half in pairs.flatten()]

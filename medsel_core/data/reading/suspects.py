@@ -1,34 +1,17 @@
 """Numbers that are probably not measurements. They are pointed out, and never changed unasked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.kinds import naming
+from medsel_core.data.reading.ledger import Ledger
+from medsel_core.data.table import Suspect
+from medsel_core.wording import as_text, exact, listing, number, plural
 
-_HIGH_CODES = {
-    9,
-    77,
-    88,
-    98,
-    99,
-    99.9,
-    99.99,
-    777,
-    888,
-    997,
-    998,
-    999,
-    999.9,
-    999.99,
-    7777,
-    8888,
-    9998,
-    9999,
-    99999,
-    999999,
-}
+_HIGH_CODES = {9, 77, 88, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.99}
+_HIGH_CODES |= {7777, 8888, 9998, 9999, 99999, 999999}
 _LOW_CODES = {-1, -7, -8, -9, -77, -88, -98, -99, -888, -999, -9999, -99999}
 # Quantities that the body holds within a narrow range, and those that are merely never zero.
 _STEADY = (
@@ -42,7 +25,19 @@ _NEVER_ZERO = naming(
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
 
 
-def suspect_values(name: str, values: Floats) -> Iterator[tuple[list[float], str]]:
+def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger) -> Iterator[Suspect]:
+    """Those that the user has not vouched for as `real`."""
+    for doubted, why in _doubted(name, values):
+        texts, n = tuple(map(exact, doubted)), int(np.isin(values, doubted).sum())
+        found = f"of {listing((number(value, 6) for value in doubted), last='or')}"
+        if set(texts) <= set(map(as_text, real)):
+            ledger.count(name, n, f"{found} confirmed as real")
+        else:
+            used = "they stand" if n > 1 else "it stands"
+            yield Suspect(name, texts, f"{name}: {plural(n, 'value')} {found}, {why}; used as {used}.")
+
+
+def _doubted(name: str, values: Floats) -> Iterator[tuple[list[float], str]]:
     """Values, and why they are in doubt. `values` has no gaps."""
     if len(values) < 3:
         return

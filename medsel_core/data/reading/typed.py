@@ -24,6 +24,7 @@ STATISTICAL = {
     "sas7bdat": "read_sas7bdat",
     "xpt": "read_xport",
 }
+_XPORT_RECORD = 80
 
 
 def frame_columns(frame: pd.DataFrame, ledger: Ledger) -> RawTable:
@@ -78,6 +79,8 @@ def arff_columns(text: str, ledger: Ledger) -> RawTable:
 def statistical_columns(extension: str, content: bytes, options: ReadOptions, ledger: Ledger) -> RawTable:
     import pyreadstat
 
+    if extension == "xpt" and len(content) % _XPORT_RECORD:  # the format has no row count to check
+        raise EOFError
     read = getattr(pyreadstat, STATISTICAL[extension])
     _, about = read(io.BytesIO(content), metadataonly=True, encoding=options.encoding)
     limits.check_shape(about.number_rows or 0, about.number_columns)
