@@ -8,9 +8,11 @@ from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
 from medsel_core.ui.background import computed
 from medsel_core.ui.display import show_answer, show_cautions, show_table
+from medsel_core.ui.ledger import show_reading
 from medsel_core.ui.opening import show_examples, show_upload
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.roles import choose_cohort
+from medsel_core.ui.studies import offer_study
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study, workspace
 from medsel_core.wording import plural
@@ -66,16 +68,20 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
 def show_study(table: Table) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(table.name), anchor=False)
+        offer_study(study())
         st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
     st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
     with st.expander("Open another table"):
         show_upload()
         show_examples()
+    show_reading(table)
     if cohort := choose_cohort(study(), table):
         workspace().previous = None if not cohort.too_few else workspace().previous
         show_cohort(cohort)
     else:
         st.info("Choose the outcome, and confirm which level means ill.")
+        label = "No diagnosis, but measurements before and after treatment? Open Effectiveness"
+        st.page_link("pages/effectiveness.py", label=label, icon=":material/compare_arrows:")
     if (previous := workspace().previous) and previous.table:
         st.button(plain(f"Go back to {previous.table.name}"), on_click=lambda: workspace().go_back())
     show_details(table, cohort)

@@ -1,5 +1,8 @@
 """`medsel inspect`."""
 
+import shlex
+from dataclasses import asdict
+
 from medsel_core.cli.files import FileOptions
 from medsel_core.cli.options import Json, with_groups
 
@@ -8,12 +11,26 @@ from medsel_core.cli.options import Json, with_groups
 def inspect(source: FileOptions, as_json: Json = False) -> None:
     """Show how a file was read."""
     from medsel_core.cli import output
-    from medsel_core.data.overview import column_summaries, columns_table
+    from medsel_core.data.overview import column_summaries, columns_table, layout_lines
+    from medsel_core.data.reading import judged
 
     table = source.table()
     if as_json:
-        output.print_json({"rows": len(table.frame), "notes": table.notes, "columns": column_summaries(table)})
+        output.print_json(
+            {
+                "rows": len(table.frame),
+                "notes": table.notes,
+                "columns": column_summaries(table),
+                "layout": asdict(table.layout),
+                "suspects": list(map(asdict, table.suspects)),
+            }
+        )
         return
-    output.print_lines([f"{table.name}: {len(table.frame):,} rows and {len(table.kinds):,} columns."])
+    output.print_lines(
+        [f"{table.name}: {len(table.frame):,} rows and {len(table.kinds):,} columns.", *layout_lines(table.layout)]
+    )
     output.print_table(columns_table(table))
-    output.print_notes(table.notes)
+    output.print_notes(table.notes or ["No value was changed and nothing was left out."])
+    if table.suspects:
+        declared = judged(table.options, table.suspects, "missing").arguments()
+        output.print_lines(["", f"To declare the suspect values missing: {shlex.join(declared)}"])

@@ -4,8 +4,17 @@ from typing import Any
 
 import pandas as pd
 
-from medsel_core.data.table import Table
+from medsel_core.data.table import Layout, Table
 from medsel_core.wording import listing, number
+
+
+def layout_lines(layout: Layout) -> list[str]:
+    """Where the table was found, if its format leaves a choice."""
+    if layout.header_row is None:
+        return []
+    where = f"Sheet {layout.sheet}" if layout.sheet else f"{layout.encoding} text, {layout.separator}-separated"
+    header = f"the header in row {layout.header_row:,}" if layout.header_row else "no header"
+    return [f"{where}, with {header} and the last patient in row {layout.last_row:,}."]
 
 
 def column_summaries(table: Table) -> list[dict[str, Any]]:

@@ -1,25 +1,59 @@
 """Ways to get a table: upload one, or open an example."""
 
+from dataclasses import dataclass, field
+
 import streamlit as st
 
 from medsel_core.data.examples import EXAMPLES
-from medsel_core.data.reading import open_bytes
+from medsel_core.data.reading import EXTENSIONS, Ambiguous, ReadOptions, open_bytes
 from medsel_core.errors import InputError
+from medsel_core.ui import studies
+from medsel_core.ui.read_options import ask_about, ask_layout
 from medsel_core.ui.text import plain
-from medsel_core.ui.uploads import take_upload
-from medsel_core.ui.workspace import workspace
+from medsel_core.ui.uploads import Upload, take_upload
+from medsel_core.ui.workspace import study, workspace
+
+_WAITING = "file that waits for an answer"
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    study: str  # the file is forgotten with the study beside which it was uploaded
+    upload: Upload = field(repr=False)
+    options: ReadOptions
+    error: InputError
 
 
 def show_upload() -> None:
-    if upload := take_upload(
-        "Your patient table: CSV or Excel, one row for each patient or visit", "table", ["csv", "xlsx"]
-    ):
-        try:
-            workspace().open(open_bytes(*upload))
-        except InputError as error:
-            st.error(plain(error))
+    label = "Your patient table, one row for each patient or visit: CSV, Excel, SPSS, Stata, SAS, or a saved study"
+    if upload := take_upload(label, "table", [*EXTENSIONS, studies.SUFFIX]):
+        _open(upload, ReadOptions())
+    waiting = st.session_state.get(_WAITING)
+    if waiting is None or waiting.study != study().identity:
+        st.session_state.pop(_WAITING, None)
+        return
+    options = ask_about(waiting.error, waiting.options, "upload")
+    if not (isinstance(waiting.error, Ambiguous) or _is_study(waiting.upload)):
+        with st.expander(plain(f"Read {waiting.upload[0]} another way")):
+            options = ask_layout(options, None, "upload")
+    if options != waiting.options:
+        _open(waiting.upload, options)
+
+
+def _open(upload: Upload, options: ReadOptions) -> None:
+    try:
+        if _is_study(upload):
+            studies.reopen(*upload)
         else:
-            st.rerun()
+            with st.spinner("Reading…"):
+                workspace().open(open_bytes(*upload, options))
+    except InputError as error:
+        st.session_state[_WAITING] = _Waiting(study().identity, upload, options, error.with_traceback(None))
+    st.rerun()
+
+
+def _is_study(upload: Upload) -> bool:
+    return upload[0].lower().endswith(f".{studies.SUFFIX}")
 
 
 def show_examples() -> None:

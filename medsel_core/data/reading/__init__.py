@@ -12,6 +12,7 @@ from medsel_core.data.reading import limits
 from medsel_core.data.reading.columns import clean
 from medsel_core.data.reading.formats import EXTENSIONS, read_columns
 from medsel_core.data.reading.ledger import Ambiguous, Ledger
+from medsel_core.data.reading.suspects import judged
 from medsel_core.data.reading.typed import frame_columns
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -22,6 +23,7 @@ __all__ = [
     "Cleaning",
     "ReadOptions",
     "from_frame",
+    "judged",
     "open_bytes",
     "open_file",
     "read_table",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from medsel_core.errors import InputError
 from medsel_core.wording import listing, plural
@@ -14,7 +15,7 @@ _MOST_NAMED = 300
 class Ambiguous(InputError):
     """The file can be read in two ways. `choices` gives each a label and the value of `option` that selects it."""
 
-    def __init__(self, message: str, option: str, choices: dict[str, object]) -> None:
+    def __init__(self, message: str, option: str, choices: dict[str, Any]) -> None:
         super().__init__(message)
         self.option, self.choices = option, choices
 

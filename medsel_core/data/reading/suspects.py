@@ -1,11 +1,14 @@
 """Numbers that are probably not measurements. They are pointed out, and never changed unasked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.kinds import naming
+from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.table import Suspect
 from medsel_core.wording import as_text, exact, listing, number, plural
@@ -35,6 +38,13 @@ def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger
         else:
             used = "they stand" if n > 1 else "it stands"
             yield Suspect(name, texts, f"{name}: {plural(n, 'value')} {found}, {why}; used as {used}.")
+
+
+def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
+    codes = dict(getattr(options, verdict))
+    for suspect in suspects:
+        codes[suspect.column] = (*codes.get(suspect.column, ()), *suspect.values)
+    return replace(options, missing=codes) if verdict == "missing" else replace(options, real=codes)
 
 
 def _doubted(name: str, values: Floats) -> Iterator[tuple[list[float], str]]:

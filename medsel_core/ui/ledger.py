@@ -1,0 +1,78 @@
+"""What reading did to the study's table, what is still in doubt, and the ways to overrule it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import streamlit as st
+
+from medsel_core.data.reading import ReadOptions, judged
+from medsel_core.data.table import Suspect, Table
+from medsel_core.errors import InputError
+from medsel_core.ui.display import show_cautions
+from medsel_core.ui.read_options import ask_about, ask_column, ask_layout, without_flags
+from medsel_core.ui.rereading import read_again
+from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
+from medsel_core.wording import plural
+
+_MOST_RAISED, _MOST_LISTED = 6, 500
+_REFUSED = "options that were refused"
+
+
+def show_reading(table: Table) -> None:
+    scope = study().identity
+    refused = st.session_state.get(_REFUSED)
+    asked, error = refused[1:] if refused and refused[0] == scope else (table.options, None)
+
+    with st.container():  # always there, so that the expanders below stay as the user left them
+        settled = _ask_suspects(table, scope)
+        show_cautions(map(without_flags, table.cautions[:_MOST_RAISED]))
+        _show_ledger(table)
+    with st.expander("Change how it is read"):
+        answer = ask_layout(asked, table.layout, scope)
+        overruled = ask_column(table, scope)
+    if error:
+        answer = ask_about(error, answer, scope)
+        st.button("Keep the table as it is", on_click=st.session_state.pop, args=(_REFUSED, None))
+
+    for options, before in ((settled, table.options), (overruled, table.options), (answer, asked)):
+        if options != before:
+            try:
+                read_again(table, options)
+            except InputError as refusal:
+                st.session_state[_REFUSED] = scope, options, refusal.with_traceback(None)
+            st.rerun()
+
+
+def _ask_suspects(table: Table, scope: str) -> ReadOptions:
+    options, suspects = table.options, table.suspects
+
+    def offer(
+        label: str, verdict: Literal["missing", "real"], these: Sequence[Suspect], place: object, **more: Any
+    ) -> None:
+        nonlocal options
+        if st.button(label, key=f"{scope}/{verdict}/{place}", **more):
+            options = judged(options, these, verdict)
+
+    for place, suspect in enumerate(suspects[:_MOST_RAISED]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(plain(suspect.note), icon=":material/warning:")
+            offer("Declare missing", "missing", [suspect], place, type="primary")
+            offer("Keep as real", "real", [suspect], place)
+    if len(suspects) > 1:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            if len(suspects) > _MOST_RAISED:
+                st.markdown(f"**{len(suspects) - _MOST_RAISED:,} more** like these are in the ledger below.")
+            offer(f"Declare all {len(suspects):,} missing", "missing", suspects, "all")
+    return options
+
+
+def _show_ledger(table: Table) -> None:
+    shown = {*(suspect.note for suspect in table.suspects[:_MOST_RAISED]), *table.cautions[:_MOST_RAISED]}
+    if not (notes := [note for note in table.notes if note not in shown]):
+        return
+    with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):
+        with st.container(height=220 if len(notes) > 7 else "content", border=False):
+            st.markdown("\n".join(f"- {plain(without_flags(note))}" for note in notes[:_MOST_LISTED]))
+        if len(notes) > _MOST_LISTED:
+            st.caption(f"These are the first {_MOST_LISTED}; a report lists them all.")

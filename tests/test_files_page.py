@@ -1,0 +1,49 @@
+"""Opening files in Chromium."""
+
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+
+from tests.cohorts import planted
+
+
+def test_suspects_are_declared_in_one_click_and_roles_outlive_every_rereading(visitor, tmp_path):
+    X, y = planted(0, patients=40, noise=1, shifts=(2,))
+    with pd.ExcelWriter(tmp_path / "study.xlsx") as book:
+        table = X.assign(age=[999, 999, *range(30, 68)], ill=y)
+        table.to_excel(book, sheet_name="First", index=False)
+        table.iloc[2:38].to_excel(book, sheet_name="Second", index=False, startrow=2)
+    visitor.go().upload(tmp_path / "study.xlsx").sees("Open Effectiveness").sees("age: 2 values of 999")
+    visitor.choose("Outcome", "ill").click("1 (20 rows)").click("Declare missing")
+    visitor.sees("age: 2 values of 999 set to missing").sees("40 patients, 20 of them")
+    visitor.click("Change how it is read").choose("Column to change", "age").type("Unit", "years")
+    visitor.sees("labelled with the unit years").sees("40 patients, 20 of them")
+
+    saved = shutil.copy(visitor.download("Save study (holds patient data)"), tmp_path / "saved.medsel")
+    visitor.type("Header row", 90).sees("Row 90 is empty").sees("40 patients").click("Keep the table as it is")
+    visitor.choose("Sheet", "Second").sees("36 patients")
+    visitor.click("Clear data").upload(saved).sees("40 patients, 20 of them").sees("of 999 set to missing")
+
+
+def test_an_ambiguous_file_asks_and_leaves_the_study_alone(visitor, tmp_path):
+    path = tmp_path / "doubt.csv"
+    path.write_text("ferritin;ill\n1,250;yes\n2,500;no\n")
+    visitor.example().click("Open another table").upload(path).sees("fractions or thousands").sees("303 patients")
+    visitor.click("Decimal comma: 1,250 is one and a quarter").sees("2 values read with a decimal comma")
+
+
+def test_new_patients_are_asked_about_in_the_same_way(visitor, tmp_path, cleveland):
+    path = tmp_path / "new.csv"
+    pd.read_csv(cleveland[0]).head(5).assign(ferritin="1,250").filter(regex="^(?!ST dep)").to_csv(path, sep=";")
+    visitor.example().go("markers").go("predict").click("A file of patients").upload(path, nth=1)
+    visitor.sees("fractions or thousands").click("Decimal comma: 1,250 is one and a quarter").sees("5 ")
+    assert "fractions or thousands" not in visitor.text
+
+
+def test_the_data_page_needs_no_heavy_import():
+    modules = "ui.opening ui.ledger ui.studies ui.roles data.baseline data.overview"
+    imports = ", ".join(f"medsel_core.{name}" for name in modules.split())
+    probe = f"import sys, {imports}; print(sorted({{'scipy', 'sklearn'}} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "[]"
