@@ -65,16 +65,7 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
         st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
 
 
-def show_study(table: Table) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(plain(table.name), anchor=False)
-        offer_study(study())
-        st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
-    st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
-    with st.expander("Open another table"):
-        show_upload()
-        show_examples()
-    show_reading(table)
+def show_roles(table: Table) -> Cohort | None:
     if cohort := choose_cohort(study(), table):
         workspace().previous = None if not cohort.too_few else workspace().previous
         show_cohort(cohort)
@@ -84,6 +75,22 @@ def show_study(table: Table) -> None:
         st.page_link("pages/effectiveness.py", label=label, icon=":material/compare_arrows:")
     if (previous := workspace().previous) and previous.table:
         st.button(plain(f"Go back to {previous.table.name}"), on_click=lambda: workspace().go_back())
+    return cohort
+
+
+def show_study(table: Table) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(table.name), anchor=False)
+        offer_study(study())
+        st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
+    st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
+    with st.expander("Open another table"):
+        show_upload()
+        show_examples()
+    doubts = st.container()
+    with st.container():
+        cohort = show_roles(table)
+    show_reading(table, doubts)
     show_details(table, cohort)
 
 

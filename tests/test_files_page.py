@@ -36,9 +36,9 @@ def test_an_ambiguous_file_asks_and_leaves_the_study_alone(visitor, tmp_path):
 
 def test_new_patients_are_asked_about_in_the_same_way(visitor, tmp_path, cleveland):
     path = tmp_path / "new.csv"
-    pd.read_csv(cleveland[0]).head(5).assign(ferritin="1,250").filter(regex="^(?!ST dep)").to_csv(path, sep=";")
+    pd.read_csv(cleveland[0]).head(5).assign(ferritin="1,250").to_csv(path, sep=";")
     visitor.example().go("markers").go("predict").click("A file of patients").upload(path, nth=1)
-    visitor.sees("fractions or thousands").click("Decimal comma: 1,250 is one and a quarter").sees("5 ")
+    visitor.sees("fractions or thousands").click("Decimal comma: 1,250 is one and a quarter").sees("5 rows scored")
     assert "fractions or thousands" not in visitor.text
 
 

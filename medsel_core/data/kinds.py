@@ -42,10 +42,10 @@ def kind_of_numbers(name: str, values: Floats) -> Kind:
 
 
 def kind_of_words(name: str, distinct: Sequence[str], filled: int) -> Kind:
-    if _is_named_identifier(name, len(distinct), filled):
-        return "identifier"
     if name == "redcap_event_name":
         return "category"
+    if _is_named_identifier(name, len(distinct), filled):
+        return "identifier"
     spaces = np.array([text.count(" ") for text in distinct[:1000]])
     seldom_repeats = len(distinct) > filled / 2
     if seldom_repeats and (_REMARK.search(name) or spaces.mean() > 5):

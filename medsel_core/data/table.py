@@ -61,6 +61,11 @@ class Table:
             digest.update(pd.util.hash_pandas_object(self.frame[others], index=False).to_numpy().tobytes())
         return digest.hexdigest()[:16]
 
+    def spelt(self, name: str) -> str:
+        """The one column that differs from a typed name in letter case alone, or else the name as typed."""
+        alike = [column for column in self.kinds if column.casefold() == name.casefold()]
+        return alike[0] if len(alike) == 1 else name
+
     def column(self, name: str) -> pd.Series:
         if name not in self.kinds:
             raise InputError(f"There is no column {name}; the columns are {listing(self.kinds)}.")

@@ -1,7 +1,7 @@
 """What reading did to the study's table, what is still in doubt, and the ways to overrule it."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
@@ -15,18 +15,23 @@ from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 from medsel_core.wording import plural
 
-_MOST_RAISED, _MOST_LISTED = 6, 500
+if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
+_MOST_RAISED, _MOST_LISTED = 5, 500
 _REFUSED = "options that were refused"
 
 
-def show_reading(table: Table) -> None:
+def show_reading(table: Table, top: "DeltaGenerator") -> None:
+    """Doubts go in `top`, where they cannot be missed."""
     scope = study().identity
     refused = st.session_state.get(_REFUSED)
     asked, error = refused[1:] if refused and refused[0] == scope else (table.options, None)
 
-    with st.container():  # always there, so that the expanders below stay as the user left them
+    with top:
         settled = _ask_suspects(table, scope)
         show_cautions(map(without_flags, table.cautions[:_MOST_RAISED]))
+    with st.container():  # always there, so that the expander below stays as the user left it
         _show_ledger(table)
     with st.expander("Change how it is read"):
         answer = ask_layout(asked, table.layout, scope)

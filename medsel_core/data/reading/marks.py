@@ -45,9 +45,12 @@ class Marks:
     def decimal(self, name: str, cells: pa.Array, doubtful: Bools, rows: Ints) -> str:
         if self.chosen:
             return "." if self.chosen == "point" else ","
-        if self.points_are_plain and not matching(cells.filter(doubtful), ",").any():
+        has_commas = matching(cells.filter(doubtful), ",").any()
+        if self.points_are_plain and not has_commas:
             return "."
-        proven = [mark for mark, proof in _PROOFS.items() if matching(cells, proof).any()] or self._of_file
+        proven = [mark for mark, proof in _PROOFS.items() if matching(cells, proof).any()]
+        if not proven and not (has_commas and self.has_semicolons and self._of_file == ["."]):
+            proven = self._of_file  # semicolons speak for a decimal comma as much as other columns speak against it
         if len(proven) == 1:
             return proven[0]
         raise Ambiguous(

@@ -13,7 +13,7 @@ from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.table import Layout
 from medsel_core.errors import InputError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _SNIFFED_CHARACTERS = 8_000
 
