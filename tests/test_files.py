@@ -52,6 +52,19 @@ def test_a_mark_that_the_file_does_not_settle_is_asked_about(other):
     assert readings == [1.25, 1250]
 
 
+def test_a_point_among_decimal_commas_is_raised():
+    assert "row 4" in read("x;y\n1,25;a\n2,5;b\n1.300;a\n").cautions[0]
+    assert not read("x;y\n812,25;a\n2,5;b\n1.300;a\n").cautions
+
+
+def test_codes_for_missing_are_a_list_and_reach_stored_dates():
+    with pytest.raises(InputError, match="needs a list"):
+        ReadOptions(missing={"age": "999"})
+    frame = pd.DataFrame({"seen": pd.to_datetime(["2024-03-01 10:30", "1900-01-01 00:00"])})
+    seen = from_frame("dates", frame, options=ReadOptions(missing={"*": ("1900-01-01",)})).frame.seen
+    assert seen[0] == frame.seen[0] and pd.isna(seen[1])
+
+
 def test_none_is_a_level_and_a_blank_is_missing():
     pain = column("pain", "None", "Severe", "Mild", "").frame.pain
     assert list(pain.cat.categories) == ["None", "Mild", "Severe"] and pain.cat.ordered

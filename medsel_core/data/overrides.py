@@ -45,6 +45,10 @@ class ReadOptions:
         for name, value, choices in [*chosen, *(("kind", kind, KINDS) for kind in self.kinds.values())]:
             if value is not None and value not in choices:
                 raise InputError(f"{value} is not a choice for {name}; choose {listing(choices, last='or')}.")
+        for name in ("missing", "real", "orders"):
+            for column, values in getattr(self, name).items():
+                if isinstance(values, str | int | float):  # "999" would be taken as the code 9
+                    raise InputError(f"{name} needs a list for {column}; write it as [{values!r}].")
 
     @property
     def columns(self) -> set[str]:

@@ -38,7 +38,8 @@ def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOption
 
 def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadOptions:
     """`layout` is None while the file has not been read; every option is then offered."""
-    cells, answers = st.grid(min_column_width=170), {}
+    cells = st.grid(min_column_width=170)
+    answers: dict[str, Any] = {}
 
     def ask(widget: Callable[..., Any], name: str, label: str, **more: Any) -> None:
         chosen, proposed = getattr(options, name), getattr(layout, name, None)

@@ -85,8 +85,9 @@ class _Cleaner:
             yield self._clean(column, column.name, "")
             return
         names = [f"{column.name} {part}" for part in parts]
-        self.ledger.count(column.name, len(column.values) - column.values.null_count, f"split into {listing(names)}")
-        for name, part, cells in zip(names, parts, halves(column.values), strict=True):
+        pairs = as_cells(column.values)
+        self.ledger.count(column.name, len(pairs) - pairs.null_count, f"split into {listing(names)}")
+        for name, part, cells in zip(names, parts, halves(pairs), strict=True):
             yield self._clean(RawColumn(name, cells), column.name, part)
 
     def _parts(self, column: RawColumn) -> tuple[str, ...]:
@@ -112,8 +113,9 @@ class _Cleaner:
             how = replace(how, missing=tuple(dict.fromkeys([*how.missing, *map(as_text, declared)])))
         if self.is_redcap and name.endswith("_complete") and not column.labels:
             column = replace(column, labels=_FORM_STATUS)
-        if how.missing and isinstance(column.values, pa.Array):
-            column = self._holding(column, missing.without_codes(name, column.values, how.missing, self.ledger))
+        if how.missing and not (isinstance(column.values, np.ndarray) and column.values.dtype.kind == "f"):
+            cells = missing.without_codes(name, as_cells(column.values), how.missing, self.ledger)
+            column = self._holding(column, cells)
 
         values, how = self._typed(column, how, kind or ("number" if part else None))
         if unit := options.units.get(name, options.units.get(source)):

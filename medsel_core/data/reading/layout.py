@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
@@ -60,7 +61,7 @@ def find_table(grid: Grid, options: ReadOptions, ledger: Ledger) -> RawTable:
     if grid.layout.separator:
         _check_lengths(grid, rows, grid.lengths[header if header >= 0 else rows[0]], ledger)
 
-    holds_values = grid.filled[rows].any(axis=0)
+    holds_values = np.count_nonzero(grid.filled[rows], axis=0)
     kept = [j for j, name in enumerate(names) if name or holds_values[j]]
     if blank := kept[-1] + 1 - len(kept):
         ledger.sentences.append(f"{plural(blank, 'blank column')} left out.")
@@ -109,7 +110,8 @@ def _names(grid: Grid, header: int, ledger: Ledger) -> list[str]:
     above = grid.row(header - 1) if header else []
     if sum(map(bool, above)) < 2 or any(map(is_value, above)):
         return names
-    uses, groups = Counter(names), accumulate(above, lambda left, own: own or left)
+    uses = Counter(names)
+    groups: Iterator[str] = accumulate(above, lambda left, own: own or left)
     joined = [
         f"{group} {name}".strip() if name and uses[name] > 1 else name or own
         for name, own, group in zip(names, above, groups, strict=True)

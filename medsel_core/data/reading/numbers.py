@@ -18,6 +18,7 @@ from medsel_core.data.reading.written import SIMPLE, Written
 from medsel_core.wording import exact, listing, plural
 
 _IN_DOUBT = r"^[-+<>≤≥= ]*[1-9]\d{0,2}[.,]\d{3}( ?[^\d.,eE].*)?$"
+_FAR = 10
 _LIST = re.compile(r"\d{1,2}(, ?\d{1,2}){2,}")
 
 
@@ -96,13 +97,21 @@ class TypedNumbers:
         return values, undetected
 
     def _parse(self, digits: pa.Array, marks: Marks, rows: Ints, ledger: Ledger) -> Floats:
+        grouped = np.zeros(len(digits), bool)
         if (doubtful := matching(digits, _IN_DOUBT)).any():
             thousands = "," if marks.decimal(self.name, self.cells, doubtful, rows) == "." else "."
             if (grouped := doubtful & matching(digits, f"[{thousands}]")).any():
                 ledger.count(self.name, grouped.sum(), "read without the mark between thousands")
                 digits = pc.if_else(grouped, pc.replace_substring(digits, thousands, ""), digits)
         ledger.count(self.name, pc.sum(pc.match_substring(digits, ",")).as_py(), "read with a decimal comma")
-        return np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False))
+        values = np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False))
+        others = np.abs(values[~grouped & ~np.isnan(values)])
+        if grouped.any() and len(others) and np.abs(values[grouped]).min() > _FAR * others.max():
+            ledger.cautions.append(
+                f"{self.name}: numbers read as thousands lie far above the rest, in "
+                f"{rows_named(rows[grouped].tolist())}; check that they are not fractions typed with the other mark."
+            )
+        return values
 
     def _list_strays(self, is_stray: Bools, rows: Ints, ledger: Ledger) -> None:
         if not len(at := rows[is_stray[self.codes]].tolist()):

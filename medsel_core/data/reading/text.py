@@ -49,7 +49,7 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
     if separator is None:
         offered = {mark: name for name, mark in _SEPARATORS.items() if name != "space" or extension in ("txt", "dat")}
         dialect = Detector().detect(text[:_SNIFFED_CHARACTERS], delimiters=list(offered))
-        separator = offered.get(dialect.delimiter if dialect else ",", "comma")
+        separator = offered.get((dialect and dialect.delimiter) or ",", "comma")
     separators = text.count(_SEPARATORS[separator])
     limits.check_shape(cells=separators)
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=_SEPARATORS[separator], skipinitialspace=True)
