@@ -117,6 +117,11 @@ def test_the_table_is_found_among_sheets_titles_and_footers():
     assert len(reread(table, ReadOptions(last_row=9)).frame) == 6
 
 
+@pytest.mark.parametrize(("last", "rows"), [("Dan", 4), ("Notes:", 3), ("Taken on the ward", 3)])
+def test_a_last_patient_with_nothing_recorded_is_no_footnote(last, rows):
+    assert len(read(f"name,a,b\nAnn,1,2\nBob,2,3\nCy,2,4\n{last},,\n").frame) == rows
+
+
 def test_units_rows_blanks_and_repeated_names():
     table = read("weight,,hb,hb\nkg,,g/L,g/L\n70,,120,130\n\n80,,125,135\n")
     assert table.frame.to_dict("list") == {"weight (kg)": [70, 80], "hb (g/L)": [120, 125], "hb (g/L) #2": [130, 135]}

@@ -29,6 +29,8 @@ def summary_rows(grid: Grid, rows: Ints) -> Ints:
     while end > max(2, len(patients) - _LONGEST_FOOTER):
         row = patients[end - 1]
         cells = [cell for cell in grid.row(row) if cell]
+        if end == len(patients) and not len(labelled[labelled < row]) and _is_only_a_name(grid, row, patients[:-1]):
+            break
         has_gaps = not grid.filled[row, always].all()
         if not (
             (_SPREAD.fullmatch(cells[0]) and row > labelled.min(initial=row) - 1 - has_gaps and len(labelled))
@@ -55,6 +57,16 @@ def _labelled(grid: Grid, rows: Ints) -> Ints:
             continue
         found += [row for row in rows[at] if not grid.filled[row, :j].any()]
     return np.array(sorted(found), dtype=int)
+
+
+def _is_only_a_name(grid: Grid, row: int, above: Ints) -> bool:
+    """A patient with nothing recorded: right below the others, and no wordier than they are."""
+    filled = np.flatnonzero(grid.filled[row])
+    if len(filled) > 1 or above[-1] != row - 1 or not grid.filled[above, filled[0]].all():
+        return False
+    cell, others = grid.row(row)[filled[0]], grid.column(filled[0], above)
+    is_plain = cell[0].isalnum() and cell[-1].isalnum() and plain_numbers(others) is None
+    return is_plain and cell.count(" ") <= pc.max(pc.count_substring(others, " ")).as_py()
 
 
 def _is_remark(grid: Grid, row: int, above: Ints) -> bool:
