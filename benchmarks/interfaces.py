@@ -27,7 +27,8 @@ MEDSEL = [sys.executable, "-m", "medsel_core"]
 _TIME_A_CLICK = """button => new Promise(resolve => {
     const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
     new MutationObserver(() => {
-        if (app.dataset.testScriptState === 'notRunning') requestAnimationFrame(() => resolve(performance.now() - start));
+        const isDone = app.dataset.testScriptState === 'notRunning';
+        if (isDone) requestAnimationFrame(() => resolve(performance.now() - start));
     }).observe(app, {attributeFilter: ['data-test-script-state']});
     button.click();
 })"""

@@ -1,4 +1,4 @@
-"""Default settings on the nine reference cohorts, against peers fitted on the same folds (`../shared/check_quality.py`).
+"""Default settings on the nine reference cohorts, against peers on the same folds (`../shared/check_quality.py`).
 Figures are means over the cohorts. The defaults were chosen with these cohorts in view, so expect a little less on
 others. Size is measurements, or conditions for the rules. The peer is the lasso, or a tuned CART tree for the rules."""
 

@@ -73,7 +73,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     )
     if scored is None:
         return
-    show_cautions(scored.notes[:8])
+    show_cautions([*table.cautions, *(suspect.note for suspect in table.suspects), *scored.notes[len(table.notes) :]])
     if scored.external:
         show_external(scored.external, model, result)
     show_answer(statements.scored_sentence(scored))

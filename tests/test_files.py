@@ -319,3 +319,13 @@ def test_pimas_zeros_are_raised_and_declared_at_once(shared):
         "insulin": 374,
         "bmi": 11,
     }
+
+
+@pytest.mark.parametrize(("last", "patients"), [("total,61,7", 7), ("total,355,21", 6)])
+def test_a_last_patient_whose_level_is_total_stays_but_a_sum_goes(tmp_path, last, patients):
+    rows = [
+        f"{kind},{age},{n}"
+        for n, (kind, age) in enumerate(zip(["partial", "distal"] * 3, [50, 55, 58, 60, 62, 70], strict=True), 1)
+    ]
+    (tmp_path / "study.csv").write_text("\n".join(["gastrectomy,age,nodes", *rows, last]))
+    assert len(read_table(tmp_path / "study.csv")) == patients

@@ -61,8 +61,11 @@ class RoleOptions:
         from medsel_core.data.cohort import build_cohort
         from medsel_core.data.roles import Roles
 
-        lists: dict[str, Any] = {"ignore": tuple(self.ignore or ()), "keep": tuple(self.keep or ())}
-        return build_cohort(table, Roles(**(vars(self) | lists)))
+        names: dict[str, Any] = {
+            name: tuple(map(table.spelt, getattr(self, name) or ())) for name in ("ignore", "keep")
+        }
+        names |= {"outcome": table.spelt(self.outcome), "patient": self.patient and table.spelt(self.patient)}
+        return build_cohort(table, Roles(**(vars(self) | names)))
 
 
 @dataclass

@@ -11,7 +11,9 @@ from medsel_core.data.overrides import Kind
 MOST_LEVELS = 30
 _PERSON = r"patient|pat|pt|subject|subj|participant|person|record|study|case"
 PATIENT_NAME = re.compile(
-    rf"(({_PERSON})[\W_]*(id|no|nr|num|number|code)|patient|subject|participant|id|pid|mrn)\W*", re.I
+    rf"(({_PERSON})[\W_]*(id|no|nr|num|number|code)|(nhs|hospital|chart)[\W_]*(no|nr|number)"
+    r"|((patient|pt|subject|participant|full)(.s)?[\W_]*)?name|фио|піб|patient|subject|participant|recording|id|pid|mrn)\W*",
+    re.I,
 )
 
 

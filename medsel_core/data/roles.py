@@ -38,9 +38,10 @@ def levels_of(column: pd.Series) -> dict[str, int]:
 
 
 def proposed_patient(table: Table) -> str | None:
-    """A column named like a patient number, in which some number repeats."""
+    """A column named like a patient's number or name, in which some value repeats; of several, the coarsest."""
     named = (name for name, kind in table.kinds.items() if kind == "identifier" and PATIENT_NAME.fullmatch(name))
-    return next((name for name in named if table.frame[name].dropna().duplicated().any()), None)
+    repeating = [name for name in named if table.frame[name].dropna().duplicated().any()]
+    return min(repeating, key=lambda name: table.frame[name].nunique(), default=None)
 
 
 def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Labels]:

@@ -19,7 +19,7 @@ _DATE = (
     rf"|{_MONTH}\.? \d\d?,? \d{{4}})([ T]\d\d?:\d\d.*)?$"
 )
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(.*)")
-_NAME = naming("date|dob|дата|datum")
+_NAME = naming("date|dob|born|admitted|discharged|enrolled|diagnosed|died|дата|datum")
 _SERIAL_ORIGIN = "1899-12-30"
 
 

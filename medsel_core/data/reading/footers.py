@@ -55,8 +55,17 @@ def _labelled(grid: Grid, rows: Ints) -> Ints:
         holds_categories = len(others.unique()) <= len(others) * 0.8 and plain_numbers(others) is None
         if holds_categories and (at[0] < len(rows) - len(at) - 4 or len(cells.take(at).unique()) < len(at)):
             continue
+        if holds_categories and len(at) == 1 and _is_like_a_patient(grid, rows[: at[0] + 1], j):
+            continue
         found += [row for row in rows[at] if not grid.filled[row, :j].any()]
     return np.array(sorted(found), dtype=int)
+
+
+def _is_like_a_patient(grid: Grid, rows: Ints, label: int) -> bool:
+    """Whether the last row is complete, is no sum, and has a label that can also be a level."""
+    is_complete = grid.filled[rows[-1], grid.filled[rows[:-1]].all(axis=0)].all()
+    can_be_level = grid.row(rows[-1])[label].casefold() in ("total", "subtotal", "average", "median")
+    return bool(can_be_level and is_complete and not _adds_up(grid, rows))
 
 
 def _is_only_a_name(grid: Grid, row: int, above: Ints) -> bool:
