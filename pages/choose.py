@@ -14,7 +14,7 @@ Fit = tuple[bool, str]  # whether the loaded data fit, and why
 def show_card(question: str, needs: str, page: str, title: str, fit: Fit) -> None:
     fits, why = fit
     with cards.container(border=True, height="stretch"):
-        st.subheader(question, anchor=False)
+        st.header(question, anchor=False)
         st.markdown(f"**Needs:** {needs}")
         st.caption(f":material/{'check_circle' if fits else 'info'}: {plain(why)}")
         st.space("stretch")

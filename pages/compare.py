@@ -59,7 +59,7 @@ def show_view(comparison: Comparison, subgroup: str | None, test: PermutationTes
 show_title("Compare")
 cohort = require_cohort()
 with st.sidebar:
-    st.subheader("Settings")
+    st.header("Settings")
     about = "How much AUC a simpler model may give up and still be recommended."
     margin = remembered(
         st.slider, "margin", MARGIN, "Margin", min_value=0.0, max_value=0.1, step=0.005, format="%g", help=about

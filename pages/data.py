@@ -27,7 +27,7 @@ def show_welcome() -> None:
         "Your table stays in the memory of the computer that runs medsel, and is sent nowhere else."
     )
     show_upload()
-    st.subheader("Or open an example", anchor=False)
+    st.header("Or open an example", anchor=False)
     show_examples()
 
 

@@ -26,7 +26,7 @@ from medsel_core.ui.workspace import study
 
 
 def ask_plan(cohort: Cohort) -> dict[str, Any]:
-    st.subheader("Sweep")
+    st.header("Sweep")
     name = remembered(
         st.selectbox, "explore.method", "rules", "Method", options=list(METHODS), format_func=lambda m: METHODS[m].title
     )
@@ -59,8 +59,7 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
     vary = {name: split_list(text) for name, text in plan["vary"].items()}
     work = partial(sweep, METHODS[plan["method"]], cohort, vary, None, plan["seeds"], plan["seed"], with_shuffled=True)
     if swept := computed("sweep", repr(plan), work, "Sweeping"):
-        for trial in trials_of(swept):
-            study().record(trial)
+        study().record_all(trials_of(swept))
         show_answer(sweep_sentence(swept))
         st.caption(plain(" ".join(sweep_notes(swept))))
         cells = st.grid(2, min_column_width=380)

@@ -19,7 +19,7 @@ from medsel_core.ui.controls import settings_panel
 from medsel_core.ui.display import show_cautions, show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
+from medsel_core.ui.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
 from medsel_core.ui.text import plain
 from medsel_core.wording import two_places
 
@@ -46,10 +46,7 @@ show_title("Markers")
 method, cohort = METHODS["cutoff"], require_cohort()
 settings, seed = settings_panel(method, cohort, ["marker", "rule", "zone", "target"], elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, slot="by rule")
-with st.sidebar:
-    limits = own_limits(result)
-if limits:
-    result = fitted(method, cohort, settings | limits | {"marker": result.model.selected_features_[0]}, seed)
+result = with_own_limits(result, cohort, marker=result.model.selected_features_[0])
 result = show_result(result)
 
 view = open_tab(

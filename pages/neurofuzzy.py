@@ -1,7 +1,5 @@
 """What do many measurements say about one patient?"""
 
-import streamlit as st
-
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.ui import neurofuzzy as views
 from medsel_core.ui.controls import settings_panel
@@ -9,7 +7,7 @@ from medsel_core.ui.display import show_title
 from medsel_core.ui.neurofuzzy_experiments import show_experiments
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_result, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, own_limits
+from medsel_core.ui.scores import OWN_LIMITS, with_own_limits
 
 VISIBLE = ["mutation_rate", "variant", "n_rules", "population_size", "generations", "inputs"]
 VIEWS = {
@@ -27,10 +25,7 @@ show_title("Neuro-fuzzy")
 method, cohort = METHODS["neurofuzzy"], require_cohort()
 settings, seed = settings_panel(method, cohort, VISIBLE, elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, views.show_live, slot="by rule")
-with st.sidebar:
-    limits = own_limits(result)
-if limits:
-    result = fitted(method, cohort, settings | limits, seed, views.show_live)
+result = with_own_limits(result, cohort, views.show_live)
 result = show_result(result)
 views.show_vote(result)
 VIEWS[open_tab("neurofuzzy", list(VIEWS))](result)

@@ -11,7 +11,7 @@ from medsel_core.ui.controls import settings_panel
 from medsel_core.ui.display import show_figure, show_table, show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_distributions, show_zone
+from medsel_core.ui.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
 
 
 def show_sizes(result: Result) -> None:
@@ -47,9 +47,6 @@ show_title("Panels")
 method, cohort = METHODS["panel"], require_cohort()
 settings, seed = settings_panel(method, cohort, ["max_markers", "search", "rule", "zone"], elsewhere=OWN_LIMITS)
 result = fitted(method, cohort, settings, seed, slot="by rule")
-with st.sidebar:
-    limits = own_limits(result)
-if limits:
-    result = fitted(method, cohort, settings | limits, seed)
+result = with_own_limits(result, cohort)
 result = show_result(result)
 VIEWS[open_tab("panels", list(VIEWS))](result)

@@ -36,7 +36,7 @@ FROM_FILE, PREVIEW_ROWS = "file", 1000
 def choose_model() -> tuple[FrozenModel | None, Result | None]:
     current = study()
     with st.sidebar:
-        st.subheader("Model")
+        st.header("Model")
         picker = st.container()
         if upload := take_upload("Or open a model file", "model", ["json"]):
             try:

@@ -53,7 +53,7 @@ def show_recording(kind: str, batch: Batch) -> None:
 def show_batch(kind: str, batch: Batch) -> None:
     answer = st.container()
     show_recording(kind, batch)
-    st.subheader("Label each file", anchor=False)
+    st.header("Label each file", anchor=False)
     st.caption("Give the files of one patient the same patient, so that no patient is tested on their own data.")
     table = windows_table(batch, *recordings.ask_labels(batch))
     notes, usable = cautions(batch, table), for_analysis(table)

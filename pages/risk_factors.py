@@ -13,7 +13,7 @@ from medsel_core.ui.controls import settings_panel
 from medsel_core.ui.display import show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, own_limits, show_zone
+from medsel_core.ui.scores import OWN_LIMITS, show_zone, with_own_limits
 
 VISIBLE = ["mutation_rate", "crossover_rate", "population_size", "generations", "hidden_units", "max_factors", "forced"]
 
@@ -29,10 +29,7 @@ result = searched = fitted(method, cohort, settings | {"factors": ()}, seed, liv
 if settings["factors"]:
     st.button("Back to the search's choice", icon=":material/undo:", on_click=genetic.adopt, args=(method, ()))
     result = fitted(method, cohort, settings, seed, slot="by hand")
-with st.sidebar:
-    limits = own_limits(result)
-if limits:
-    result = fitted(method, cohort, settings | limits, seed, live)
+result = with_own_limits(result, cohort, live)
 result = show_result(result)
 trace = trace_of(result) or trace_of(searched)
 assert trace

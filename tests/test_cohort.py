@@ -73,7 +73,7 @@ def test_columns_are_left_out_visibly_and_reversibly():
     [
         (Roles("site", "A"), "only one class"),
         (Roles("lab", "above", threshold=99), "only one class"),
-        (Roles("state", "yes"), "no level yes .* choose 1 or 2"),
+        (Roles("state", "yes"), "no level yes; choose 1 or 2"),
         (Roles("absent", "1"), "no column absent"),
         (Roles("state", "1", ignore=("lab", "perfect")), "No column is usable"),
         (Roles("state", "1", patient="state"), "cannot be both"),

@@ -58,8 +58,8 @@ def test_users_text_stays_text_and_out_of_the_log(visitor, tmp_path, server_log,
     visitor.go().upload(tmp_path / "odd.csv").choose("Outcome", "ill").click("**Ivanova** (30 rows)")
     assert name in visitor.text
     visitor.go("markers")
-    assert visitor.page.locator("h3").first.inner_text() == "Settings"
-    assert name in visitor.page.get_by_test_id("stMain").locator("h3").first.inner_text().replace("\u2060", "")
+    assert visitor.page.locator("h2").first.inner_text() == "Settings"
+    assert name in visitor.page.get_by_test_id("stMain").locator("h2").first.inner_text().replace("\u2060", "")
     assert visitor.page.locator(".xtitle").text_content() == name
     assert visitor.page.get_by_test_id("stMain").locator("img, a[href*=':9']").count() == 0
     assert "Ivanova" not in server_log.read_text() + "".join(visitor.requests)

@@ -12,8 +12,7 @@ from tests.test_reports import printed
 
 def open_from_menu(visitor, section, page):
     visitor.page.get_by_text(section, exact=True).locator("visible=true").first.click()
-    visitor.page.get_by_role("link", name=page, exact=True).last.click()
-    return visitor.settle()
+    return visitor.click(page)
 
 
 def test_an_untidy_sheet_becomes_a_printed_card(visitor, browser, tmp_path):

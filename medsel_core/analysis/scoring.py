@@ -7,9 +7,9 @@ import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel, rows_digest
 from medsel_core.arrays import Floats, Ints
-from medsel_core.data.cohort import outcome_rows
 from medsel_core.data.copies import rows_in_common
 from medsel_core.data.features import Feature, encode
+from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError

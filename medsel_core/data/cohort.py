@@ -6,11 +6,11 @@ from functools import cached_property
 
 import pandas as pd
 
-from medsel_core.arrays import Bools
 from medsel_core.data.copies import copied_rows
-from medsel_core.data.exclusions import doubt_about, reason_to_leave_out
+from medsel_core.data.exclusions import doubt_about, exclusion_notes, reason_to_leave_out
+from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Labels, Outcomes
-from medsel_core.data.roles import Roles, proposed_patient, split_outcome
+from medsel_core.data.roles import Roles
 from medsel_core.data.sample import Sample
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -50,12 +50,8 @@ class Cohort:
         )
 
     @property
-    def exclusion_notes(self) -> tuple[str, ...]:
-        reasons = dict.fromkeys(self.left_out.values())
-        return tuple(
-            f"Left out, as it {reason}: {listing(name for name, why in self.left_out.items() if why == reason)}."
-            for reason in reasons
-        )
+    def exclusion_notes(self) -> list[str]:
+        return exclusion_notes(self.left_out)
 
     @property
     def all_notes(self) -> tuple[str, ...]:
@@ -94,37 +90,6 @@ class Cohort:
         return replace(self, X=self.X[known], outcomes=outcomes, notes=(*self.notes, note))
 
 
-@dataclass(frozen=True, eq=False)
-class OutcomeRows:
-    """The rows of a table that have an outcome."""
-
-    rows: Bools
-    outcomes: Outcomes
-    labels: Labels
-    patient: str | None
-    notes: tuple[str, ...]
-
-
-def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
-    ill, well, labels = split_outcome(table, roles)
-    if not (ill.any() and well.any()):
-        empty = labels.well if ill.any() else labels.ill
-        raise InputError(f"The outcome has only one class, as nobody has {empty}; choose another threshold.")
-    rows, notes = (ill | well).to_numpy(), []
-    if lost := int((~rows).sum()):
-        notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
-    patient = _patient_column(table, roles)
-    if patient and not roles.patient:
-        notes.append(f"{patient} repeats, so it is taken as the patient column; ignore it if each row is a patient.")
-    groups = table.frame[patient][rows] if patient else None
-    if groups is not None and (unnamed := int(groups.isna().sum())):
-        raise InputError(
-            f"The patient column {patient} is empty in {plural(unnamed, 'row')}; fill it in, so that no patient "
-            "is tested on their own data, or leave the column out if each row is a patient."
-        )
-    return OutcomeRows(rows, Outcomes.of(ill[rows], groups), labels, patient, tuple(notes))
-
-
 def build_cohort(table: Table, roles: Roles) -> Cohort:
     for name in (*roles.ignore, *roles.keep):
         table.column(name)
@@ -148,16 +113,6 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             "identical rows count as one patient and share a fold."
         )
     return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes))
-
-
-def _patient_column(table: Table, roles: Roles) -> str | None:
-    if roles.patient is None:
-        proposed = proposed_patient(table)
-        return None if proposed in (roles.outcome, *roles.ignore, *roles.keep) else proposed
-    if roles.patient == roles.outcome:
-        raise InputError(f"{roles.outcome} cannot be both the outcome and the patient column; choose another for one.")
-    table.column(roles.patient)
-    return roles.patient
 
 
 def _left_out(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: Outcomes) -> dict[str, str]:

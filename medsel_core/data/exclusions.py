@@ -1,12 +1,14 @@
 """Columns that should not predict, each with its reason."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.overrides import Kind
 from medsel_core.signals.columns import BOOKKEEPING
-from medsel_core.wording import percent
+from medsel_core.wording import listing, percent
 
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
 _FEW_LEVELS = 20
@@ -60,3 +62,11 @@ def _is_known_in_one_group(known: np.ndarray, outcomes: Outcomes) -> bool:
         return False
     share = outcomes.prevalence if measured.ill.all() else 1 - outcomes.prevalence
     return share**measured.patients < 0.001
+
+
+def exclusion_notes(left_out: Mapping[str, str]) -> list[str]:
+    """A sentence for each reason."""
+    return [
+        f"Left out, as it {reason}: {listing(name for name, why in left_out.items() if why == reason)}."
+        for reason in dict.fromkeys(left_out.values())
+    ]

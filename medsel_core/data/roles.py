@@ -1,5 +1,6 @@
 """What the user says about the columns, and the outcome that follows from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,7 +9,7 @@ from medsel_core.data.kinds import PATIENT_NAME
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
-from medsel_core.wording import as_text, exact, listing
+from medsel_core.wording import as_text, exact, listing, plural
 
 EVERY_OTHER = "*"
 YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
@@ -55,7 +56,7 @@ def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Lab
         raise InputError(
             f"The outcome {roles.outcome} has only one class; choose a column that holds both ill and well."
         )
-    positive = _matching_level(roles.positive, levels, roles.outcome)
+    positive = matching_level(roles.positive, levels, roles.outcome)
     others = [level for level in levels if level != positive]
     if roles.negative is None and len(others) > 1:
         raise InputError(
@@ -63,7 +64,9 @@ def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Lab
             f"({EVERY_OTHER} pools all the others), or make the outcome from a threshold."
         )
     if roles.negative not in (None, EVERY_OTHER):
-        others = [_matching_level(str(roles.negative), others, roles.outcome)]
+        others = [matching_level(str(roles.negative), levels, roles.outcome)]
+        if others == [positive]:
+            raise InputError(f"{positive} cannot be both the positive and the negative level; choose another for one.")
     text = column.map(as_text, na_action="ignore")
     return text.isin([positive]), text.isin(others), _labels(roles.outcome, positive, others)
 
@@ -77,12 +80,14 @@ def _split_at_threshold(column: pd.Series, name: str, at: float, side: str) -> t
     return *rows, Labels(ill, well, (well, ill))
 
 
-def _matching_level(wanted: str, levels: list[str], outcome: str) -> str:
-    matches = [level for level in levels if level.casefold() == wanted.strip().casefold()]
-    if wanted in levels or matches:
-        return wanted if wanted in levels else matches[0]
-    choices = listing(levels, last="or") if len(levels) <= 12 else f"one of its {len(levels):,} levels"
-    raise InputError(f"The outcome {outcome} has no level {wanted} to use here; choose {choices}.")
+def matching_level(wanted: str, levels: Sequence[str], column: str) -> str:
+    """The level that the user means, whatever its case."""
+    spellings = {level.casefold(): level for level in levels} | {level: level for level in levels}
+    if found := spellings.get(wanted, spellings.get(wanted.strip().casefold())):
+        return found
+    # A long list may be of patients' own values.
+    offered = listing(levels, last="or") if 0 < len(levels) <= 12 else f"from its {plural(len(levels), 'level')}"
+    raise InputError(f"{column} has no level {wanted}; choose {offered}.")
 
 
 def _labels(outcome: str, positive: str, others: list[str]) -> Labels:

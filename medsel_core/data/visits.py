@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.exclusions import REASON_BY_KIND
-from medsel_core.data.roles import proposed_patient
+from medsel_core.data.exclusions import REASON_BY_KIND, exclusion_notes
+from medsel_core.data.roles import matching_level, proposed_patient
 from medsel_core.data.table import Table
-from medsel_core.data.visits_design import MOST_ARMS, VisitDesign, arms_and_visits
+from medsel_core.data.visits_design import VisitDesign, arms_and_visits
 from medsel_core.data.visits_names import pair_names
 from medsel_core.data.visits_scales import Scored, score
 from medsel_core.errors import InputError
@@ -61,10 +61,7 @@ def pair_visits(table: Table, design: VisitDesign) -> Visits:
 
     scored = {name: _changing(score(*pair)) for name, pair in columns.items()}
     left_out |= {name: each for name, each in scored.items() if isinstance(each, str)}
-    notes = [
-        f"Left out, as it {reason}: {listing(name for name, why in left_out.items() if why == reason)}."
-        for reason in dict.fromkeys(left_out.values())
-    ]
+    notes = exclusion_notes(left_out)
     measures = {name: each for name, each in scored.items() if isinstance(each, Scored)}
     if not measures:
         raise InputError(
@@ -89,13 +86,7 @@ def _check_form(table: Table, design: VisitDesign) -> None:
 
 
 def _level(wanted: str, values: pd.Series, column: str) -> str:
-    levels = list(values.dropna().unique())
-    spellings = {level.casefold(): level for level in levels} | {level: level for level in levels}
-    if found := spellings.get(wanted, spellings.get(wanted.strip().casefold())):
-        return found
-    # A long list may be of patients' own values.
-    offered = listing(levels, last="or") if 0 < len(levels) <= MOST_ARMS else f"from its {plural(len(levels), 'level')}"
-    raise InputError(f"{column} has no level {wanted}; choose {offered}.")
+    return matching_level(wanted, list(values.dropna().unique()), column)
 
 
 def _two_arms(arm: pd.Series, design: VisitDesign) -> tuple[str, str]:

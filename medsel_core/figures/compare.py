@@ -13,9 +13,9 @@ from medsel_core.figures.theme import (
     VALIDATED,
     add_guide,
     add_line,
-    error_bars,
     label,
     new_figure,
+    with_intervals,
 )
 from medsel_core.stats.calibration import net_benefit
 from medsel_core.validation.crossvalidation import mean_roc
@@ -37,8 +37,7 @@ def size_figure(comparison: Comparison) -> go.Figure:
         marker = {"color": _COLOURS[title], "symbol": _SYMBOLS[title], "size": 14}
         figure.add_scatter(
             x=[x],
-            y=[area.value],
-            error_y=error_bars([area]),
+            **with_intervals("y", [area], _COLOURS[title]),
             mode="markers",
             marker=marker,
             name=title,

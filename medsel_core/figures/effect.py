@@ -1,6 +1,6 @@
 """Figures of a before-and-after result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import astuple
 from typing import Any
 
@@ -22,6 +22,7 @@ from medsel_core.figures.theme import (
     label,
     new_figure,
     translucent,
+    with_intervals,
 )
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.subsets import Search
@@ -60,7 +61,7 @@ def e_figure(result: Effect) -> go.Figure:
     figure = _rows_figure("Effectiveness E (J after ÷ J before)", shown, 1, 28)
     for rows, style in _by_verdict(shown):
         figure.add_scatter(
-            **_intervals("x", [shown[i].measure.e for i in rows], style["marker"]["color"]), y=rows, **style
+            **with_intervals("x", [shown[i].measure.e for i in rows], style["marker"]["color"]), y=rows, **style
         )
     for row, finding in enumerate(shown):
         if reason := finding.measure.e.reason:
@@ -111,9 +112,9 @@ def forest_figure(result: Effect) -> go.Figure:
     for rows, style in _by_verdict(shown):
         adjusted = [_scaled(measures[i].adjusted.estimate, measures[i].spread) for i in rows]
         style["marker"] |= {"symbol": "square", "size": 10}
-        figure.add_scatter(**_intervals("x", adjusted, style["marker"]["color"]), y=np.array(rows) - 0.14, **style)
+        figure.add_scatter(**with_intervals("x", adjusted, style["marker"]["color"]), y=np.array(rows) - 0.14, **style)
     return figure.add_scatter(
-        **_intervals("x", [_scaled(m.change.estimate, m.spread) for m in measures], translucent(APPARENT, 0.5)),
+        **with_intervals("x", [_scaled(m.change.estimate, m.spread) for m in measures], translucent(APPARENT, 0.5)),
         y=np.arange(len(shown)) + 0.2,
         mode="markers",
         marker={"color": APPARENT, "symbol": "circle-open", "size": 7},
@@ -153,7 +154,7 @@ def means_figure(result: Effect) -> go.Figure:
             line = {"mode": "lines+markers", "line": {"color": colour, "dash": "dash" if side else "solid"}}
             legend = {"name": label(arm.arm), "legendgroup": str(side), "showlegend": i == 0, "hoverinfo": "y+name"}
             at = np.array([0, 1]) + 0.06 * (side - 0.5)
-            traces.append(go.Scatter(x=at, **_intervals("y", means, colour), xaxis=x, yaxis=y, **line, **legend))
+            traces.append(go.Scatter(x=at, **with_intervals("y", means, colour), xaxis=x, yaxis=y, **line, **legend))
     grid = {"rows": down, "columns": across, "pattern": "independent", "ygap": 0.35}
     return new_figure("", "", 90 + 190 * down, grid=grid, **layout).add_traces(traces)
 
@@ -199,14 +200,6 @@ def _by_verdict(shown: list[Finding]) -> Iterator[tuple[list[int], dict[str, Any
                 rows,
                 {"mode": "markers", "marker": marker, "name": verdict.value, "hovertext": names, "hoverinfo": "text+x"},
             )
-
-
-def _intervals(axis: str, estimates: Sequence[Estimate], colour: str) -> dict[str, Any]:
-    value, low, high = np.array([(each.value, each.low, each.high) for each in estimates], float).T
-    return {
-        axis: value,
-        f"error_{axis}": {"array": high - value, "arrayminus": value - low, "color": colour, "width": 0},
-    }
 
 
 def _scaled(estimate: Estimate, spread: float) -> Estimate:

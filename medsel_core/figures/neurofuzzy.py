@@ -79,7 +79,7 @@ def _axis(feature: Feature) -> dict[str, Any]:
 def membership_figure(result: Result) -> go.Figure:
     """A panel for each input, in its own units."""
     network = network_of(result)
-    columns = {1: 1, 2: 2, 4: 2}.get(len(network.features), 3)
+    columns = min(len(network.features), 2)
     rows = -(-len(network.features) // columns)
     height = rows * (_PANEL_HEIGHT + _PANEL_FOOT) - _PANEL_FOOT
     figure, axes = new_figure("", "", height + 120, showlegend=True), {}

@@ -22,6 +22,7 @@ from medsel_core.figures.theme import (
     label,
     new_figure,
     translucent,
+    with_intervals,
 )
 from medsel_core.methods.roughset.table import BOUNDARY
 from medsel_core.wording import plural
@@ -45,11 +46,14 @@ def confidence_figure(rules: Sequence[Evidence]) -> go.Figure:
         ("Held out", VALIDATED, -0.15, [each.held_out for each in rules]),
         ("Apparent", APPARENT, 0.15, [each.confidence for each in rules]),
     ):
-        value, low, high = np.array([(e.value, e.low, e.high) for e in estimates], dtype=float).T
-        if not np.isnan(value).all():
-            bars = {"array": high - value, "arrayminus": value - low, "width": 0}
-            style = {"mode": "markers", "marker": {"color": colour, "size": 9}, "hoverinfo": "x+name"}
-            figure.add_scatter(x=value, y=places + shift, error_x=bars, name=name, showlegend=True, **style)
+        if any(estimate.value is not None for estimate in estimates):
+            style = {
+                "mode": "markers",
+                "marker": {"color": colour, "size": 9},
+                "hoverinfo": "x+name",
+                "showlegend": True,
+            }
+            figure.add_scatter(**with_intervals("x", estimates, colour), y=places + shift, name=name, **style)
     return figure
 
 

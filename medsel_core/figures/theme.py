@@ -63,6 +63,10 @@ def add_guide(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "") -> 
     figure.add_scatter(x=x, y=y, mode="lines", line=style, name=label(name), showlegend=bool(name), hoverinfo="skip")
 
 
-def error_bars(estimates: Sequence[Estimate]) -> dict[str, Any]:
+def with_intervals(axis: str, estimates: Sequence[Estimate], colour: str) -> dict[str, Any]:
+    """The part of a scatter trace that puts estimates along the axis "x" or "y", each with its interval."""
     value, low, high = np.array([(each.value, each.low, each.high) for each in estimates], dtype=float).T
-    return {"type": "data", "array": high - value, "arrayminus": value - low, "thickness": 1.5}
+    return {
+        axis: value,
+        f"error_{axis}": {"array": high - value, "arrayminus": value - low, "color": colour, "width": 0},
+    }

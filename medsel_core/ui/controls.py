@@ -43,7 +43,7 @@ def settings_panel(
     """Settings and seed, from the sidebar. Those not `visible` fold away; the page itself draws those `elsewhere`."""
     settings = declared(method.estimator)
     with st.sidebar:
-        st.subheader("Settings")
+        st.header("Settings")
         preset = "recommended"
         if any(setting.default != setting.published for setting in settings.values()):
             options = {"options": list(PRESETS), "format_func": PRESETS.get, "required": True}

@@ -33,7 +33,7 @@ def title_row() -> "DeltaGenerator":
 
 def show_answer(sentence: str) -> None:
     """The one plain sentence that a result opens with."""
-    st.subheader(plain(sentence), anchor=False)
+    st.header(plain(sentence), anchor=False)
 
 
 def show_cautions(notes: Iterable[str]) -> None:

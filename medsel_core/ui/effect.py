@@ -16,7 +16,7 @@ from medsel_core.ui.controls import control, seed_control
 def chosen_effect(table: Table, design: VisitDesign) -> Effect | None:
     """None while it is being computed. Saying which direction is better needs no new computation."""
     with st.sidebar:
-        st.subheader("Settings")
+        st.header("Settings")
         chosen = {"randomised": _control("randomised")}
         reading = st.container()
         chosen["criterion"] = _control("criterion")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from medsel_core.analysis.history import trials_of
 from medsel_core.analysis.neurofuzzy import (
     EXPERIMENTS,
     SEARCH_ALONE,
@@ -50,6 +51,7 @@ def show_experiments(result: Result) -> None:
     elif done := computed(
         _ASKED, key(asked), lambda: experiment(asked, cohort, settings, seed=seed), "Experimenting", 0
     ):
+        study().record_all(trials_of(done))
         _show_outcome(done)
 
 

@@ -51,7 +51,7 @@ def measured(kind: str) -> Batch | None:
         return control(_SETTINGS[name], _OURS + name, _SETTINGS[name].default)
 
     with st.sidebar:
-        st.subheader("Settings")
+        st.header("Settings")
         channel_place = st.container()
         values: dict = {name: draw(name) for name in ("epoch_seconds", "artefact_uv") if kind == "eeg"}
         with st.expander("If a file does not say"):

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from medsel_core.analysis.history import trials_of
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.rules import Evidence, evidence, model_of, patients_of
 from medsel_core.analysis.rules_sets import NamedReducts, Regions, attribute_names, beta_sweep, modes_table
@@ -19,6 +20,7 @@ from medsel_core.ui.display import show_figure, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import key_of
 from medsel_core.ui.text import plain
+from medsel_core.ui.workspace import study
 from medsel_core.wording import plural
 
 _RULES_AT_ONCE, _MOST_ROWS, _MOST_REDUCTS = 15, 1000, 200
@@ -144,6 +146,7 @@ def show_beta(result: Result) -> None:
         "rules/beta", _key_without(result, "beta"), lambda: beta_sweep(cohort, settings, seed), "Varying beta"
     )
     if swept:
+        study().record_all(() if cohort.too_few else trials_of(swept))
         st.caption(
             "From one fit at each beta, on all the rows."
             if cohort.too_few

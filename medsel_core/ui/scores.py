@@ -1,24 +1,35 @@
 """The views and limits of one score, shared by the Markers and Panels pages."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoreview import ScoreView
+from medsel_core.data.cohort import Cohort
 from medsel_core.figures import score as figures
 from medsel_core.ui.background import computed
 from medsel_core.ui.display import show_figure, show_table
 from medsel_core.ui.remembered import remembered
-from medsel_core.ui.results import key_of
+from medsel_core.ui.results import fitted, key_of
 from medsel_core.ui.text import plain
 from medsel_core.wording import number
 
 OWN_LIMITS = ("cutoff", "zone_low", "zone_high")
 
 
-def own_limits(result: Result) -> dict[str, Any]:
+def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] | None = None, **fixed: Any) -> Result:
+    """Offer the limits in the sidebar, and refit if the user moves them. Give `result` a slot other than "fit"."""
+    with st.sidebar:
+        limits = _own_limits(result)
+    return (
+        fitted(result.method, cohort, {**result.settings, **limits, **fixed}, result.seed, live) if limits else result
+    )
+
+
+def _own_limits(result: Result) -> dict[str, Any]:
     """Limits that the user moved or rounded, starting from those of `result`; nothing unless they ask."""
     view = ScoreView.of(result)
     scope = f"{result.method.name}.limits.{result.model.selected_features_}"

@@ -31,5 +31,4 @@ def reopen(name: str, content: bytes) -> None:
     saved = read_study(name, content)
     study = workspace().open(saved.table, saved.roles)
     study.choices.update(saved.choices)
-    for trial in saved.history:
-        study.record(trial)
+    study.record_all(saved.history)

@@ -1,6 +1,7 @@
 """Everything that belongs to one table, so that a new file can never show an old result."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +60,10 @@ class Study:
         is_new = trial.key not in self.history and len(self.history) < _MOST_TRIALS
         if is_new or (trial.key in self.history and trial.validated_auc is not None and not trial.from_sweep):
             self.history[trial.key] = trial
+
+    def record_all(self, trials: "Iterable[Trial]") -> None:
+        for trial in trials:
+            self.record(trial)
 
     @property
     def footprint(self) -> int:
