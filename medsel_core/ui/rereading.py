@@ -16,6 +16,7 @@ def read_again(table: Table, options: ReadOptions) -> None:
     with st.spinner("Reading…"):
         new = reread(table, options)
     opened = workspace().open(new, roles_that_apply(old.cohort.roles if old.cohort else _unfinished(old), table, new))
+    opened.history = old.history  # what was tried still counts
     opened.choices.update({name: old.choices[name] for name in ("data.view", "data.column") if name in old.choices})
 
 
