@@ -6,6 +6,7 @@ from importlib.resources import files
 import streamlit as st
 
 from medsel_core.errors import InputError
+from medsel_core.progress import keep_blas_serial
 from medsel_core.ui import guard, logs, warmup
 from medsel_core.ui.background import NotYet
 from medsel_core.ui.display import show_picture_choice
@@ -53,5 +54,6 @@ def main() -> None:
         warmup.start()
 
 
+keep_blas_serial()
 logs.hide_messages()
 app = st.App(main, middleware=guard.middleware())

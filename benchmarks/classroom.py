@@ -25,7 +25,7 @@ class Student:
         from streamlit.proto.BackMsg_pb2 import BackMsg
         from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-        request, text = BackMsg(), []
+        request, text, polls = BackMsg(), [], {}
         request.rerun_script.page_name, request.rerun_script.fragment_id = "rules", fragment
         request.rerun_script.is_auto_rerun = bool(fragment)
         request.rerun_script.widget_states.widgets.extend(states)
@@ -33,14 +33,14 @@ class Student:
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
             kind, element = message.WhichOneof("type"), message.delta.new_element
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
-                self.polls = {}
-            elif kind == "auto_rerun":
-                self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            if kind == "auto_rerun":
+                polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             elif kind == "delta":
                 self.widgets[element.slider.label] = element.slider.id
                 text += [element.heading.body, element.markdown.body, element.alert.body]
             elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:  # the whole page, not a fragment
+                    self.polls = polls
                 return " ".join(text)
 
     async def poll(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Row, duration, peak_memory, seconds, within
+from benchmarks.harness import Row, peak_memory, seconds, within
 
 ROWS = 1_000_000
 
@@ -48,4 +48,4 @@ def measure() -> Iterator[Row]:
         taken = seconds(
             lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), runs=1, warm=False
         )
-        yield Row(f"`medsel predict`, {ROWS:,} rows, panel", duration(taken))
+        yield within(f"`medsel predict`, {ROWS:,} rows, panel", taken, 5)

@@ -43,7 +43,9 @@ def write_table(path: Path, rows: int, columns: int) -> Path:
     frame = pd.DataFrame(np.exp(values / 3).round(3)).add_prefix("m")
     for name in frame.columns[9::10]:
         frame[name] = rng.choice(["red", "green", "blue"], rows)
-    frame.mask(rng.random(frame.shape) < 0.03).assign(ill=np.where(ill, "yes", "no")).to_csv(path, index=False)
+    frame.mask(rng.random(frame.shape) < 0.03).join(pd.Series(np.where(ill, "yes", "no"), name="ill")).to_csv(
+        path, index=False
+    )
     return path
 
 

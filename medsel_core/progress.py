@@ -1,5 +1,6 @@
 """Progress and Stop for long work, without a parameter on every function between the page and the loop."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -70,6 +71,12 @@ def stop_requested() -> bool:
 def raise_if_stopped() -> None:
     if stop_requested():
         raise Stopped
+
+
+def keep_blas_serial() -> None:
+    """Folds already fill the cores, and BLAS threads on top nearly double the time. Call before NumPy is imported."""
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
 
 
 def _finish(work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list[Value]:

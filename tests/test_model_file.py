@@ -1,5 +1,6 @@
 """The model file, and scoring new patients with it."""
 
+import io
 import json
 from pathlib import Path
 
@@ -153,14 +154,8 @@ def test_text_never_becomes_a_formula(tmp_path):
     (tmp_path / "table.xlsx").write_bytes(xlsx_bytes(frame))
     cells = load_workbook(tmp_path / "table.xlsx").active["A"]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in ["=1+1", *frame["=1+1"]]]
-    assert csv_bytes(frame).decode().split() == [
-        "'=1+1,n",
-        "'=A1,-1.5",
-        "{=A1},0.0",
-        "'@x,1.0",
-        "-1.5,2.0",
-        "'+cmd,3.0",
-    ]
+    written = pd.read_csv(io.BytesIO(csv_bytes(frame))).to_dict("list")
+    assert written == {"'=1+1": ["'=A1", "{=A1}", "'@x", "-1.5", "'+cmd"], "n": [-1.5, 0, 1, 2, 3]}
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")

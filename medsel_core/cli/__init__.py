@@ -6,6 +6,7 @@ import typer
 
 from medsel_core.cli import compare, effect, features, inspect, markers, predict, run, serve, sweep
 from medsel_core.errors import InputError
+from medsel_core.progress import keep_blas_serial
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -24,6 +25,7 @@ for command in (
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    keep_blas_serial()
     try:
         app()
     except InputError as error:

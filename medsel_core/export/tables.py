@@ -2,8 +2,11 @@
 
 import io
 import re
+from codecs import BOM_UTF8
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow.csv import write_csv
 
 from medsel_core.errors import InputError
 
@@ -11,19 +14,25 @@ _FORMULA = re.compile(r"(?![-+]?\d[\d.]*(e[-+]?\d+)?$)\s*[-=+@\t\r]")
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384
 
 
-def _defused(cell: object) -> object:
+def _defused(cell: object) -> str:
     """CSV has no types, so a leading apostrophe is the only way to tell a spreadsheet that this is text."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return f"'{cell}" if _FORMULA.match(str(cell)) else str(cell)
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """UTF-8. The byte-order mark, which Excel needs, is written only where some text is not ASCII."""
-    safe = frame.rename(columns=_defused)
-    for position, dtype in enumerate(safe.dtypes):
-        if not (pd.api.types.is_numeric_dtype(dtype) or pd.api.types.is_datetime64_any_dtype(dtype)):
-            safe.isetitem(position, safe.iloc[:, position].astype("category").map(_defused, na_action="ignore"))
-    text = safe.to_csv(index=False)
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    columns = [_for_csv(column) for _, column in frame.items()]
+    content = io.BytesIO()
+    write_csv(pa.table(columns, names=[_defused(name) for name in frame.columns]), content)
+    written = content.getvalue()
+    return written if written.isascii() else BOM_UTF8 + written
+
+
+def _for_csv(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_numeric_dtype(column):
+        return pa.array(column)
+    codes, distinct = pd.factorize(column)
+    return pa.array(map(_defused, distinct.astype(str)), pa.string()).take(pa.array(codes, mask=codes < 0))
 
 
 def xlsx_bytes(frame: pd.DataFrame) -> bytes:

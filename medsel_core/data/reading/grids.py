@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ from medsel_core.arrays import Bools, Ints
 from medsel_core.data.reading import limits
 from medsel_core.data.table import Layout
 
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def pack(rows: Iterator[list[str]]) -> tuple[pa.Array, Ints]:
     while batch := list(islice(rows, max(1, min(height, _CELLS_AT_ONCE // width)))):
         height, width = height + len(batch), max(width, *map(len, batch))
         limits.check_shape(height, width, margin=limits.MARGIN)
-        packed = pa.array(batch, pa.list_(pa.string()))
-        cells.append(pc.utf8_trim(packed.values, " \t\r\n\x00\xa0\u202f\u200b\ufeff"))
-        lengths.append(np.diff(packed.offsets))
+        packed = pa.array(list(chain.from_iterable(batch)), pa.string())
+        cells.append(pc.utf8_trim(packed, " \t\r\n\x00\xa0\u202f\u200b\ufeff"))
+        lengths.append(np.fromiter(map(len, batch), int))
     return pa.concat_arrays(cells), np.concatenate(lengths)
