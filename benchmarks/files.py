@@ -1,6 +1,8 @@
 """Simulated CSV files: measurements to two places, with 2% gaps and a word in every tenth column. A time covers
-reading from disk, typing and cleaning. Memory is the peak of a new process beyond its imports. Each refusal runs in a
-new process under a 2 GB cap on its data, and is timed from the call."""
+reading from disk, typing and cleaning. Memory is the peak of a new process beyond its imports. Each refusal runs in
+a new process under a 2 GB cap on its data, and is timed from the call. medsel is far slower than pandas because it
+first reads every cell as text, which is how it sees titles, ragged rows and stray words; pandas parses straight to
+numbers."""
 
 import io
 import json

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -108,7 +108,8 @@ def table_of(name: str) -> str:
     """A benchmark's docstring, which states its method, and its rows, as Markdown."""
     module = import_module(f"benchmarks.{name}")
     marks = {True: "met", False: "**missed**", None: ""}
-    rows = [f"| {row.what} | {row.measured} | {row.target} | {marks[row.met]} |" for row in module.measure()]
+    with redirect_stdout(sys.stderr):  # peers print their progress
+        rows = [f"| {row.what} | {row.measured} | {row.target} | {marks[row.met]} |" for row in module.measure()]
     return "\n".join([inspect.getdoc(module) or "", "", "| What | Measured | Target | |", "|---|---|---|---|", *rows])
 
 
