@@ -84,7 +84,7 @@ def show_study(table: Table) -> None:
         offer_study(study())
         st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
     st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
-    with st.expander("Open another table"):
+    with st.expander("Open another table", key=f"another/{study().identity}"):  # a new table closes it
         show_upload()
         show_examples()
     doubts = st.container()

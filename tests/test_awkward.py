@@ -81,7 +81,7 @@ def check_all_of(cohort):
 @pytest.mark.parametrize("kind", KINDS)
 def test_awkward_tables_give_a_result_or_a_sentence(kind):
     try:
-        check_all_of(awkward(kind, seed=0))
+        check_all_of(awkward(kind, seed=1))
     except InputError as error:
         assert kind in ("one column", "mixed patients"), error
 

@@ -83,8 +83,9 @@ def _figures(performance: Figures, prevalence: float | None) -> dict[str, str]:
         "AUC": performance.auc.text(two_places),
         "Sensitivity": share(t.sensitivity, t.tp, t.fn),
         "Specificity": share(t.specificity, t.tn, t.fp),
-        f"PPV at this study's prevalence, {here}": share(t.ppv, t.tp, t.fp),
-        f"NPV at this study's prevalence, {here}": share(t.npv, t.tn, t.fn),
+        "Prevalence in these patients": here,
+        "PPV at that prevalence": share(t.ppv, t.tp, t.fp),
+        "NPV at that prevalence": share(t.npv, t.tn, t.fn),
     }
     if prevalence is not None:
         for name, value in zip(("PPV", "NPV"), t.predictive_values(prevalence), strict=True):

@@ -25,15 +25,19 @@ _SYMBOLS = dict(zip(_COLOURS, ["circle", "square", "diamond", "triangle-up", "st
 
 
 def size_figure(comparison: Comparison) -> go.Figure:
-    sizes = sorted(set(map(comparison.size, comparison.results)))
-    axis = {"type": "log", "tickvals": sizes, "range": [np.log10(sizes[0]) - 0.1, np.log10(sizes[-1]) + 0.1]}
+    places = {name: comparison.size(name) or 0.5 for name in comparison.results}  # a log axis has no zero
+    sizes = sorted(set(places.values()))
+    axis = {
+        "type": "log",
+        "tickvals": sizes,
+        "ticktext": list(map(int, sizes)),
+        "range": [np.log10(sizes[0]) - 0.1, np.log10(sizes[-1]) + 0.1],
+    }
     figure = new_figure("Measurements needed", "Validated AUC, with its 95% interval", 380, xaxis=axis)
     for name, result in comparison.results.items():
         title, area = result.method.title, comparison.auc(name)
-        twins = [other for other in comparison.results if comparison.size(other) == comparison.size(name)]
-        x = comparison.size(name) * 1.025 ** (
-            twins.index(name) - (len(twins) - 1) / 2
-        )  # equal sizes stand side by side
+        twins = [other for other in comparison.results if places[other] == places[name]]
+        x = places[name] * 1.025 ** (twins.index(name) - (len(twins) - 1) / 2)  # equal sizes stand side by side
         marker = {"color": _COLOURS[title], "symbol": _SYMBOLS[title], "size": 14}
         figure.add_scatter(
             x=[x],

@@ -95,10 +95,13 @@ def _show_metrics(result: Result) -> None:
 
     kind = "held out" if result.set_by_hand else "validated"
     validated = figures(result.validated) if result.validated else [None] * len(_MEANINGS)
-    cells = st.grid(len(_MEANINGS), min_column_width=195)
-    for (name, meaning), apparent, held_out in zip(_MEANINGS.items(), figures(result.apparent), validated, strict=True):
+    halves = st.grid(2, min_column_width=370)  # four abreast or two by two, never three and one
+    pairs = [halves.grid(2, min_column_width=150) for _ in range(2)]
+    for i, ((name, meaning), apparent, held_out) in enumerate(
+        zip(_MEANINGS.items(), figures(result.apparent), validated, strict=True)
+    ):
         style = two_places if name == "AUC" else percent
-        cells.metric(
+        pairs[i // 2].metric(
             f"{name}, {kind}",
             plain(style(held_out.value)) if held_out and held_out.value is not None else "–",
             delta_description=plain(f"apparent {Estimate(apparent.value, reason=apparent.reason).text(style)}"),
