@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Resolved on first use, so that `medsel --help` and the first page do not wait for scikit-learn.
 _HOMES = {
     "InputError": "errors",

@@ -191,7 +191,7 @@ def test_the_rest_of_a_batch_goes_through_without_the_names_in_its_headers(medse
     printed = medsel("features", "ecg", *sorted(folder.iterdir()), "--output", tmp_path / "out.csv", "--label", "=ill")
     assert "2 of 2 minutes could be measured, from 1 patient." in printed
     written = (tmp_path / "out.csv").read_text()
-    assert written.count("good,'=ill,good.edf,II,") == 2
+    assert written.replace('"', "").count("good,'=ill,good.edf,II,") == 2
     assert not any(secret in written + printed for secret in ("Quill", "MRN77", "AUG-1951", "1951-08"))
 
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
+from medsel_core import __version__
 from medsel_core.errors import InputError
 
 
@@ -17,7 +17,7 @@ class Format:
 
     @property
     def header(self) -> dict[str, Any]:
-        return {"format": f"medsel {self.kind}", "version": self.version, "written_by": f"medsel {version('medsel')}"}
+        return {"format": f"medsel {self.kind}", "version": self.version, "written_by": f"medsel {__version__}"}
 
     def foreign(self, name: str) -> InputError:
         return InputError(f"{name} is damaged, or is not a medsel {self.kind} file; choose one that medsel saved.")

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from medsel_core import __version__
 from medsel_core.data.baseline import baseline_table
 from medsel_core.data.cohort import Cohort
 from medsel_core.data.table import Table
@@ -17,7 +18,7 @@ from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.wording import plural
 
-_LIBRARIES = ("medsel", "numpy", "pandas", "scipy", "scikit-learn", "numba")
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
 UNSAVED_TABLE = "table.csv"
 VALIDATION_METHOD = (
     f"Performance was estimated by stratified {FOLDS}-fold cross-validation, repeated {REPEATS} times, with all rows "
@@ -83,7 +84,13 @@ def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed
         if has_file
         else f"Save the table on the Data page as {UNSAVED_TABLE}, then run:"
     )
-    versions = ", ".join([*(f"{name} {version(name)}" for name in _LIBRARIES), f"Python {platform.python_version()}"])
+    versions = ", ".join(
+        [
+            f"medsel {__version__}",
+            *(f"{name} {version(name)}" for name in _LIBRARIES),
+            f"Python {platform.python_version()}",
+        ]
+    )
     return [
         where,
         Code([command]),
