@@ -94,7 +94,12 @@ def show_study(table: Table) -> None:
     show_details(table, cohort)
 
 
-if loaded := study().table:
-    show_study(loaded)
-else:
-    show_welcome()
+def show_page() -> None:
+    """In a function, since Streamlit keeps a page's globals with its widgets, and they would outlive "Clear data"."""
+    if table := study().table:
+        show_study(table)
+    else:
+        show_welcome()
+
+
+show_page()

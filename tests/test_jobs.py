@@ -1,5 +1,6 @@
 """Background work, Stop and the life of a workspace."""
 
+import gc
 import logging
 import time
 from threading import Event
@@ -9,6 +10,7 @@ import pytest
 from medsel_core.progress import Monitor, Stopped, each, each_finished, watched_by
 from medsel_core.ui import logs, workspace
 from medsel_core.ui.jobs import Jobs
+from medsel_core.ui.study import Study
 
 
 def test_a_new_key_stops_the_old_job_and_a_finished_one_is_remembered():
@@ -57,3 +59,13 @@ def test_a_logged_exception_loses_its_message(caplog, monkeypatch):
         logging.setLogRecordFactory(factory)
     assert "ValueError" in caplog.text
     assert value not in caplog.text
+
+
+def test_a_download_does_not_keep_a_cleared_study_alive():
+    study = Study()
+    download = study.hold("file", lambda kept=study: kept.identity.encode())
+    assert download() == study.identity.encode()
+    del study
+    gc.collect()
+    with pytest.raises(ReferenceError):
+        download()

@@ -1,6 +1,7 @@
 """Sentences, tables and figures, drawn the same way on every page. Callers pass plain, unescaped text."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +45,9 @@ def show_cautions(notes: Iterable[str]) -> None:
 def offer(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
     """A download that is made only on the click, so that no address holds patient data until the user asks."""
     options.setdefault("icon", ":material/download:")
-    st.download_button(label, make, file_name, key=f"save/{file_name}", on_click="ignore", **options)
+    # Streamlit keeps what it is given for as long as it likes. The study holds `make`, so that it goes with the data.
+    held = study().hold((st.session_state.setdefault("tab", secrets.token_hex(4)), file_name), make)
+    st.download_button(label, held, file_name, key=f"save/{file_name}", on_click="ignore", **options)
 
 
 def offer_table(frame: "pd.DataFrame", title: str) -> None:

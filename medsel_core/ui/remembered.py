@@ -1,6 +1,7 @@
 """Widgets whose values belong to the study, and so outlive a change of page and a refresh."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,6 +16,8 @@ def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, 
     current = study()
     key = f"{current.identity}/{name}/{widget.__name__}"
     value = _still_valid(current.choices.get(name, default), default, options)
+    if describe := options.get("format_func"):  # Streamlit keeps it, and a page's function holds the page's data
+        options["format_func"] = partial(_label, {option: describe(option) for option in options["options"]})
     # A value set through the state is sent once, and is lost if a rerun overtakes it. So it is either sent on every
     # run or, where that would interrupt typing or dragging, made the widget's own default.
     is_continuous = widget.__name__ in _CONTINUOUS and "value" not in options
@@ -23,6 +26,10 @@ def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, 
     if not is_continuous or st.session_state.get(key, value) != value:
         st.session_state[key] = value
     return widget(label, key=key, on_change=_keep, args=(name, key), **options)
+
+
+def _label(labels: dict[Any, str], option: Any) -> str:
+    return labels.get(option, str(option))
 
 
 def _keep(name: str, key: str) -> None:

@@ -1,7 +1,8 @@
 """Everything that belongs to one table, so that a new file can never show an old result."""
 
 import secrets
-from collections.abc import Iterable
+import weakref
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from medsel_core.data.roles import Roles
     from medsel_core.data.table import Table
 
-_MOST_TRIALS = 20_000
+_MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 60
 _BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
 _BYTES_FOR_A_ROW = 80  # in each result that is kept
 _RESULTS_IN_USE = 16
@@ -48,6 +49,16 @@ class Study:
 
     def __post_init__(self) -> None:
         self.jobs = Jobs(_remembered(self.table))
+        self._downloads: dict[Hashable, Callable[[], bytes]] = {}
+
+    def hold(self, key: Hashable, make: Callable[[], bytes]) -> Callable[[], bytes]:
+        """A stand-in for `make` that does not keep this study alive."""
+        self._downloads.pop(key, None)
+        self._downloads[key] = make
+        for old in list(self._downloads)[:-_MOST_DOWNLOADS]:
+            self._downloads.pop(old, None)
+        weak = weakref.proxy(self)
+        return lambda: weak._downloads[key]()
 
     def use(self, cohort: "Cohort | None") -> None:
         if (cohort and cohort.key) != (self.cohort and self.cohort.key):

@@ -1,5 +1,6 @@
 """Each browser's study, held in server memory only."""
 
+import gc
 import os
 import secrets
 import threading
@@ -88,6 +89,7 @@ def _keep_forgetting() -> None:
     while True:
         time.sleep(60)
         forget_idle(time.monotonic())
+        gc.collect()  # a cleared study is full of cycles
 
 
 threading.Thread(target=_keep_forgetting, name="medsel-idle", daemon=True).start()
