@@ -7,7 +7,7 @@ from medsel_core.data.cohort import Cohort
 from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_answer, show_cautions, show_table
+from medsel_core.ui.display import offer_table, show_answer, show_cautions, show_table
 from medsel_core.ui.ledger import show_reading
 from medsel_core.ui.opening import show_examples, show_upload
 from medsel_core.ui.remembered import open_tab
@@ -63,6 +63,7 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
         show_table(columns_table(table), "Columns")
     else:
         st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
+        offer_table(table.frame, "Table")  # whole, and named as a report's command expects it
 
 
 def show_roles(table: Table) -> Cohort | None:

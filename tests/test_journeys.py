@@ -1,13 +1,15 @@
 """Whole jobs, as a newcomer does them: in Chromium, from the installed wheel, following the screen."""
 
 import json
+import re
+import shlex
 import struct
 
 import pandas as pd
 from openpyxl import Workbook
 
 from tests.cohorts import planted
-from tests.test_reports import printed
+from tests.test_reports import code_lines, printed, without_scripts
 
 
 def open_from_menu(visitor, section, page):
@@ -121,3 +123,16 @@ def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(visitor):
     visitor.sees("Shuffling the outcomes").page.reload()
     visitor.sees("Shuffling the outcomes").go().click("Open another table").click("Magnetocardiography (simulated)")
     assert "heart disease" not in visitor.go("compare").sees("beat logistic regression").text
+
+
+def test_the_report_of_an_example_is_reproduced_from_its_saved_table(visitor, medsel, tmp_path, monkeypatch):
+    report = visitor.example().go("panels").download("Report")
+    (tmp_path / "table.csv").write_bytes(visitor.go().click("First rows").download("CSV").read_bytes())
+    monkeypatch.chdir(tmp_path)
+    medsel(*shlex.split(code_lines(report)[-1])[1:], "--report", "again.html")
+    first, again = (
+        re.findall(r"<td>.*?</td>|fingerprint: \w+", without_scripts(each))
+        for each in (report, tmp_path / "again.html")
+    )
+    assert len(first) > 100
+    assert first == again

@@ -82,7 +82,7 @@ def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed
     where = (
         "In the folder of the file, run:"
         if has_file
-        else f"Save the table on the Data page as {UNSAVED_TABLE}, then run:"
+        else f"On the Data page, under First rows, save the table as {UNSAVED_TABLE}; then run:"
     )
     versions = ", ".join(
         [
