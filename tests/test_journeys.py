@@ -88,8 +88,9 @@ def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(visitor):
     ):
         before = visitor.click(lesson) and figures()
         assert len(before) == 2
-        assert visitor.slide(control, steps) and figures() != before
-    assert visitor.page.url.endswith("/learn?lesson=mutation&value=0.6")
+        after = visitor.slide(control, steps) and figures()
+        assert len(after) == 2 and after != before
+    assert visitor.page.url.endswith("/learn?lesson=mutation&value=0.5")
     visitor.go("learn?lesson=overfitting&value=300").sees("Not shown to be better than chance")
     visitor.go("learn?lesson=effect&value=-1").sees("worsened")
     assert int(figures()[0]) > int(figures()[1]) == 0

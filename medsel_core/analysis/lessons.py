@@ -87,7 +87,7 @@ LESSONS = {
         r"a_i = \exp\Big(-\sum_j \frac{(x_j - c_{ij})^2}{\sigma_{ij}^2}\Big)",
         "Try both ends and the middle. A lower training error need not mean a better validated AUC.",
         "Mutation rate, per parameter",
-        (0.0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.3, 0.6),
+        (0.0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.3, 0.5),
         0.02,
         "cleveland",
         "neurofuzzy",
