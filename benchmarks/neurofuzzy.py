@@ -125,7 +125,7 @@ def _against_mealpy() -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     from medsel_core import NeuroFuzzyClassifier
-    from medsel_core.analysis.neurofuzzy import experiment
+    from medsel_core.analysis.neurofuzzy_experiments import experiment
     from medsel_core.data.examples import p_waves
     from medsel_core.settings import PRESETS, resolve
     from tests.cohorts import example_cohort

@@ -133,6 +133,11 @@ def _declared(owner: Any) -> dict[str, Setting]:
     }
 
 
+def check_all(owner: object) -> None:
+    for name, declaration in declared(type(owner)).items():
+        declaration.check(getattr(owner, name))
+
+
 def find(owner: type, name: str) -> Setting:
     known = declared(owner)
     if name not in known:

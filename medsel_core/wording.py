@@ -10,6 +10,16 @@ def exact(value: float) -> str:
     return np.format_float_positional(float(value) + 0.0, trim="-")
 
 
+def signed(value: float) -> str:
+    """A term of a printed sum."""
+    return f"{'−' if value < 0 else '+'} {exact(abs(value))}"
+
+
+def held_within(low: float, high: float, if_missing: float) -> str:
+    """How a printed model treats a number's extremes and gaps."""
+    return f"held within {exact(low)} to {exact(high)}; {exact(if_missing)} if missing"
+
+
 def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from medsel_core.analysis.catalogue import METHODS
-from medsel_core.data.visits_design import proposed_long, proposed_pairs
+from medsel_core.data.visits.design import proposed_long, proposed_pairs
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 from medsel_core.wording import plural

@@ -5,13 +5,22 @@ from functools import partial
 import streamlit as st
 
 from medsel_core.analysis import compare_statements as statements
-from medsel_core.analysis.compare import MARGIN, Comparison, PermutationTest, compare, permutation_test
+from medsel_core.analysis.catalogue import MARGIN
+from medsel_core.analysis.compare import Comparison, PermutationTest, compare, permutation_test
 from medsel_core.analysis.history import trial_of
 from medsel_core.export.reports.comparison import comparison_report
 from medsel_core.figures import compare as figures
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import offer, show_answer, show_cautions, show_figure, show_table, show_title, title_row
+from medsel_core.ui.display import (
+    offer_report,
+    show_answer,
+    show_cautions,
+    show_figure,
+    show_table,
+    show_title,
+    title_row,
+)
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import require_cohort
 from medsel_core.ui.text import plain
@@ -86,7 +95,7 @@ if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed)
     show_cautions(statements.cautions(comparison, margin))
     with title_row():
         report = partial(comparison_report, comparison, margin, subgroup, test, len(study().history))
-        offer("Report", report, "comparison-report.html", icon=":material/description:")
+        offer_report(report, "comparison")
     if recommended and (page := comparison.results[recommended].method.page):
         st.page_link(f"pages/{page}.py", label="Open the recommended method", icon=":material/arrow_forward:")
     show_view(comparison, subgroup, test)

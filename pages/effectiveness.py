@@ -10,7 +10,15 @@ from medsel_core.export.reports.effect import effect_report
 from medsel_core.figures import effect as figures
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.verdicts import Verdict
-from medsel_core.ui.display import offer, show_answer, show_cautions, show_figure, show_table, show_title, title_row
+from medsel_core.ui.display import (
+    offer_report,
+    show_answer,
+    show_cautions,
+    show_figure,
+    show_table,
+    show_title,
+    title_row,
+)
 from medsel_core.ui.effect import chosen_effect
 from medsel_core.ui.effect_design import remembered_design
 from medsel_core.ui.remembered import open_tab
@@ -81,7 +89,7 @@ def show_effect(result: Effect) -> None:
     st.caption(plain(statements.basis(result)))
     show_cautions(statements.cautions(result))
     with title_row():
-        offer("Report", partial(effect_report, result), "effectiveness-report.html", icon=":material/description:")
+        offer_report(partial(effect_report, result), "effectiveness")
     VIEWS[open_tab("effect", list(VIEWS))](result)
     if len(result.findings) > figures.MOST_DRAWN:
         st.caption(f"Figures show the {figures.MOST_DRAWN} measures that come first by verdict; tables hold them all.")

@@ -18,7 +18,7 @@ from medsel_core.figures.sweep import overview_figures
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import offer, show_answer, show_figure, show_table, show_title
+from medsel_core.ui.display import offer_report, show_answer, show_figure, show_lines, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import require_cohort
 from medsel_core.ui.text import plain
@@ -68,12 +68,7 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
                 st.markdown(f"**{title}**")
                 show_figure(figure, title)
         show_table(sweep_table(swept), "Means over seeds")
-        offer(
-            "Report",
-            partial(sweep_report, swept, len(study().history)),
-            "sweep-report.html",
-            icon=":material/description:",
-        )
+        offer_report(partial(sweep_report, swept, len(study().history)), "sweep")
 
 
 def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: int) -> None:
@@ -95,7 +90,7 @@ def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: in
         st.markdown(f"**{plain(statements.headline(result))}**")
         st.markdown(plain(statements.trust(result.validated, cohort.labels)))
         show_figure(roc_figure(result), f"ROC curve, {side}")
-        st.code("\n".join(result.predictor.lines(cohort.labels)), language=None, wrap_lines=True)
+        show_lines(result.predictor.lines(cohort.labels))
 
 
 def show_history(cohort: Cohort) -> None:

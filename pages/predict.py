@@ -3,9 +3,10 @@
 import streamlit as st
 
 from medsel_core.analysis import statements
+from medsel_core.analysis.external import ExternalValidation
 from medsel_core.analysis.frozen import FrozenModel, freeze
 from medsel_core.analysis.result import Result
-from medsel_core.analysis.scoring import ExternalValidation, score_table
+from medsel_core.analysis.scoring import score_table
 from medsel_core.errors import InputError
 from medsel_core.export.document import NOT_A_DEVICE
 from medsel_core.export.model_file import read_model

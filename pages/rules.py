@@ -7,7 +7,8 @@ from medsel_core.ui.controls import settings_panel
 from medsel_core.ui.display import show_title
 from medsel_core.ui.remembered import open_tab
 from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.rules import own_cuts, show_beta, show_modes, show_reducts, show_regions, show_rules
+from medsel_core.ui.rules import own_cuts, show_rules
+from medsel_core.ui.rules_sets import show_beta, show_modes, show_reducts, show_regions
 from medsel_core.ui.workspace import study
 
 VIEWS = {

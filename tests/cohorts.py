@@ -30,4 +30,4 @@ def planted(seed, patients=200, noise=10, shifts=(1.0, 1.0)):
 
 
 def example_cohort(name="cleveland"):
-    return build_cohort(EXAMPLES[name].load(), EXAMPLES[name].roles)
+    return EXAMPLES[name].cohort()

@@ -15,10 +15,11 @@ from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.markers import rank_markers
 from medsel_core.analysis.result import fit
 from medsel_core.analysis.scoring import score_table
+from medsel_core.export.marker_summary import marker_summary
 from medsel_core.export.model_file import model_bytes, read_model
 from medsel_core.export.reports.comparison import comparison_report
 from medsel_core.export.reports.model import model_report
-from medsel_core.export.summary import comparison_summary, marker_summary, result_summary
+from medsel_core.export.summary import comparison_summary, result_summary
 from tests.cohorts import cohort_of
 
 KINDS = [

@@ -11,13 +11,13 @@ from pydantic import TypeAdapter
 
 from medsel_core import InputError, effectiveness, read_table
 from medsel_core.analysis.effect_command import command_options
-from medsel_core.data import visits_design as layout
 from medsel_core.data.examples import EXAMPLES
 from medsel_core.data.reading import from_frame
 from medsel_core.data.table import Table
-from medsel_core.data.visits import Attendance, pair_visits
-from medsel_core.data.visits_design import VisitDesign
-from medsel_core.data.visits_names import in_time_order, pair_names
+from medsel_core.data.visits import design as layout
+from medsel_core.data.visits.design import VisitDesign
+from medsel_core.data.visits.names import in_time_order, pair_names
+from medsel_core.data.visits.pairing import Attendance, pair_visits
 from medsel_core.export.effect_summary import effect_summary
 from tests.programmes import LONG, QUICK, analysed, long_form, pairs_of, programme
 

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medsel_core.progress import Monitor, watched_by
-from medsel_core.search.genetic import Fitness, GeneticSearch, Genome, crossed, roulette
+from medsel_core.search.chromosomes import Genome, crossed, roulette
+from medsel_core.search.genetic import Fitness, GeneticSearch
 
 SEARCH = GeneticSearch(q1=0.3, population_size=20, generations=25, crossover_rate=0.8, mutation_rate=0.7)
 

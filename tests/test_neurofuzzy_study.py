@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from medsel_core import NeuroFuzzyClassifier, read_table
 from medsel_core.analysis import neurofuzzy as analysis
+from medsel_core.analysis import neurofuzzy_experiments as experiments
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.result import fit, run
 from medsel_core.analysis.votes import by_patient, correct_by_patient, patient_names, why_no_vote
@@ -78,22 +79,22 @@ def test_no_parkinsons_subject_is_on_both_sides_of_any_split(shared, monkeypatch
 
 def test_an_experiment_tabulates_what_separate_fits_give():
     cohort = cohort_of(*planted(0, patients=60, noise=1))
-    settings = QUICK | analysis.SEARCH_ALONE
-    done = analysis.experiment("variant", cohort, settings, seeds=2)
+    settings = QUICK | experiments.SEARCH_ALONE
+    done = experiments.experiment("variant", cohort, settings, seeds=2)
     parts = [cohort.sample.take(train) for train, _ in patient_folds(cohort.outcomes, 5)]
     models = [NeuroFuzzyClassifier(**settings, variant="r-bbo", random_state=seed) for seed in (0, 1)]
     errors = [np.mean([model.fit_sample(part).curves_.training[-1] for part in parts]) for model in models]
-    line = analysis.experiment_table(done).set_index("Variant").loc["R-BBO"]
+    line = experiments.experiment_table(done).set_index("Variant").loc["R-BBO"]
     assert line["Training error, best"] == f"{min(errors):.3f}"
     assert line["Training error, mean ± SD"] == f"{np.mean(errors):.3f} ± {np.std(errors, ddof=1):.3f}"
-    assert analysis.experiment_sentence(done).endswith("commoner answer scores 50.0%.")
+    assert experiments.experiment_sentence(done).endswith("commoner answer scores 50.0%.")
     assert figures.experiment_ccr_figure(done).data[-1].y == (0.5, 0.5)
 
 
 def test_an_experiment_with_one_seed_claims_no_spread():
-    done = analysis.experiment("n_rules", cohort_of(*planted(0, patients=40, noise=0)), QUICK, seeds=1)
-    assert "±" not in analysis.experiment_table(done).to_string(header=False)
-    assert "seed alone" not in analysis.experiment_sentence(done)
+    done = experiments.experiment("n_rules", cohort_of(*planted(0, patients=40, noise=0)), QUICK, seeds=1)
+    assert "±" not in experiments.experiment_table(done).to_string(header=False)
+    assert "seed alone" not in experiments.experiment_sentence(done)
 
 
 def test_the_surface_is_the_models_own_risk():

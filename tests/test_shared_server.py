@@ -47,7 +47,7 @@ def test_a_weak_token_is_refused(medsel, monkeypatch):
 
 @pytest.mark.parametrize(("limit", "sentence"), [("VISITOR_MB", "that a visitor has"), ("SERVER_MB", "server is full")])
 def test_memory_is_bounded_and_the_loaded_study_stays(monkeypatch, limit, sentence):
-    monkeypatch.setenv("MEDSEL_TOKEN", "any")
+    monkeypatch.setenv("MEDSEL_TOKEN", "sixteen letters or more")
     monkeypatch.setattr(workspace, limit, 2)
     mine = workspace.workspace()
     mine.open(small := EXAMPLES["cleveland"].load())

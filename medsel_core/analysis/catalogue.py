@@ -114,6 +114,8 @@ _ALL = (
     ),
 )
 METHODS = {method.name: method for method in _ALL}
+YARDSTICK = "logistic"
+MARGIN = 0.02  # of AUC, that a simpler model may give up and still be recommended
 
 
 def find_method(name: str) -> Method:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from medsel_core.analysis.catalogue import METHODS, Method
+from medsel_core.analysis.catalogue import MARGIN, METHODS, YARDSTICK, Method
 from medsel_core.analysis.result import Result, learn, run
 from medsel_core.data.cohort import Cohort
 from medsel_core.data.sample import Sample
@@ -19,9 +19,6 @@ from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.multiplicity import holm
 from medsel_core.validation.crossvalidation import FOLDS, corrected_mean, cross_validate
 from medsel_core.validation.permutation import shuffled
-
-YARDSTICK = "logistic"
-MARGIN = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +75,7 @@ def _shown_above(estimates: Mapping[str, Estimate], level: float) -> list[str]:
 
 def compare(cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()), seed: int = 0) -> Comparison:
     """With recommended settings. A method that fails, or that Stop cuts short, leaves the others standing."""
-    if cohort.too_few:
-        raise InputError(cohort.too_few)
+    cohort.check_enough()
     results, failures = {}, {}
     for number, method in enumerate(methods):
         try:

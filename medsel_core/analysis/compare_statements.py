@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.compare import MARGIN, YARDSTICK, Comparison, PermutationTest
+from medsel_core.analysis.catalogue import MARGIN, METHODS, YARDSTICK
+from medsel_core.analysis.compare import Comparison, PermutationTest
 from medsel_core.data.cohort import Cohort
 from medsel_core.errors import InputError
 from medsel_core.stats.calibration import calibration_line

@@ -4,7 +4,7 @@ import math
 
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
-from medsel_core.methods.effectiveness.verdicts import Finding, Verdict
+from medsel_core.methods.effectiveness.verdicts import ALPHA, Finding, Verdict
 from medsel_core.stats.estimate import Estimate
 from medsel_core.wording import listing, p_value, percent, plural
 
@@ -73,7 +73,7 @@ def sentence(finding: Finding, result: Effect) -> str:
     if verdict == Verdict.BORDERLINE:
         return f"Borderline: the difference of {adjusted} passes the robust test but not the ordinary one."
     if verdict == Verdict.NOT_SHOWN:
-        is_alone = (measure.adjusted.p or 0) < 0.05
+        is_alone = (measure.adjusted.p or 0) < ALPHA
         return f"No difference shown: {adjusted}{' could be chance among this many measures' if is_alone else ''}."
     if verdict == Verdict.TOO_FEW:
         return (
@@ -124,10 +124,10 @@ def cautions(result: Effect) -> list[str]:
 
 def search_sentence(result: Effect) -> str:
     if result.search is None:
-        return next(note for note in result.notes if note.startswith("Subsets were not searched"))
+        return result.why_no_search
     winner, p = result.search.winner, result.search.p
     kept = "" if result.settings.randomised else "the baseline gap allowed for and "
-    reading = "The arms moved apart, which could be harm as well as good." if p < 0.05 else "That could be chance."
+    reading = "The arms moved apart, which could be harm as well as good." if p < ALPHA else "That could be chance."
     return (
         f"The largest E that the search found is {winner.e:.3f}, for {listing(winner.names, 6)}. Against "
         f"{result.settings.permutations:,} shuffles of the arms, with {kept}the search repeated, its p is "
@@ -141,7 +141,7 @@ def _magnitude(estimate: Estimate) -> Estimate:
 
 
 def _both_hold(finding: Finding) -> bool:
-    return max(finding.p_holm or 0, finding.change_p_holm or 0) < 0.05
+    return max(finding.p_holm or 0, finding.change_p_holm or 0) < ALPHA
 
 
 def _untestable(measure: Measure, verdict: Verdict) -> str:
@@ -150,6 +150,6 @@ def _untestable(measure: Measure, verdict: Verdict) -> str:
             return "It is constant at the second visit, so there is nothing to compare."
         return "It follows from the first visit by one constant rule in both arms, so there is nothing to compare."
     side = f", with the treated {measure.direction}" if measure.direction else ""
-    if reasons := [j.reason for j in (measure.j_after, measure.j_before) if "separation" in j.reason]:
-        return f"There is {reasons[0]}{side}, so E is undefined; check that it does not simply record the arm."
+    if measure.separation:
+        return f"There is {measure.separation}{side}, so E is undefined; check that it does not simply record the arm."
     return f"The changes separate the arms perfectly{side}, so there is no test; check how it was recorded."

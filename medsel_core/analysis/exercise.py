@@ -3,15 +3,12 @@
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.result import fit
 from medsel_core.analysis.scoreview import ScoreView
-from medsel_core.data.cohort import build_cohort
 from medsel_core.data.examples import EXAMPLES
 from medsel_core.stats.density import density
 
 
 def run_every_kernel() -> None:
-    example = EXAMPLES["magnetocardiography"]
-    assert example.roles
-    cohort = build_cohort(example.load(), example.roles)
+    cohort = EXAMPLES["magnetocardiography"].cohort()
     for method in METHODS.values():
         result = fit(method, cohort)
         if method.name == "cutoff" and (view := ScoreView.of(result)):

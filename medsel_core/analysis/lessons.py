@@ -12,7 +12,7 @@ from medsel_core.data.cohort import Cohort, build_cohort
 from medsel_core.data.examples import EXAMPLES, SIMULATED, stroke_school
 from medsel_core.data.reading import from_frame
 from medsel_core.data.roles import Roles
-from medsel_core.data.visits_design import VisitDesign
+from medsel_core.data.visits.design import VisitDesign
 from medsel_core.methods.effectiveness import Effect, EffectSettings, analyse
 from medsel_core.settings import resolve
 
@@ -121,9 +121,7 @@ LESSONS = {
 
 @cache
 def _example_cohort(name: str) -> Cohort:
-    example = EXAMPLES[name]
-    assert example.roles
-    return build_cohort(example.load(), example.roles)
+    return EXAMPLES[name].cohort()
 
 
 def _noise_cohort(columns: int) -> Cohort:

@@ -8,7 +8,6 @@ from typing import Any
 from medsel_core.analysis.catalogue import Method
 from medsel_core.data.cohort import Cohort
 from medsel_core.data.sample import Sample
-from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
 from medsel_core.progress import raise_if_stopped, step, stop_requested
@@ -97,15 +96,13 @@ def fit(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = Non
 
 
 def validate(result: Result) -> Result:
-    if result.cohort.too_few:
-        raise InputError(result.cohort.too_few)
+    result.cohort.check_enough()
     refit = partial(learn, result.method, result.settings, result.seed)
     return replace(result, validation=cross_validate(refit, result.cohort.sample, result.seed))
 
 
 def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
-    if cohort.too_few:
-        raise InputError(cohort.too_few)
+    cohort.check_enough()
     raise_if_stopped()
     with step(0, 0.1):
         result = fit(method, cohort, settings, seed)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from medsel_core.analysis.external import ExternalValidation
 from medsel_core.analysis.result import Result
-from medsel_core.analysis.scoring import ExternalValidation, Scored
+from medsel_core.analysis.scoring import Scored
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.methods.cut import answer_names
 from medsel_core.stats.diagnostic import UNDECIDED, proportion

@@ -77,8 +77,7 @@ def sweep(
         raise InputError("Vary one or two settings, each over at least one value.")
     if not 1 <= len(grid) * seeds <= MOST_RUNS:
         raise InputError(f"A sweep takes from 1 to {MOST_RUNS:,} runs (values times seeds); use fewer.")
-    if cohort.too_few:
-        raise InputError(cohort.too_few)
+    cohort.check_enough()
     if marker := settings.get("marker"):
         cohort = cohort.having(marker)
     # Seeds go outermost, so that a stopped sweep has seen every value.

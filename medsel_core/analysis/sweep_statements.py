@@ -7,6 +7,7 @@ import pandas as pd
 
 from medsel_core.analysis.sweep import Sweep
 from medsel_core.settings import Setting, find
+from medsel_core.validation.crossvalidation import FOLDS
 from medsel_core.wording import listing, number, percent, plural, significant, two_places
 
 
@@ -48,8 +49,8 @@ def sweep_sentence(sweep: Sweep) -> str:
 
 def sweep_notes(sweep: Sweep) -> list[str]:
     notes = [
-        f"Means over {plural(sweep.seeds, 'seed')} on one fixed set of 5 folds; bands run from the lowest seed to the "
-        "highest, and are not confidence intervals. The highest point is flattered by having been picked."
+        f"Means over {plural(sweep.seeds, 'seed')} on one fixed set of {FOLDS} folds; bands run from the lowest seed "
+        "to the highest, and are not confidence intervals. The highest point is flattered by having been picked."
     ]
     return notes if sweep.is_complete else [*notes, f"The sweep was stopped after {plural(len(sweep.runs), 'run')}."]
 

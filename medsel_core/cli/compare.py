@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from medsel_core.analysis.catalogue import METHODS, find_method
+from medsel_core.analysis.catalogue import MARGIN, METHODS, find_method
 from medsel_core.cli.files import FileOptions
 from medsel_core.cli.options import Json, Report, RoleOptions, Scheduler, Seed, with_groups
 
@@ -14,7 +14,7 @@ def compare(
     source: FileOptions,
     roles: RoleOptions,
     names: Annotated[list[str] | None, Option("--method", metavar="METHOD", help="Only these; repeatable.")] = None,
-    margin: Annotated[float, Option(min=0, max=0.5, help="The AUC that a simpler model may give up.")] = 0.02,
+    margin: Annotated[float, Option(min=0, max=0.5, help="The AUC that a simpler model may give up.")] = MARGIN,
     subgroup: Annotated[str | None, Option(metavar="COL", help="Also give results by this column.")] = None,
     permutations: Annotated[int, Option(min=0, max=9999, help="Test the whole procedure on so many shuffles.")] = 0,
     seed: Seed = 0,

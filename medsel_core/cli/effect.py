@@ -9,7 +9,7 @@ from medsel_core.cli.files import FileOptions
 from medsel_core.cli.options import Json, Report, Seed, SettingOptions, with_groups
 
 if TYPE_CHECKING:
-    from medsel_core.data.visits_design import VisitDesign
+    from medsel_core.data.visits.design import VisitDesign
 
 Better = Annotated[list[str] | None, Option(metavar="MEASURE", help="Repeatable; * stands for every other measure.")]
 Randomised = Annotated[bool, Option("--randomised", help="Chance decided the arms, which allows causal wording.")]
@@ -31,7 +31,7 @@ class DesignOptions:
     ignore: Annotated[list[str] | None, Option(metavar="COL", help="A column that is no measure; repeatable.")] = None
 
     def design(self) -> "VisitDesign":
-        from medsel_core.data.visits_design import VisitDesign
+        from medsel_core.data.visits.design import VisitDesign
 
         lists: dict[str, Any] = {"pairs": tuple(self.pairs or ()), "ignore": tuple(self.ignore or ())}
         return VisitDesign(**(vars(self) | lists))

@@ -17,7 +17,7 @@ def markers(source: FileOptions, roles: RoleOptions, direction: Direction = "aut
 
     from medsel_core.analysis.markers import RANKING_IS_APPARENT, rank_markers, ranking_notes, ranking_table
     from medsel_core.cli import output
-    from medsel_core.export.summary import marker_summary
+    from medsel_core.export.marker_summary import marker_summary
 
     ranked = output.with_progress("Ranking", lambda: rank_markers(cohort, direction))
     notes = [*cohort.all_notes, *ranking_notes(cohort, ranked), RANKING_IS_APPARENT]

@@ -1,8 +1,6 @@
 """`medsel` on its own: open the dashboard."""
 
 import errno
-import os
-import secrets
 import socket
 import threading
 import time
@@ -35,12 +33,14 @@ def serve(
     """Which few measurements matter, what rule to use, and how far to trust it. With no command, open the dashboard."""
     if context.invoked_subcommand:
         return
+    from medsel_core.ui.token import access_token
+
     address = host or _LOOPBACK
     port = _free_port(address, [port] if port else range(8501, 8601))
     name = _LOOPBACK if address in _EVERYWHERE else f"[{address}]" if ":" in address else address
     link = f"http://{name}:{port}/"
-    if host or os.environ.get("MEDSEL_TOKEN"):
-        link += f"?token={quote(_token())}"
+    if token := access_token(required=bool(host)):
+        link += f"?token={quote(token)}"
         others = f" Others use this machine's name in place of {name}." if address in _EVERYWHERE else ""
         print(f"Only this link lets anyone in.{others}")
     print(f"medsel is at {link}\nPress Ctrl+C to stop it.", flush=True)
@@ -55,13 +55,6 @@ def serve(
     flags = {"server.address": address, "server.port": port, "browser.gatherUsageStats": "false"}
     flags["logger.hideWelcomeMessage"] = "true"  # for 0.0.0.0, that message looks up the public address
     streamlit(["run", str(app), *(f"--{key}={value}" for key, value in flags.items())], prog_name="medsel")
-
-
-def _token() -> str:
-    token = os.environ["MEDSEL_TOKEN"] = os.environ.get("MEDSEL_TOKEN") or secrets.token_urlsafe(24)
-    if len(token) < 16:
-        raise InputError("MEDSEL_TOKEN is too easy to guess; give it at least 16 characters, or unset it.")
-    return token
 
 
 def _free_port(address: str, ports: Iterable[int]) -> int:

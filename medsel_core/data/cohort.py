@@ -49,6 +49,10 @@ class Cohort:
             "are needed in each group; add patients or choose another outcome."
         )
 
+    def check_enough(self) -> None:
+        if self.too_few:
+            raise InputError(self.too_few)
+
     @property
     def exclusion_notes(self) -> list[str]:
         return exclusion_notes(self.left_out)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Floats
 from medsel_core.errors import InputError
@@ -52,6 +53,11 @@ def encode(X: pd.DataFrame, features: Sequence[Feature]) -> Floats:
         values[:, j] = _encode_text(X[features[j].name], features[j])
     values[np.isinf(values)] = np.nan
     return values
+
+
+def by_level(table: ArrayLike, codes: Floats) -> Floats:
+    """Look up an encoded category. The last axis of `table` has an entry for each level, and then one for a gap."""
+    return np.take(table, np.nan_to_num(codes, nan=-1).astype(int), axis=-1)
 
 
 def _encode_text(column: pd.Series, feature: Feature) -> Floats:

@@ -57,10 +57,15 @@ def kind_of_words(name: str, distinct: Sequence[str], filled: int) -> Kind:
     return "text" if (spaces > 0).mean() > 0.5 else "identifier"
 
 
+def names_a_person(name: str) -> bool:
+    """By the name alone, as for `Record no` or `Phone`."""
+    return bool(PATIENT_NAME.fullmatch(name) or (_IDENTIFIER.search(name) and not _MEASURED.search(name)))
+
+
 def _is_named_identifier(name: str, distinct: int, filled: int) -> bool:
     if PATIENT_NAME.fullmatch(name):  # with two values, "patient" may be the diagnosis
         return distinct > 2 or distinct == filled
-    return distinct > filled / 2 and bool(_IDENTIFIER.search(name)) and not _MEASURED.search(name)
+    return distinct > filled / 2 and names_a_person(name)
 
 
 def _is_running_number(values: Floats) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats, Ints
-from medsel_core.data.features import Feature, encode, features_of
+from medsel_core.data.features import Feature, by_level, encode, features_of
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
@@ -47,7 +47,7 @@ class Sample:
             levels = self.features[position].levels
             if feature.levels is not None and levels is not None and feature.levels != levels:
                 codes = [feature.levels.index(level) if level in feature.levels else np.nan for level in levels]
-                values[:, j] = np.append(codes, np.nan)[np.nan_to_num(values[:, j], nan=-1).astype(int)]
+                values[:, j] = by_level([*codes, np.nan], values[:, j])
         return values
 
     def as_seen(self) -> "Sample":

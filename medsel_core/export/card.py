@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 
 from medsel_core.analysis import statements
+from medsel_core.analysis.external import ExternalValidation
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.scoring import ExternalValidation
 from medsel_core.errors import InputError
 from medsel_core.export.document import Bullets, Code, Grid, Lead, Sections, render
 from medsel_core.wording import listing, percent, plural

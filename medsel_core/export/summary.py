@@ -6,7 +6,6 @@ from typing import Any
 
 from medsel_core.analysis.compare import Comparison
 from medsel_core.analysis.compare_statements import cautions, recommendation
-from medsel_core.analysis.markers import RankedMarker
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.scoring import Scored
 from medsel_core.analysis.statements import headline
@@ -14,17 +13,8 @@ from medsel_core.analysis.sweep import Sweep
 from medsel_core.analysis.sweep_statements import sweep_notes, sweep_sentence
 from medsel_core.analysis.votes import by_patient
 from medsel_core.stats.calibration import calibration_line
-from medsel_core.stats.estimate import Estimate
+from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.validation.performance import Figures
-
-
-def flattened(**estimates: Estimate) -> dict[str, float | None]:
-    """`auc`, `auc_low` and `auc_high`; null where undefined."""
-    return {
-        name + suffix: value
-        for name, estimate in estimates.items()
-        for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high))
-    }
 
 
 def performance_summary(performance: Figures) -> dict[str, Any]:
@@ -66,11 +56,6 @@ def result_summary(result: Result) -> dict[str, Any]:
         "seed": result.seed,
         "fingerprint": result.cohort.table.fingerprint,
     }
-
-
-def marker_summary(line: RankedMarker) -> dict[str, Any]:
-    names = ("name", "level", "n", "direction", "p", "p_holm", "x_cr", "v", "v_ave")
-    return {name: getattr(line, name) for name in names} | flattened(auc=line.auc)
 
 
 def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from medsel_core.analysis.neurofuzzy import axis_of, majority_rate, network_of, surface, surface_inputs
+from medsel_core.analysis.neurofuzzy import axis_of, network_of, surface, surface_inputs
+from medsel_core.analysis.neurofuzzy_experiments import majority_rate
 from medsel_core.analysis.result import Result
 from medsel_core.analysis.statements import validated_label
 from medsel_core.analysis.sweep import Sweep

@@ -17,7 +17,7 @@ from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.predictor import Predictor
-from medsel_core.settings import declared, setting
+from medsel_core.settings import check_all, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
 
@@ -70,8 +70,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit_sample(self, sample: Sample) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""
-        for name, declaration in declared(type(self)).items():
-            declaration.check(getattr(self, name))
+        check_all(self)
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)

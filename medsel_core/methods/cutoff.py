@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.special import logit
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import weighted_quantiles
@@ -150,8 +151,7 @@ class CutoffClassifier(ThresholdClassifier):
 
 
 def _log_odds(curve: RiskCurve, marker: Marker, values: Floats) -> Floats:
-    risk = curve(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9)
-    return np.log(risk / (1 - risk))
+    return logit(curve(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9))
 
 
 def _risk_curve(marker: Marker, sample: Sample) -> RiskCurve:
@@ -159,7 +159,7 @@ def _risk_curve(marker: Marker, sample: Sample) -> RiskCurve:
     known = ~np.isnan(x)
     x, outcomes = x[known], sample.outcomes.take(known)
     if not outcomes.has_both:
-        return RiskCurve(0.0, 1.0, Calibration(float(np.log(prevalence / (1 - prevalence))), 0.0), prevalence)
+        return RiskCurve(0.0, 1.0, Calibration(float(logit(prevalence)), 0.0), prevalence)
     low, centre, high = weighted_quantiles(x[:, None], outcomes.weights, [0.1, 0.5, 0.9])[:, 0].tolist()
     scale = ((high - low) / 2 or float(np.ptp(x)) or 1.0) * (1 if marker.higher_is_worse else -1)
     return RiskCurve(centre, scale, Calibration.learn(np.arcsinh((x - centre) / scale), outcomes), prevalence)

@@ -12,6 +12,7 @@ from medsel_core.data.sample import Sample
 from medsel_core.methods.cut import Cut
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
+from medsel_core.wording import number
 
 
 @dataclass(frozen=True)
@@ -99,3 +100,9 @@ class ScorePredictor(Predictor):
         unmeasured = self.lacks_too_much(values)
         verdict[unmeasured] = UNDECIDED
         return Assessment(self.risk(score), self.cut.call(score), verdict, unmeasured)
+
+    def place(self, row: Floats, subject: str) -> Reason:
+        """Where one patient's score lies. `subject` has a `{}` for the number."""
+        score = self.score(row[None])
+        where = self.cut.ranges(self.score_name)[int(self.cut.verdict(score)[0])]
+        return Reason(f"{subject.format(number(score[0], 4))} lies in the range {where}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from medsel_core.settings import declared, setting
+from medsel_core.settings import check_all, setting
 
 
 @dataclass(frozen=True)
@@ -36,5 +36,4 @@ class Options:
     )
 
     def __post_init__(self) -> None:
-        for name, declaration in declared(Options).items():
-            declaration.check(getattr(self, name))
+        check_all(self)

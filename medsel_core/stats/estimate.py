@@ -25,3 +25,12 @@ class Estimate:
         if self.low is None or self.high is None:
             return style(self.value)
         return f"{style(self.value)} ({style(self.low)} to {style(self.high)})"
+
+
+def flattened(**estimates: Estimate) -> dict[str, float | None]:
+    """`auc`, `auc_low` and `auc_high`; None where undefined."""
+    return {
+        name + suffix: value
+        for name, estimate in estimates.items()
+        for suffix, value in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high))
+    }

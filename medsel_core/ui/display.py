@@ -10,6 +10,7 @@ import streamlit as st
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
+from medsel_core.wording import plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,12 +43,26 @@ def show_cautions(notes: Iterable[str]) -> None:
         st.warning(plain(note), icon=":material/warning:")
 
 
+def say_if_cut_short(most: int, count: int, noun: str) -> None:
+    if count > most:
+        st.caption(f"The first {most:,} of {plural(count, noun)}.")
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    """A model as it is printed."""
+    st.code("\n".join(lines), language=None, wrap_lines=True)
+
+
 def offer(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
     """A download that is made only on the click, so that no address holds patient data until the user asks."""
     options.setdefault("icon", ":material/download:")
     # Streamlit keeps what it is given for as long as it likes. The study holds `make`, so that it goes with the data.
     held = study().hold((st.session_state.setdefault("tab", secrets.token_hex(4)), file_name), make)
     st.download_button(label, held, file_name, key=f"save/{file_name}", on_click="ignore", **options)
+
+
+def offer_report(make: Callable[[], bytes], name: str) -> None:
+    offer("Report", make, f"{name}-report.html", icon=":material/description:")
 
 
 def offer_table(frame: "pd.DataFrame", title: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.table import Table
-from medsel_core.data.visits_design import VisitDesign
+from medsel_core.data.visits.design import VisitDesign
 from medsel_core.methods.effectiveness import Effect, EffectSettings, analyse
 from medsel_core.settings import declared
 from medsel_core.ui.background import computed

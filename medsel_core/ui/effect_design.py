@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from medsel_core.data import visits_design as layout
 from medsel_core.data.table import Table
-from medsel_core.data.visits_design import VisitDesign
+from medsel_core.data.visits import design as layout
+from medsel_core.data.visits.design import VisitDesign
 from medsel_core.errors import InputError
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.text import plain

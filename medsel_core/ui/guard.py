@@ -1,6 +1,5 @@
 """What the server checks on every request, and what it tells every browser."""
 
-import os
 import re
 import secrets
 import sys
@@ -17,7 +16,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from medsel_core.ui.token import TOKEN_VARIABLE, TokenGate
+from medsel_core.ui.token import TokenGate, access_token
 
 VISITOR_COOKIE = "medsel_visitor"
 _VISITOR = re.compile(r"[\w-]{43}")
@@ -33,7 +32,7 @@ _HEADERS = {
 def middleware() -> list[Middleware]:
     """With an access token, anyone who has it may enter; without one, only this machine may."""
     MultiPartParser.spool_max_size = sys.maxsize  # else an upload over 1 MB passes through a temporary file
-    if token := os.environ.get(TOKEN_VARIABLE):
+    if token := access_token():
         return [Middleware(Guard, local_only=False), Middleware(TokenGate, token=token)]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     return [hosts, Middleware(Guard, local_only=True)]

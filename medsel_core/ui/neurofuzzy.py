@@ -8,7 +8,7 @@ from medsel_core.analysis.votes import by_patient, has_many_rows, patient_names,
 from medsel_core.figures import neurofuzzy as figures
 from medsel_core.figures.performance import result_calibration_figure, roc_figure
 from medsel_core.methods.neurofuzzy.training import Curves
-from medsel_core.ui.display import show_figure, show_table
+from medsel_core.ui.display import show_figure, show_lines, show_table
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import show_performance, show_roc
 from medsel_core.ui.text import plain
@@ -32,7 +32,7 @@ def show_rules(result: Result) -> None:
     )
     show_table(analysis.rules_table(result), "Rules in words")
     with st.expander("The model in full"):
-        st.code("\n".join(result.predictor.lines(result.cohort.labels)), language=None, wrap_lines=True)
+        show_lines(result.predictor.lines(result.cohort.labels))
 
 
 def show_training(result: Result) -> None:

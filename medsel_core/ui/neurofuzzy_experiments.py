@@ -3,7 +3,7 @@
 import streamlit as st
 
 from medsel_core.analysis.history import trials_of
-from medsel_core.analysis.neurofuzzy import (
+from medsel_core.analysis.neurofuzzy_experiments import (
     EXPERIMENTS,
     SEARCH_ALONE,
     SEEDS,

@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from medsel_core.analysis.external import ExternalValidation
 from medsel_core.analysis.frozen import FrozenModel, freeze
 from medsel_core.analysis.result import Result
-from medsel_core.analysis.scoring import ExternalValidation
 from medsel_core.errors import InputError
 from medsel_core.export.card import card
 from medsel_core.export.model_file import model_bytes
 from medsel_core.export.reports.model import model_report
-from medsel_core.ui.display import offer
+from medsel_core.ui.display import offer, offer_report
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 
@@ -24,9 +24,7 @@ def offer_result(result: Result, external: Sequence[ExternalValidation] = ()) ->
     except InputError as error:
         st.button("Report", icon=":material/description:", disabled=True, help=plain(error))
         return
-    offer(
-        "Report", partial(model_report, result, tried, external), f"{name}-report.html", icon=":material/description:"
-    )
+    offer_report(partial(model_report, result, tried, external), name)
     offer_card(model, external)
     about = "For the Predict page and `medsel predict`. It holds no patient rows."
     offer("Model file", partial(model_bytes, model), f"{name}-model.json", help=about)

@@ -11,7 +11,7 @@ from medsel_core.analysis.scoreview import ScoreView
 from medsel_core.data.cohort import Cohort
 from medsel_core.figures import score as figures
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_figure, show_table
+from medsel_core.ui.display import show_figure, show_lines, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import fitted, key_of
 from medsel_core.ui.text import plain
@@ -59,7 +59,7 @@ def show_zone(result: Result) -> None:
             "Integral PDFs (cumulative distribution functions) of the two groups, in these same patients. "
             "They cross at X_cr, where both kinds of error are equally likely."
         )
-    st.code("\n".join(result.predictor.lines(result.cohort.labels)), language=None, wrap_lines=True)
+    show_lines(result.predictor.lines(result.cohort.labels))
     if view and result.settings["cutoff"] is None:
         _show_cutoff_interval(result, view)
 

@@ -1,6 +1,7 @@
 """The access token of a shared server. Pages, the WebSocket, uploads and downloads all need it."""
 
 import hashlib
+import os
 import secrets
 
 from starlette.requests import HTTPConnection
@@ -8,12 +9,24 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-TOKEN_VARIABLE = "MEDSEL_TOKEN"
+from medsel_core.errors import InputError
+
+_VARIABLE = "MEDSEL_TOKEN"
 _COOKIE = "medsel_access"
 _FORM = """<!doctype html><html lang="en"><title>medsel</title>
 <main style="font-family: sans-serif; max-width: 28em; margin: 4em auto"><h1>medsel</h1>
 <p>This server needs its access token. Ask the person who started it for the link.</p>
 <form><label>Token <input name="token" type="password" autofocus></label> <button>Enter</button></form></main></html>"""
+
+
+def access_token(required: bool = False) -> str | None:
+    """The operator's own, or else a new one if it is `required`. The server finds it in the environment."""
+    if required and not os.environ.get(_VARIABLE):
+        os.environ[_VARIABLE] = secrets.token_urlsafe(24)
+    token = os.environ.get(_VARIABLE)
+    if token and len(token) < 16:
+        raise InputError(f"{_VARIABLE} is too easy to guess; give it at least 16 characters, or unset it.")
+    return token
 
 
 def _digest(text: str) -> str:

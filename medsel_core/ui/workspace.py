@@ -1,7 +1,6 @@
 """Each browser's study, held in server memory only."""
 
 import gc
-import os
 import secrets
 import threading
 import time
@@ -13,7 +12,7 @@ import streamlit as st
 from medsel_core.errors import InputError
 from medsel_core.ui.guard import visitor_of
 from medsel_core.ui.study import Study, table_bytes
-from medsel_core.ui.token import TOKEN_VARIABLE
+from medsel_core.ui.token import access_token
 
 if TYPE_CHECKING:
     from medsel_core.data.roles import Roles
@@ -50,7 +49,7 @@ class Workspace:
 
     def check_room(self, more: int) -> None:
         """On a shared server, no visitor may take the others' memory."""
-        if not os.environ.get(TOKEN_VARIABLE):
+        if not access_token():
             return
         if self.footprint + more > VISITOR_MB * 2**20:
             raise InputError(

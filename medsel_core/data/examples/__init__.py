@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 
+from medsel_core.data.cohort import Cohort, build_cohort
 from medsel_core.data.reading import from_frame
 from medsel_core.data.roles import Roles
 from medsel_core.data.table import Table
@@ -20,6 +21,10 @@ class Example:
 
     def load(self) -> Table:
         return from_frame(self.title, import_module(f"{__name__}.{self.name}").frame(), credit=self.credit)
+
+    def cohort(self) -> Cohort:
+        assert self.roles
+        return build_cohort(self.load(), self.roles)
 
 
 _ALL = (

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from medsel_core.arrays import Floats
 from medsel_core.data.cleaning import Cleaning, ColumnCleaning
-from medsel_core.data.kinds import kind_of_numbers, kind_of_words
+from medsel_core.data.kinds import kind_of_numbers, kind_of_words, names_a_person
 from medsel_core.data.overrides import EVERY_COLUMN, Kind, ReadOptions
 from medsel_core.data.reading import dates, missing
 from medsel_core.data.reading.categories import categories
@@ -170,7 +170,7 @@ class _Cleaner:
             numbers = plain
         else:
             typed = TypedNumbers(name, as_cells(cells))
-            is_personal = kind is None and plain is None and kind_of_words(name, ["a", "b", "c"], 3) == "identifier"
+            is_personal = kind is None and plain is None and names_a_person(name)
             if kind != "number" and plain is None and (is_personal or kind == "date" or not typed.are_numbers()):
                 return None
             unit = how.unit or ("" if folded(name) in self.earlier else typed.common_unit())

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from medsel_core.analysis import statements
+from medsel_core.analysis.external import ExternalValidation
 from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.history import tried_sentence
 from medsel_core.analysis.result import Result
-from medsel_core.analysis.scoring import ExternalValidation
 from medsel_core.analysis.votes import vote_lines
 from medsel_core.export.document import Block, Bullets, Code, Grid, Lead, Picture, document, pictures
 from medsel_core.export.reports import parts

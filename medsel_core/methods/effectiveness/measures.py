@@ -6,7 +6,7 @@ import numpy as np
 
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.outcomes import Outcomes
-from medsel_core.data.visits import Visits
+from medsel_core.data.visits.pairing import Visits
 from medsel_core.progress import raise_if_stopped
 from medsel_core.stats.bootstrap import resampled_patients
 from medsel_core.stats.difference import (
@@ -20,6 +20,7 @@ from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.scatter import Scatter
 
 FEWEST_IN_AN_ARM = 5
+_CONSTANT, _SEPARATION = "constant", "perfect separation"
 _TOO_FEW = Estimate.undefined("too few patients")
 
 
@@ -48,6 +49,15 @@ class Measure:
     @property
     def has_enough(self) -> bool:
         return min(self.n_treated, self.n_control) >= FEWEST_IN_AN_ARM
+
+    @property
+    def separation(self) -> str:
+        """At which visit the arms separate perfectly, in words; empty if at neither."""
+        return next((j.reason for j in (self.j_after, self.j_before) if j.reason.startswith(_SEPARATION)), "")
+
+    @property
+    def ends_constant(self) -> bool:
+        return self.j_after.reason.startswith(_CONSTANT)
 
     @property
     def direction(self) -> str | None:
@@ -102,7 +112,7 @@ def _measure(visits: Visits, column: int, j_before: float, j_after: float) -> Me
 def _j(value: float, visit: str) -> Estimate:
     if np.isfinite(value):
         return Estimate(float(value))
-    return Estimate.undefined(f"{'constant' if np.isnan(value) else 'perfect separation'} at the {visit} visit")
+    return Estimate.undefined(f"{_CONSTANT if np.isnan(value) else _SEPARATION} at the {visit} visit")
 
 
 def _with_interval(measure: Measure, resampled: Floats) -> Measure:

@@ -8,14 +8,15 @@ import pandas as pd
 
 from medsel_core.data.reading import from_frame
 from medsel_core.data.table import Table
-from medsel_core.data.visits import Attendance, pair_visits
-from medsel_core.data.visits_design import VisitDesign
+from medsel_core.data.visits.design import VisitDesign
+from medsel_core.data.visits.pairing import Attendance, pair_visits
 from medsel_core.errors import InputError
 from medsel_core.methods.effectiveness.measures import Measure, measure_each
 from medsel_core.methods.effectiveness.settings import EffectSettings
 from medsel_core.methods.effectiveness.subsets import Search, search_subsets
 from medsel_core.methods.effectiveness.verdicts import Finding, judge
 from medsel_core.settings import resolve
+from medsel_core.stats.estimate import flattened
 from medsel_core.wording import as_text, listing, plural
 
 _LARGE_BASELINE_GAP = 0.25
@@ -29,6 +30,7 @@ class Effect:
     seed: int
     findings: tuple[Finding, ...] = field(repr=False)  # in the table's order
     search: Search | None = field(repr=False)
+    why_no_search: str  # a sentence, where `search` is None
     attendance: tuple[Attendance, Attendance]  # treated, control
     notes: tuple[str, ...]
 
@@ -54,9 +56,10 @@ def analyse(table: Table, design: VisitDesign, settings: EffectSettings, seed: i
     measures = measure_each(visits, settings.resamples, seed)
     findings = judge(measures, settings)
     search = search_subsets(visits, measures, settings, seed)
-    notes = (*table.notes, *visits.notes, *_notes(measures, search, len(visits.treated)))
-    found = search if isinstance(search, Search) else None
-    return Effect(table, design, settings, seed, findings, found, visits.attendance, notes)
+    found, why_not = (search, "") if isinstance(search, Search) else (None, f"Subsets were not searched, as {search}.")
+    about_search = _search_notes(measures, found, len(visits.treated)) if found else [why_not]
+    notes = (*table.notes, *visits.notes, *_measure_notes(measures), *about_search)
+    return Effect(table, design, settings, seed, findings, found, why_not, visits.attendance, notes)
 
 
 def effectiveness(
@@ -92,7 +95,7 @@ def effectiveness(
     return analyse(from_frame("The table", data), design, chosen, random_state)
 
 
-def _notes(measures: tuple[Measure, ...], search: Search | str, patients: int) -> list[str]:
+def _measure_notes(measures: tuple[Measure, ...]) -> list[str]:
     notes = [
         f"Scored {listing(f'{level} = {i}' for i, level in enumerate(levels))}: "
         f"{listing(measure.name for measure in measures if measure.levels == levels)}."
@@ -100,8 +103,11 @@ def _notes(measures: tuple[Measure, ...], search: Search | str, patients: int) -
     ]
     if apart := [m.name for m in measures if abs(m.baseline_difference or 0) >= _LARGE_BASELINE_GAP]:
         notes.append(f"The arms started at least {_LARGE_BASELINE_GAP} SD apart in {listing(apart)}.")
-    if isinstance(search, str):
-        return [*notes, f"Subsets were not searched, as {search}."]
+    return notes
+
+
+def _search_notes(measures: tuple[Measure, ...], search: Search, patients: int) -> list[str]:
+    notes = []
     if unsearched := [m.name for m in measures if m.e.value is None or not m.has_enough]:
         notes.append(f"Not in the subset search, for want of an E or of patients: {listing(unsearched)}.")
     if search.patients < patients:
@@ -111,15 +117,9 @@ def _notes(measures: tuple[Measure, ...], search: Search | str, patients: int) -
 
 def _record(finding: Finding) -> dict[str, Any]:
     measure = finding.measure
-    intervals = {
-        name + suffix: getattr(estimate, part)
-        for name, estimate in (
-            ("e", measure.e),
-            ("adjusted_difference", measure.adjusted.estimate),
-            ("difference_in_differences", measure.change.estimate),
-        )
-        for suffix, part in (("", "value"), ("_low", "low"), ("_high", "high"))
-    }
+    intervals = flattened(
+        e=measure.e, adjusted_difference=measure.adjusted.estimate, difference_in_differences=measure.change.estimate
+    )
     means = {
         f"mean_{arm}_{visit}": mean.value
         for arm, pair in (("treated", measure.treated_means), ("control", measure.control_means))

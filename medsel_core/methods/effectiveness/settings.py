@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from medsel_core.settings import declared, setting
+from medsel_core.settings import check_all, setting
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,7 @@ class EffectSettings:
     )
 
     def __post_init__(self) -> None:
-        for name, declaration in declared(EffectSettings).items():
-            declaration.check(getattr(self, name))
+        check_all(self)
 
     @property
     def for_numbers(self) -> "EffectSettings":

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.visits import Visits
+from medsel_core.data.visits.pairing import Visits
 from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
 from medsel_core.methods.effectiveness.settings import EffectSettings
 from medsel_core.progress import report

@@ -85,9 +85,9 @@ def _verdict(measure: Measure, tests: list[_Test], better: str | None) -> Verdic
 
 def _obstacle(measure: Measure) -> Verdict | None:
     """Why the measure cannot be tested, if it cannot."""
-    if "separation" in measure.j_before.reason + measure.j_after.reason:
+    if measure.separation:
         return Verdict.SEPARATES
-    if "constant" in measure.j_after.reason:
+    if measure.ends_constant:
         return Verdict.CONSTANT
     if not measure.has_enough:
         return Verdict.TOO_FEW

@@ -13,7 +13,8 @@ from medsel_core.methods.geneticnet.network import PLACES, Network, NetworkPredi
 from medsel_core.methods.geneticnet.trainer import Recipe, Trainer
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.progress import report
-from medsel_core.search.genetic import GeneticSearch, Genome, Trace
+from medsel_core.search.chromosomes import Genome
+from medsel_core.search.genetic import GeneticSearch, Trace
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.validation.folds import held_out_scores

@@ -11,7 +11,7 @@ from medsel_core.data.features import Feature
 from medsel_core.data.outcomes import Labels
 from medsel_core.methods.predictor import Reason, ScorePredictor
 from medsel_core.stats.calibration import Calibration
-from medsel_core.wording import exact, listing, number, plural
+from medsel_core.wording import exact, held_within, listing, plural, signed
 
 PLACES = 4
 _VALUES_AT_ONCE = 500_000
@@ -61,19 +61,16 @@ class Network:
 
     def _input(self, c: int, feature: Feature) -> str:
         design = self.design
-        raw, limits = feature.name, f"held within {exact(design.low[c])} to {exact(design.high[c])}; "
+        raw, limits = feature.name, held_within(design.low[c], design.high[c], design.fill[c])
         if design.level[c] != NUMBER and feature.levels:
-            raw, limits = f"[{feature.name} is {feature.levels[design.level[c]]}]", "1 if so, 0 if not; "
-        shifted = f"({raw} {_signed(-design.centre[c])}) / {exact(design.scale[c])}"
-        return f"{shifted}  [{limits}{exact(design.fill[c])} if missing]"
-
-
-def _signed(value: float) -> str:
-    return f"{'−' if value < 0 else '+'} {exact(abs(value))}"
+            raw = f"[{feature.name} is {feature.levels[design.level[c]]}]"
+            limits = f"1 if so, 0 if not; {exact(design.fill[c])} if missing"
+        shifted = f"({raw} {signed(-design.centre[c])}) / {exact(design.scale[c])}"
+        return f"{shifted}  [{limits}]"
 
 
 def _sum(constant: float, weights: Sequence[float], letter: str) -> str:
-    return " ".join([exact(constant), *(f"{_signed(weight)} {letter}{i}" for i, weight in enumerate(weights, 1))])
+    return " ".join([exact(constant), *(f"{signed(weight)} {letter}{i}" for i, weight in enumerate(weights, 1))])
 
 
 @dataclass(frozen=True)
@@ -101,7 +98,7 @@ class NetworkPredictor(ScorePredictor):
         return f"To predict {labels.ill}, the search kept {kept} of {plural(self.candidates, 'factor')}: {names}."
 
     def lines(self, labels: Labels) -> list[str]:
-        line = f"{exact(self.calibration.intercept)} {_signed(self.calibration.slope)} × output"
+        line = f"{exact(self.calibration.intercept)} {signed(self.calibration.slope)} × output"
         risk = f"{self.score_name} = 100 / (1 + exp(−({line})))"
         return [*self.network.lines(self.features), risk, *self.cut.lines(self.score_name, labels)]
 
@@ -109,6 +106,5 @@ class NetworkPredictor(ScorePredictor):
         """Each push is the log-odds gained over the same patient with a typical value of that factor."""
         typical = np.where(np.eye(len(row), dtype=bool), np.nan, row)
         pushes = self.calibration.slope * (self.network(row[None]) - self.network(typical))
-        where = self.cut.ranges(self.score_name)[int(self.cut.verdict(score := self.score(row[None]))[0])]
         parts = [Reason(feature.name, float(push)) for feature, push in zip(self.features, pushes, strict=True)]
-        return [Reason(f"The risk of {number(score[0], 4)}% lies in the range {where}"), *parts]
+        return [self.place(row, "The risk of {}%"), *parts]

@@ -7,9 +7,9 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
-from medsel_core.data.features import Feature
+from medsel_core.data.features import Feature, by_level
 from medsel_core.methods.neurofuzzy.network import squared_distances
-from medsel_core.wording import exact, listing
+from medsel_core.wording import exact, held_within, listing
 
 _TYPICAL = 0.5  # in SDs from the mean; a centre beyond this is called low or high
 _INDIFFERENT = 0.05  # a rule whose distances to the levels differ by less does not name the category
@@ -53,7 +53,7 @@ class Bells:
         return f"{feature.name} is {'high' if shift > 0 else 'low'} ({about})"
 
     def numbers(self, feature: Feature, rule: int) -> str:
-        held = f"held within {exact(self.low)} to {exact(self.high)}; {exact(self.if_missing)} if missing"
+        held = held_within(self.low, self.high, self.if_missing)
         return f"{feature.name}: centre {exact(self.centres[rule])}, width {exact(self.widths[rule])}  [{held}]"
 
 
@@ -76,7 +76,7 @@ class Levels:
         return cls(tuple(map(tuple, (distances - distances.min(axis=0)).round(3).tolist())))
 
     def distances(self, x: Floats) -> Floats:
-        return np.array(self.table)[:, np.nan_to_num(x, nan=-1).astype(int)]
+        return by_level(self.table, x)
 
     def words(self, feature: Feature, rule: int) -> str | None:
         own = self.table[rule][:-1]

@@ -16,7 +16,7 @@ from medsel_core.methods.predictor import Reason, ScorePredictor
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
-from medsel_core.wording import exact, listing, number, percent, plural
+from medsel_core.wording import exact, listing, percent, plural
 
 _TOO_FAR = "beyond the range seen in training by more than that range's own width"
 
@@ -114,12 +114,11 @@ class NeuroFuzzyPredictor(ScorePredictor):
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """The rules' pushes add up to the output."""
-        score, says = self.score(row[None]), self.rules.shares(row[None])[:, 0].tolist()
-        where = self.cut.ranges(self.score_name)[int(self.cut.verdict(score)[0])]
+        says = self.rules.shares(row[None])[:, 0].tolist()
         far = [feature.name for feature, out in zip(self.features, self._too_far(row), strict=True) if out]
         return [
             *(Reason(f"No rule covers this patient: {name} lies {_TOO_FAR}") for name in far),
-            Reason(f"The output {number(score[0], 4)} lies in the range {where}"),
+            self.place(row, "The output {}"),
             *(
                 Reason(f"Rule {rule + 1}, with {percent(say)} of the say: {self.conditions(rule)}", say * z)
                 for rule, (say, z) in enumerate(zip(says, self.rules.outputs, strict=True))

@@ -7,11 +7,11 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
-from medsel_core.data.features import Feature
+from medsel_core.data.features import Feature, by_level
 from medsel_core.data.outcomes import Labels
 from medsel_core.methods.predictor import Reason, ScorePredictor
 from medsel_core.stats.calibration import Calibration
-from medsel_core.wording import exact, listing, number, plural, significant
+from medsel_core.wording import exact, held_within, listing, plural, signed, significant
 
 
 @dataclass(frozen=True)
@@ -27,18 +27,18 @@ class Term:
     def __call__(self, x: Floats) -> Floats:
         if self.points is None:
             return self.weight * np.where(np.isnan(x), self.if_missing, x.clip(self.low, self.high))
-        return np.array([*self.points, self.if_missing])[np.nan_to_num(x, nan=-1).astype(int)]
+        return by_level([*self.points, self.if_missing], x)
 
     def text(self, feature: Feature) -> str:
         if self.points is None:
-            limits = f"held within {exact(self.low)} to {exact(self.high)}; {exact(self.if_missing)} if missing"
-            return f"{_signed(self.weight)} × {feature.name}  [{limits}]"
-        levels = [f"{_signed(p)} if {level}" for level, p in zip(feature.levels or (), self.points, strict=True)]
-        return f"+ {feature.name}:  {', '.join(levels)}  [{_signed(self.if_missing)} if missing]"
+            limits = held_within(self.low, self.high, self.if_missing)
+            return f"{_points(self.weight)} × {feature.name}  [{limits}]"
+        levels = [f"{_points(p)} if {level}" for level, p in zip(feature.levels or (), self.points, strict=True)]
+        return f"+ {feature.name}:  {', '.join(levels)}  [{_points(self.if_missing)} if missing]"
 
 
-def _signed(value: float) -> str:
-    return f"{'−' if value < 0 else '+'} {exact(abs(value))}" if value else "0"
+def _points(value: float) -> str:
+    return signed(value) if value else "0"
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,5 @@ class PanelPredictor(ScorePredictor):
         pushes = [
             float(np.subtract(*term(np.array([x, np.nan])))) for term, x in zip(self.formula.terms, row, strict=True)
         ]
-        where = self.cut.ranges(self.score_name)[int(self.cut.verdict(score := self.score(row[None]))[0])]
         parts = [Reason(feature.name, push) for feature, push in zip(self.features, pushes, strict=True)]
-        return [Reason(f"The score {number(score[0], 4)} lies in the range {where}"), *parts]
+        return [self.place(row, "The score {}"), *parts]

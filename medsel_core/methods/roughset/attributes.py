@@ -8,7 +8,7 @@ from math import floor, isfinite, log10
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints, for_kernel, kernel
-from medsel_core.data.features import Feature
+from medsel_core.data.features import Feature, by_level
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.roughset.rules import Condition
@@ -36,7 +36,7 @@ class Attribute:
             return np.where(np.isnan(x), self.bins, sum(x >= cut for cut in self.cuts))
         position = {level: code for code, level in enumerate(self.levels)}
         known = [position.get(level, self.bins) for level in self.feature.levels]
-        return np.array([*known, self.bins])[np.where(np.isnan(x), -1, x).astype(int)]
+        return by_level([*known, self.bins], x)
 
     def steps(self) -> list[set[int]]:
         """The sets of bins that a rule can ask for in one step: a side of a cut, a level, or two levels of three."""

@@ -9,9 +9,9 @@ from medsel_core.arrays import Bools, Floats
 from medsel_core.data.exclusions import REASON_BY_KIND, exclusion_notes
 from medsel_core.data.roles import matching_level, proposed_patient
 from medsel_core.data.table import Table
-from medsel_core.data.visits_design import VisitDesign, arms_and_visits
-from medsel_core.data.visits_names import pair_names
-from medsel_core.data.visits_scales import Scored, score
+from medsel_core.data.visits.design import VisitDesign, arms_and_visits
+from medsel_core.data.visits.names import pair_names
+from medsel_core.data.visits.scales import Scored, score
 from medsel_core.errors import InputError
 from medsel_core.wording import listing, plural
 

@@ -8,7 +8,7 @@ import pandas as pd
 from medsel_core.data.kinds import PATIENT_NAME
 from medsel_core.data.roles import proposed_patient
 from medsel_core.data.table import Table
-from medsel_core.data.visits_names import by_measure, in_time_order
+from medsel_core.data.visits.names import by_measure, in_time_order
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text
 

@@ -1,0 +1,45 @@
+"""Judge a frozen model on new patients whose outcome is known."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from medsel_core.analysis.frozen import FrozenModel, rows_digest
+from medsel_core.data.copies import rows_in_common
+from medsel_core.data.outcome_rows import outcome_rows
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.stats.calibration import calibration_line
+from medsel_core.validation.performance import Assessment, Performance
+
+
+@dataclass(frozen=True, eq=False)
+class ExternalValidation:
+    table: str
+    outcomes: Outcomes
+    performance: Performance
+    intercept: float
+    slope: float
+
+
+def validate_externally(
+    model: FrozenModel, table: Table, assessment: Assessment, training: pd.DataFrame | None
+) -> tuple[ExternalValidation | None, tuple[str, ...]]:
+    """With no refit."""
+    if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
+        return None, ()
+    if rows_digest(table.frame, model.predictor) == model.derivation.rows_digest:
+        raise InputError("They are the patients that it was made from.")
+    if training is not None and (shared := rows_in_common(training, table.frame)):
+        raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
+    roles = model.derivation.roles
+    known = replace(
+        roles,
+        negative=roles.negative or (None if roles.threshold is not None else model.labels.levels[0]),
+        patient=roles.patient if roles.patient in table.kinds else None,
+    )
+    analysed = outcome_rows(table, known)
+    judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
+    line = calibration_line(judged.risk, outcomes)
+    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line), analysed.notes

@@ -1,0 +1,1 @@
+"""Two arms, each seen twice, from a long or a wide table."""
