@@ -23,3 +23,8 @@ def kernel(function: Function) -> Function:
 def for_kernel(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Contiguous and writable, since numba compiles a second copy for any other array."""
     return np.require(values, dtype, ["C", "W"])
+
+
+def ascending(values: Floats) -> Ints:
+    """The order along the last axis, with gaps last. One NaN would make NumPy sort several times more slowly."""
+    return np.fmin(values, np.inf).argsort()

@@ -1,11 +1,12 @@
 """Preparation learned from training rows: clip, fill gaps, expand categories, standardise."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Floats, ascending
 from medsel_core.data.sample import Sample
 
 NUMBER = -1
@@ -14,9 +15,8 @@ NUMBER = -1
 def weighted_quantiles(values: Floats, weights: Floats, shares: Sequence[float]) -> Floats:
     """Shares by columns. Each is an observed value; gaps are passed over, and an empty column gives NaN."""
     columns = np.ascontiguousarray(values.T)
-    order = np.argsort(columns, axis=1)
-    ordered = np.take_along_axis(columns, order, axis=1)
-    below = np.cumsum(weights[order] * ~np.isnan(ordered), axis=1)
+    ordered = np.sort(columns)
+    below = np.cumsum(~np.isnan(ordered) * (weights[ascending(columns)] if np.ptp(weights) else 1.0), axis=1)
     ranks = [(below >= share * below[:, -1:] * (1 - 1e-9)).argmax(axis=1) for share in shares]
     return ordered[np.arange(len(ordered)), np.array(ranks)]
 
@@ -57,14 +57,13 @@ class Design:
         return (np.where(np.isnan(raw), self.fill, raw.clip(self.low, self.high)) - self.centre) / self.scale
 
     def columns_of(self, features: Sequence[int]) -> list[int]:
-        starts = np.searchsorted(self.feature, features).tolist()
-        ends = np.searchsorted(self.feature, features, side="right").tolist()
-        return [column for start, end in zip(starts, ends, strict=True) for column in range(start, end)]
+        return [c for j in features for c in range(bisect_left(self.feature, j), bisect_right(self.feature, j))]
 
     def select(self, features: Sequence[int]) -> "Design":
         """The design for values that hold only these features, in this order."""
         columns = self.columns_of(features)
-        renumbered = tuple(list(features).index(self.feature[column]) for column in columns)
+        place = {j: place for place, j in enumerate(features)}
+        renumbered = tuple(place[self.feature[column]] for column in columns)
         rest = (tuple(getattr(self, part.name)[column] for column in columns) for part in fields(self)[1:])
         return Design(renumbered, *rest)
 
@@ -75,7 +74,8 @@ def _levels_to_expand(sample: Sample, j: int) -> list[int]:
         return [NUMBER]
     known = ~np.isnan(sample.values[:, j])
     patients = np.bincount(sample.values[known, j].astype(int), sample.outcomes.weights[known], minlength=1).round(6)
-    return [level for level in range(len(levels)) if level != patients.argmax()] or [0]
+    commonest = int(patients.argmax())
+    return [level for level in range(len(levels)) if level != commonest] or [0]
 
 
 def _expand(values: Floats, feature: np.ndarray, level: np.ndarray) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsel_core.arrays import Bools, Floats, Ints, for_kernel, kernel
+from medsel_core.arrays import Bools, Floats, Ints, ascending, for_kernel, kernel
 from medsel_core.data.outcomes import Outcomes
 
 
@@ -45,7 +45,7 @@ def areas_and_placements(scores: Floats, outcomes: Outcomes) -> tuple[Floats, Fl
     Gaps are passed over. A score that one group lacks altogether has an AUC of NaN.
     """
     scores = for_kernel(np.atleast_2d(scores))
-    return _place(scores, np.argsort(scores, axis=1), outcomes.ill, outcomes.weights)
+    return _place(scores, ascending(scores), outcomes.ill, outcomes.weights)
 
 
 def auc(score: Floats, outcomes: Outcomes) -> float:

@@ -7,7 +7,7 @@ from math import floor, isfinite, log10
 
 import numpy as np
 
-from medsel_core.arrays import Floats, Ints, for_kernel, kernel
+from medsel_core.arrays import Floats, Ints, ascending, for_kernel, kernel
 from medsel_core.data.features import Feature, by_level
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -98,7 +98,7 @@ def learn_attributes(
         if j in own:
             merits[j] = np.inf
         elif feature.levels is None:
-            gaps[j], merit = _find_gaps(x, x.argsort(), ill, well, bins, supervised)
+            gaps[j], merit = _find_gaps(x, ascending(x), ill, well, bins, supervised)
             if len(gaps[j]):
                 merits[j] = merit
         elif len(feature.levels) > 1:
