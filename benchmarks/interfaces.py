@@ -1,7 +1,7 @@
 """Every method through Python, the command and the page, on simulated tables: four number columns carry signal, one in
 ten is a category and 3% of cells are empty. Python is one `fit`, then `fit` with validation; the command also starts
 Python and reads the CSV. A page rerun is from a click on a view until it is drawn, in Chromium, once results are there.
-A first start has no compiled code in its cache."""
+A first start has no compiled code in its cache; each method is the first click of a start of its own."""
 
 import os
 import subprocess
@@ -49,27 +49,40 @@ def write_table(path: Path, rows: int, columns: int) -> Path:
     return path
 
 
-def _launch(folder: Path, first: bool) -> Iterator[Row]:
+def _launch(folder: Path, env: dict[str, str], button: str) -> tuple[float, float]:
+    """Seconds to the first page, and from the click on a method's button to its result."""
     from tests.browsing import Visitor, chromium, serving
 
-    kind, env = ("First start", {"NUMBA_CACHE_DIR": str(folder / "cache")}) if first else ("Later start", {})
     with chromium() as browser:
         start = time.perf_counter()
         with serving(folder / "log", env=env) as address:
             user = Visitor(browser, address)
             user.page.goto(address)
             user.sees("Or open an example")
-            yield within(f"{kind}: launch to first page", time.perf_counter() - start, 3)
+            first_page = time.perf_counter() - start
             user.page.wait_for_timeout(5000)
             user.click("Cleveland heart disease").click("Choose a method")
             start = time.perf_counter()
-            user.page.get_by_text("Single marker").click()
-            user.sees("points to")
-            yield within(f"{kind}: first result, clicked for after 5 s of reading", time.perf_counter() - start, 1)
-        if first:
-            code = "from medsel_core.analysis.exercise import run_every_kernel as run; run()"
-            taken = seconds(lambda: _quietly([sys.executable, "-c", code], NUMBA_CACHE_DIR=folder / "empty"), 1, False)
-            yield Row("First start: compiling everything", duration(taken))
+            user.page.get_by_text(button).click()
+            user.page.get_by_test_id("stMetric").first.wait_for()
+            return first_page, time.perf_counter() - start
+
+
+def _starts(folder: Path) -> Iterator[Row]:
+    from medsel_core.analysis.catalogue import METHODS
+
+    def empty_cache() -> dict[str, str]:
+        return {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+
+    buttons = [method.title for method in METHODS.values() if method.page]
+    for kind, env in (("First start", empty_cache), ("Later start", dict)):
+        pages, results = zip(*(_launch(folder, env(), button) for button in buttons), strict=True)
+        yield within(f"{kind}: launch to first page", float(np.median(pages)), 3)
+        yield within(f"{kind}: first result of the slowest method, after 5 s of reading", max(results), 1)
+    command = [sys.executable, "-m", "medsel_core.analysis.exercise", *METHODS]
+    yield Row(
+        "Compiling everything on one core", duration(seconds(lambda: _quietly(command, **empty_cache()), 1, False))
+    )
 
 
 def _quietly(command: list, **env: object) -> None:
@@ -103,8 +116,7 @@ def measure() -> Iterator[Row]:
     yield within("`medsel --help`", seconds(lambda: _quietly([*MEDSEL, "--help"]), 5), 0.3)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        yield from _launch(folder, first=True)
-        yield from _launch(folder, first=False)
+        yield from _starts(folder)
         for shape, (rows, columns) in SHAPES.items():
             yield from _methods(write_table(folder / f"{shape}.csv", rows, columns), f"{rows:,} × {columns:,}")
         with visitor() as user:

@@ -1,4 +1,7 @@
-"""Run everything once on a small table, which compiles or loads every kernel."""
+"""Run methods once on a small table, which compiles or loads their kernels. As a program, it takes their names."""
+
+import sys
+from collections.abc import Iterable
 
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.result import fit
@@ -7,10 +10,14 @@ from medsel_core.data.examples import EXAMPLES
 from medsel_core.stats.density import density
 
 
-def run_every_kernel() -> None:
+def run_every_kernel(methods: Iterable[str] = METHODS) -> None:
     cohort = EXAMPLES["magnetocardiography"].cohort()
-    for method in METHODS.values():
-        result = fit(method, cohort)
-        if method.name == "cutoff" and (view := ScoreView.of(result)):
+    for name in methods:
+        result = fit(METHODS[name], cohort)
+        if name == "cutoff" and (view := ScoreView.of(result)):
             view.cutoff_interval("equal_error", 0.9, 0)
             density(view.tally.values, view.tally.ill, *view.span)
+
+
+if __name__ == "__main__":
+    run_every_kernel(sys.argv[1:])

@@ -10,9 +10,12 @@ _POINTS = 256
 @kernel
 def density(values: Floats, patients: Floats, low: float, high: float) -> Floats:
     """On an even grid from `low` to `high`, with Scott's bandwidth. Values are binned first, so rows cost little."""
-    total = patients.sum()
-    mean = (values * patients).sum() / total
-    deviation = np.sqrt(((values - mean) ** 2 * patients).sum() / max(total - 1, 1.0))
+    total, mean, squares = patients.sum(), 0.0, 0.0
+    for k in range(len(values)):
+        mean += values[k] * patients[k] / total
+    for k in range(len(values)):
+        squares += (values[k] - mean) ** 2 * patients[k]
+    deviation = np.sqrt(squares / max(total - 1, 1.0))
     step = (high - low) / (_POINTS - 1)
     width = max(deviation * total**-0.2 / step, 0.5)
     reach = int(min(5 * width + 1, 4 * _POINTS))
@@ -22,8 +25,9 @@ def density(values: Floats, patients: Floats, low: float, high: float) -> Floats
         if 0 <= place < len(bins) - 1:
             bins[int(place)] += patients[k] * (1 - place % 1)
             bins[int(place) + 1] += patients[k] * (place % 1)
-    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2) / (total * width * step * np.sqrt(2 * np.pi))
-    heights = np.zeros(_POINTS)
+    bell, heights = np.zeros(2 * reach + 1), np.zeros(_POINTS)
+    for b in range(len(bell)):
+        bell[b] = np.exp(-0.5 * ((b - reach) / width) ** 2) / (total * width * step * np.sqrt(2 * np.pi))
     for b in range(len(bins)):
         if bins[b] > 0:
             for point in range(max(b - 2 * reach, 0), min(b + 1, _POINTS)):
@@ -35,7 +39,12 @@ def density(values: Floats, patients: Floats, low: float, high: float) -> Floats
 def density_crossing(values: Floats, well: Floats, ill: Floats) -> float:
     """Of several crossings, the one that leaves least of both densities on the wrong side."""
     low, high = values[0], values[-1]
-    excess = density(values, well, low, high) - density(values, ill, low, high)
-    point = np.cumsum(excess[:-1]).argmax()
+    excess, of_ill = density(values, well, low, high), density(values, ill, low, high)
+    point, lead, most = 0, 0.0, -np.inf
+    for k in range(_POINTS):
+        excess[k] -= of_ill[k]
+        lead += excess[k]
+        if lead > most and k < _POINTS - 1:
+            point, most = k, lead
     share = excess[point] / (excess[point] - excess[point + 1]) if excess[point] > 0 > excess[point + 1] else 0.5
     return low + (point + share) * (high - low) / (_POINTS - 1)

@@ -21,7 +21,9 @@ def smooth_cdf(values: Floats, patients: Floats) -> Floats:
     if last > 1:
         first_gap, last_gap = knots[0, 2] - knots[0, 1], knots[0, last] - knots[0, last - 1]
     else:  # a group with one value borrows the finest gap of both groups
-        first_gap = last_gap = (values[1:] - values[:-1]).min() if len(values) > 1 else 1.0
+        first_gap = last_gap = np.inf if len(values) > 1 else 1.0
+        for k in range(1, len(values)):
+            first_gap = last_gap = min(last_gap, values[k] - values[k - 1])
     knots[0, 0], knots[1, 0] = knots[0, 1] - first_gap / 2, 0.0
     knots[0, last + 1], knots[1, last + 1] = knots[0, last] + last_gap / 2, 1.0
     return knots[:, : last + 2]

@@ -1,12 +1,23 @@
 """Import and compile behind the first page, so that no click waits for either."""
 
+import subprocess
+import sys
 import threading
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from medsel_core.analysis.catalogue import METHODS
 
 _imported = threading.Event()
 _started = threading.Lock()
+
+
+def compile_ahead() -> None:
+    """A second process fills numba's cache for the later methods, so that a first start compiles on two cores."""
+    command = [sys.executable, "-m", "medsel_core.analysis.exercise", "rules", "genetic", "neurofuzzy"]
+    run = partial(subprocess.run, command, cwd=Path(__file__).parents[2], capture_output=True)
+    threading.Thread(target=run, name="medsel-compile", daemon=True).start()
 
 
 def start() -> None:

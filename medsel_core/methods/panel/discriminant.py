@@ -14,9 +14,9 @@ _RIDGE = 1e-8  # lets twin columns be solved without shrinkage
 
 
 @kernel
-def _solve(covariance: Floats, difference: Floats, starts: Ints, subsets: Ints) -> Floats:
+def _solve(covariance: Floats, difference: Floats, starts: Ints, subsets: Ints, widest: int) -> Floats:
+    """No subset has more columns than `widest`."""
     weights = np.zeros((len(subsets), len(difference)))
-    widest = min(subsets.shape[1] * (starts[1:] - starts[:-1]).max(), len(difference))
     columns, lower, x = np.empty(widest, np.int64), np.empty((widest, widest)), np.empty(widest)
     for s in range(len(subsets)):
         n = 0
@@ -67,7 +67,8 @@ class Discriminants:
 
     def weights(self, subsets: Ints) -> Floats:
         """Subsets by prepared columns, on the scale of log-odds; zero outside the subset."""
-        return _solve(self._covariance, self.difference, self._starts, for_kernel(subsets, np.int64))
+        widest = min(subsets.shape[1] * int(np.diff(self._starts).max()), len(self.difference))
+        return _solve(self._covariance, self.difference, self._starts, for_kernel(subsets, np.int64), widest)
 
     def centred(self, values: Floats) -> Floats:
         """Prepared columns by rows, so that `weights @ centred` is 0 midway between the groups."""

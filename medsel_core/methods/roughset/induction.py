@@ -90,7 +90,7 @@ def _grow(by_block: Bools, right: Ints, wrong: Ints, seeds: Ints, allowed: int, 
             # FOIL's information gain (Quinlan, 1990).
             merits[k] = rights[k] * np.log(rights[k] / size / all_right * (all_right + all_wrong)) if helps else -np.inf
         while len(seeds):
-            best = 0
+            best = int(np.int64(0))  # a literal would compile `_part` a second time
             for k in range(steps):
                 best = k if merits[k] > merits[best] else best
             if merits[best] == -np.inf:
