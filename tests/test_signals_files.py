@@ -37,8 +37,11 @@ def test_every_format_and_unit_gives_the_same_features(tmp_path):
     np.savetxt(tmp_path / "c.txt", ECG)
     write_edf(tmp_path / "d.EDF", {"II": ECG * 1000}, unit="uV")
     write_wfdb(tmp_path, "e", ECG)
+    microvolts = pd.DataFrame({"II (µV)": ECG * 1000})
+    microvolts.to_csv(tmp_path / "f.txt", sep="\t", encoding="utf-16")
+    microvolts.to_csv(tmp_path / "g.csv", sep=";", decimal=",", index=False, encoding="cp1252")
     table = table_of("ecg", *sorted(tmp_path.iterdir()), rate=250)
-    assert table.patient.tolist() == list("aabbccddee") and table.window_start_s.tolist() == [0, 60] * 5
+    assert table.patient.tolist() == list("aabbccddeeffgg") and table.window_start_s.tolist() == [0, 60] * 7
     for _, rows in table.groupby("patient"):
         assert np.allclose(rows[list(pwave.FEATURES)], table.loc[:1, list(pwave.FEATURES)], rtol=0.02)
 

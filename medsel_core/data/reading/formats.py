@@ -38,7 +38,7 @@ def read_columns(name: str, content: bytes, options: ReadOptions, ledger: Ledger
         raise
     except Exception:  # the parser's own message may quote a patient's row
         raise InputError(
-            f"{name} could not be read: it is cut short, protected by a password or not really a .{extension} file; "
-            "save it again, without a password, as CSV or xlsx."
+            f"{name} could not be read: it is cut short, protected by a password, far too large or not really a "
+            f".{extension} file; save the table alone, without a password, as CSV or xlsx."
         ) from None
     return find_table(grid, options, ledger)

@@ -12,20 +12,15 @@ from medsel_core.data.reading.grids import Grid, pack
 from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.table import Layout
 from medsel_core.errors import InputError
+from medsel_core.text_files import encoding_of, separator_of
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-_SNIFFED_CHARACTERS = 8_000
 
 
 def decode(content: bytes, options: ReadOptions, ledger: Ledger) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    import chardet
-
     limits.check_shape(rows=max(content.count(b"\n"), content.count(b"\r")), margin=limits.MARGIN)
-    encoding = (
-        options.encoding or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
-    )
+    encoding = options.encoding or encoding_of(content)
     if encoding is None:
         raise InputError(
             "The file is named as text but holds something else; give it its true extension, such as .xlsx."
@@ -42,14 +37,11 @@ def decode(content: bytes, options: ReadOptions, ledger: Ledger) -> tuple[str, s
 
 
 def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledger) -> Grid:
-    from clevercsv import Detector
-
     text, encoding = decode(content, options, ledger)
     separator: str | None = options.separator
     if separator is None:
         offered = {mark: name for name, mark in _SEPARATORS.items() if name != "space" or extension in ("txt", "dat")}
-        dialect = Detector().detect(text[:_SNIFFED_CHARACTERS], delimiters=list(offered))
-        separator = offered.get((dialect and dialect.delimiter) or ",", "comma")
+        separator = offered.get(separator_of(text, offered) or ",", "comma")
     separators = text.count(_SEPARATORS[separator])
     limits.check_shape(cells=separators)
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=_SEPARATORS[separator], skipinitialspace=True)

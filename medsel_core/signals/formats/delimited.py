@@ -11,6 +11,7 @@ from medsel_core.arrays import Floats, Ints
 from medsel_core.errors import InputError
 from medsel_core.signals.options import Options
 from medsel_core.signals.recording import Recording, Signal
+from medsel_core.text_files import encoding_of, separator_of
 from medsel_core.wording import listing, number
 
 _TIME = re.compile(r"(elapsed[\W_]*)?(t|times?|timestamp|seconds|sec|ms)([\W_]+(s|secs?|seconds|ms))?\W*", re.I)
@@ -47,8 +48,11 @@ def open_csv(name: str, content: bytes, options: Options) -> Recording:
 
 
 def _layout(content: bytes) -> dict[str, Any]:
-    first = content[:20_000].decode("utf-8-sig", "replace").splitlines()[0]
-    separator = next((each for each in "\t;," if each in first), ";")
+    encoding = encoding_of(content) or "utf-8"
+    head = content[:20_000].decode(encoding, "ignore").removeprefix("\ufeff")
+    first = head.splitlines()[0]
+    # Below a lone name, commas are decimal ones.
+    separator = separator_of(head, [mark for mark in "\t;," if mark in first] or ";") or ";"
     cells = first.split(separator)
     has_names = not all(re.fullmatch(r"[-+\d.,eE\s]*", cell) for cell in cells)
     return {
@@ -58,7 +62,7 @@ def _layout(content: bytes) -> dict[str, Any]:
         "names": None if has_names else [str(place) for place in range(1, len(cells) + 1)],
         "skip_blank_lines": False,  # a blank line is a missing sample
         "index_col": False,
-        "encoding": "latin-1" if "\ufffd" in first else "utf-8",
+        "encoding": encoding,
     }
 
 
