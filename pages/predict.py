@@ -68,7 +68,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
         return
     scored = computed(
         "scoring",
-        (table.name, table.fingerprint, model.predictor, model.labels),
+        (table.name, table.fingerprint, model.predictor, model.labels, result is None),
         lambda: score_table(model, table, result.cohort.X if result else None),
         "Scoring",
     )

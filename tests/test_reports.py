@@ -13,8 +13,12 @@ from medsel_core import InputError, load_model, read_table
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.result import run
-from medsel_core.data.examples import stroke_school
+from medsel_core.data.cohort import build_cohort
+from medsel_core.data.examples import EXAMPLES, stroke_school
+from medsel_core.data.reading import ReadOptions, reread
 from medsel_core.export.card import card
+from medsel_core.export.reports.model import model_report
+from medsel_core.export.tables import csv_bytes
 from tests.cohorts import cohort_of, planted
 from tests.test_cutoff import follow
 from tests.test_panel import score_by_hand
@@ -130,3 +134,18 @@ def test_a_card_is_refused_rather_than_cut_short_and_warns_of_chance():
     with pytest.raises(InputError, match="too long for one readable page"):
         card(freeze(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)})))
     assert b"do not use it for patients" in card(freeze(run(METHODS["cutoff"], cohort_of(X.iloc[:, :1], np.sort(y)))))
+
+
+def test_the_command_of_an_examples_report_keeps_what_the_user_overruled(medsel, tmp_path, monkeypatch):
+    overruled = ReadOptions(
+        kinds={"vessels on fluoroscopy": "category"},
+        units={"vessels on fluoroscopy": "n"},
+        orders={"sex": ("male", "female")},
+    )
+    table = reread(EXAMPLES["cleveland"].load(), overruled)
+    result = run(METHODS["panel"], build_cohort(table, EXAMPLES["cleveland"].roles))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_bytes(csv_bytes(table.frame))
+    (tmp_path / "report.html").write_bytes(model_report(result))
+    again = medsel(*shlex.split(code_lines(tmp_path / "report.html")[-1])[1:], "--json")
+    assert (again["fingerprint"], again["validated"]["auc"]) == (table.fingerprint, result.validated.auc.value)

@@ -67,9 +67,9 @@ def comparison_table(comparison: Comparison) -> pd.DataFrame:
             "Apparent AUC": two_places(result.apparent.auc.value or 0),
             "AUC less logistic's": differences[name].text("{:+.3f}".format) if name in differences else "–",
             "Measurements": comparison.size(name),
-            "Sensitivity": percent(performance.forced.sensitivity.value or 0),
-            "Specificity": percent(performance.forced.specificity.value or 0),
-            "Decided": percent(performance.answers.coverage.value or 0),
+            "Sensitivity": performance.forced.sensitivity.alone.text(percent),
+            "Specificity": performance.forced.specificity.alone.text(percent),
+            "Decided": performance.answers.coverage.alone.text(percent),
         }
         for name, result in comparison.results.items()
         if (performance := result.validated)

@@ -19,6 +19,11 @@ class Estimate:
     def undefined(cls, reason: str) -> "Estimate":
         return cls(None, reason=reason)
 
+    @property
+    def alone(self) -> "Estimate":
+        """Without its interval."""
+        return Estimate(self.value, reason=self.reason)
+
     def text(self, style: Callable[[float], str] = number) -> str:
         if self.value is None:
             return f"undefined: {self.reason}"

@@ -12,7 +12,6 @@ from medsel_core.analysis.result import Result, fit, validate
 from medsel_core.data.cohort import Cohort
 from medsel_core.figures.performance import result_calibration_figure, roc_figure, stability_figure
 from medsel_core.stats.bootstrap import roc_band
-from medsel_core.stats.estimate import Estimate
 from medsel_core.ui.background import NotYet, computed
 from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table, title_row
 from medsel_core.ui.remembered import remembered
@@ -104,7 +103,7 @@ def _show_metrics(result: Result) -> None:
         pairs[i // 2].metric(
             f"{name}, {kind}",
             plain(style(held_out.value)) if held_out and held_out.value is not None else "–",
-            delta_description=plain(f"apparent {Estimate(apparent.value, reason=apparent.reason).text(style)}"),
+            delta_description=plain(f"apparent {apparent.alone.text(style)}"),
             help=meaning,
             border=True,
         )

@@ -12,6 +12,7 @@ import pandas as pd
 from medsel_core import __version__
 from medsel_core.data.baseline import baseline_table
 from medsel_core.data.cohort import Cohort
+from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.table import Table
 from medsel_core.export.document import Block, Bullets, Code, Grid
 from medsel_core.settings import declared, typed
@@ -74,11 +75,22 @@ def settings_grid(owner: type, settings: Mapping[str, Any]) -> Grid:
     return Grid("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]))
 
 
+def _lost_in_csv(table: Table) -> ReadOptions:
+    """The user's choices that the saved table does not show. Codes for missing and units are already applied."""
+
+    def renamed(chosen: Mapping[str, Any]) -> dict[str, Any]:
+        return {how.name: chosen[how.plain_name] for how in table.cleaning.columns if how.plain_name in chosen}
+
+    options = table.options
+    return ReadOptions(kinds=renamed(options.kinds), real=renamed(options.real), orders=renamed(options.orders))
+
+
 def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
     """`verb` is the command before the file name, and `options` what follows it."""
     has_file = table.source is not None
-    file = [f"./{table.name}" if table.name.startswith("-") else table.name, *table.options.arguments()]
-    command = shlex.join(["medsel", *verb, *(file if has_file else [UNSAVED_TABLE]), *options, f"--seed={seed}"])
+    name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
+    file = [f"./{name}" if name.startswith("-") else name, *reading.arguments()]
+    command = shlex.join(["medsel", *verb, *file, *options, f"--seed={seed}"])
     where = (
         "In the folder of the file, run:"
         if has_file
