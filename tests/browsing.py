@@ -13,6 +13,19 @@ from playwright.sync_api import expect, sync_playwright
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE_MS = 90_000  # a fresh machine compiles the kernels first
 expect.set_options(timeout=PATIENCE_MS)
+_NAVIGATE = "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')) }"
+# An action that starts no run cannot be told from one whose run is late, so without a run the wait is longer.
+_SETTLE = """async patience => {
+    const one = css => document.querySelector(css), start = performance.now();
+    let quiet = 0, wasBusy = false;
+    while (quiet < (wasBusy ? 5 : 16)) {
+        if (performance.now() - start > patience) throw 'the page never settled';
+        const isIdle = one('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning' && one('h1')
+            && !one('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]');
+        [quiet, wasBusy] = isIdle ? [quiet + 1, wasBusy] : [0, true];
+        await new Promise(resolve => setTimeout(resolve, 25));
+    }
+}"""
 
 
 def free_port():
@@ -61,20 +74,22 @@ class Visitor:
         self.page.set_default_timeout(PATIENCE_MS)
 
     def go(self, path=""):
-        self.page.goto(f"{self.address}/{path}")
+        """Within the app once it is loaded, as the browser's Back button does; that is far quicker than a load."""
+        if self.page.url == "about:blank" or "?" in path:
+            self.page.goto(f"{self.address}/{path}")
+        else:
+            self.page.evaluate(_NAVIGATE, f"/{path}")
+        return self.settle()
+
+    def refresh(self):
+        self.page.reload()
         return self.settle()
 
     def settle(self):
         """Wait until nothing is running, in the page or behind it."""
-        idle = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-            && !!document.querySelector('h1')
-            && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
-        quiet, deadline = 0, time.monotonic() + PATIENCE_MS / 1000
-        while quiet < 4:
-            assert time.monotonic() < deadline, "the page never settled"
-            self.page.wait_for_timeout(100)
-            quiet = quiet + 1 if self.page.evaluate(idle) else 0
-        assert "fault of its own" not in self.text and "encountered an error" not in self.text
+        self.page.evaluate(_SETTLE, PATIENCE_MS)
+        text = self.text
+        assert "fault of its own" not in text and "encountered an error" not in text
         return self
 
     @property

@@ -21,7 +21,7 @@ def test_own_limits_drive_the_numbers_and_outlive_a_refresh_but_not_a_new_table(
     found = f"{(cohort.X['age (years)'][cohort.outcomes.ill] >= 60).sum()} of 139"
     visitor.example().go("markers").choose("Marker", "age (years)").click("Move or round the limits")
     visitor.type("Cut-off", 60).sees("cut at 60.").click("Accuracy").sees(found)
-    visitor.go("panels").go("markers").sees("cut at 60.").sees(found)
+    visitor.go("panels").refresh().go("markers").sees("cut at 60.").sees(found)
     visitor.go().click("Open another table").click("Magnetocardiography (simulated)").go("markers").sees("ischaemia")
     assert "cut at 60." not in visitor.text
 

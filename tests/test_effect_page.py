@@ -11,7 +11,7 @@ def test_the_periodontal_trial(visitor, shared):
     visitor.click("J before and after")
     assert "pocket_depth_mm 659 1.000 1.171 1.171" in " ".join(visitor.text.split())
     visitor.click("Dropouts").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
-    visitor.choose("Lower is better", "plaque_index").go("effectiveness").sees("the programme improved 1 and lowered 9")
+    visitor.choose("Lower is better", "plaque_index").refresh().sees("the programme improved 1 and lowered 9")
 
 
 def test_a_wide_table_with_a_pair_changed_by_hand(visitor, tmp_path):

@@ -17,8 +17,7 @@ def validated_auc(visitor, path):
     return float(visitor.page.get_by_test_id("stMetricValue").first.inner_text())
 
 
-@pytest.mark.parametrize("path", ["neurofuzzy"])
-def test_from_ecg_to_a_validated_result(visitor, tmp_path, path):
+def test_from_ecg_to_a_validated_result(visitor, tmp_path):
     for n in range(10):
         minutes = [ecg(90 + 35 * (n % 2) + n, seed=n), ecg(seed=n, fibrillation=True), ecg(92 + 35 * (n % 2), seed=n)]
         write_wfdb(tmp_path, f"p{n}", np.concatenate(minutes))
@@ -31,15 +30,14 @@ def test_from_ecg_to_a_validated_result(visitor, tmp_path, path):
     visitor.click("Use as data").click("ill (10 rows)").sees(
         "10 patients, 5 of them with label = ill, and 4 measurements"
     )
-    assert validated_auc(visitor, path) > 0.9
+    assert validated_auc(visitor, "neurofuzzy") > 0.9
 
     visitor.go("recordings").sees("20 of 30 minutes")
     assert visitor.page.get_by_label(plain("Label of p1.hea")).input_value() == "ill"
     assert "minutes could be measured" not in visitor.click("Remove recordings").text
 
 
-@pytest.mark.parametrize("path", ["rules"])
-def test_from_eeg_to_a_validated_result(visitor, tmp_path, path):
+def test_from_eeg_to_a_validated_result(visitor, tmp_path):
     for n in range(6):
         states = [eeg({10: 10, 22: 8}, 6, seconds=30, seed=n), eeg({1.5: 60, 11: 25}, 4, seconds=30, seed=n)]
         channels = {"Marker": np.zeros(15000), "Fz": np.concatenate(states)}
@@ -48,7 +46,7 @@ def test_from_eeg_to_a_validated_result(visitor, tmp_path, path):
     visitor.settle().upload(*sorted(tmp_path.iterdir())).sees("Channel Marker of p0.edf is flat")
     visitor.choose("Channel", "Fz").sees("36 of 36 epochs could be measured, from 6 patients.").sees("Frequency (Hz)")
     visitor.click("Use as data").click("anaesthetised (18 rows)").sees("6 patients")
-    assert validated_auc(visitor, path) > 0.9
+    assert validated_auc(visitor, "rules") > 0.9
 
 
 def test_without_the_libraries_the_page_gives_the_install_line(monkeypatch):
