@@ -87,7 +87,7 @@ if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed)
         study().results[f"compared {name}"] = result
         study().record(trial_of(result))
     if recommended := comparison.recommended(margin):
-        study().choices.setdefault("model", f"compared {recommended}")
+        study().choices["model"] = f"compared {recommended}"
     show_answer(statements.recommendation(comparison, margin))
     test = show_permutations(comparison, shuffles) if shuffles else None
     if not shuffles:

@@ -24,6 +24,7 @@ from medsel_core.ui.display import (
 )
 from medsel_core.ui.new_patients import new_patients
 from medsel_core.ui.one_patient import show_one_patient
+from medsel_core.ui.read_options import without_flags
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import validated_behind
 from medsel_core.ui.saving import offer_card, offer_result
@@ -63,18 +64,18 @@ def choose_model() -> tuple[FrozenModel | None, Result | None]:
 
 
 def show_file(model: FrozenModel, result: Result | None) -> None:
-    table = new_patients(model.cleaning)
+    table = new_patients(model)
     if table is None:
         return
     scored = computed(
         "scoring",
-        (table.name, table.fingerprint, model.predictor, model.labels, result is None),
+        (table.name, table.fingerprint, table.suspects, model.predictor, model.labels, result is None),
         lambda: score_table(model, table, result.cohort.X if result else None),
         "Scoring",
     )
     if scored is None:
         return
-    show_cautions([*table.cautions, *(suspect.note for suspect in table.suspects), *scored.notes[len(table.notes) :]])
+    show_cautions([*map(without_flags, table.cautions), *scored.cautions])
     if scored.external:
         show_external(scored.external, model, result)
     show_answer(statements.scored_sentence(scored))

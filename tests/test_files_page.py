@@ -47,3 +47,14 @@ def test_the_data_page_needs_no_heavy_import():
     imports = ", ".join(f"medsel_core.{name}" for name in modules.split())
     probe = f"import sys, {imports}; print(sorted({{'scipy', 'sklearn'}} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "[]"
+
+
+def test_another_clinics_file_is_matched_to_the_model_last_seen(visitor, tmp_path, cleveland):
+    table = pd.read_csv(cleveland[0]).head(40).rename(columns={"thallium scan": "Perfusion"})
+    table.loc[:2, "vessels on fluoroscopy"] = -9
+    table.replace({"asymptomatic": "silent"}).to_csv(tmp_path / "new.csv", index=False)
+    visitor.example().go("markers").go("panels").slide("Most markers", -7).go("predict").sees("A panel of 3")
+    visitor.click("A file of patients").upload(tmp_path / "new.csv", nth=1).sees("The model needs thallium scan")
+    visitor.choose("Column for thallium scan", "Perfusion").sees("does not know “silent”")
+    visitor.choose("in chest pain is", "asymptomatic").sees("No decision in 3 rows").click("Declare missing")
+    assert "No decision" not in visitor.sees("40 rows scored").text

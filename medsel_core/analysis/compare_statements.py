@@ -13,7 +13,6 @@ from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
 
-_CASES_FOR_A_CANDIDATE = 10
 _MOST_SUBGROUPS = 12
 
 
@@ -48,14 +47,7 @@ def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
     notes = [f"{METHODS[name].title} has no result. {why}" for name, why in comparison.failures.items()]
     leaders = dict.fromkeys(filter(None, [comparison.recommended(margin), comparison.best]))
     notes += dict.fromkeys(note for name in leaders for note in comparison.results[name].cautions)
-    outcomes, candidates = comparison.cohort.outcomes, len(comparison.cohort.X.columns)
-    if (fewest := min(outcomes.cases, outcomes.controls)) < _CASES_FOR_A_CANDIDATE * candidates:
-        notes.append(
-            f"There are few cases for so many candidates: {fewest:,} in the smaller group for {candidates:,} "
-            f"measurements, where {_CASES_FOR_A_CANDIDATE} for each is a usual minimum. Expect the choice of "
-            "measurements to change in another sample."
-        )
-    return notes
+    return [*notes, *comparison.cohort.few_cases]
 
 
 def comparison_table(comparison: Comparison) -> pd.DataFrame:

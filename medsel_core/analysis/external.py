@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel, rows_digest
+from medsel_core.analysis.matching import unknown_levels, unknown_sentence
 from medsel_core.data.copies import rows_in_common
 from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Outcomes
@@ -21,19 +22,22 @@ class ExternalValidation:
     performance: Performance
     intercept: float
     slope: float
+    notes: tuple[str, ...]  # who was left out or undecided; these go wherever the figures go
 
 
 def validate_externally(
     model: FrozenModel, table: Table, assessment: Assessment, training: pd.DataFrame | None
-) -> tuple[ExternalValidation | None, tuple[str, ...]]:
+) -> ExternalValidation | None:
     """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
-        return None, ()
+        return None
     if rows_digest(table.frame, model.predictor) == model.derivation.rows_digest:
         raise InputError("They are the patients that it was made from.")
     if training is not None and (shared := rows_in_common(training, table.frame)):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles
+    if unknown := unknown_levels(model, table).get(roles.outcome):  # leaving them out could drop the hard cases
+        raise InputError(unknown_sentence(roles.outcome, unknown))
     known = replace(
         roles,
         negative=roles.negative or (None if roles.threshold is not None else model.labels.levels[0]),
@@ -42,4 +46,4 @@ def validate_externally(
     analysed = outcome_rows(table, known)
     judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
     line = calibration_line(judged.risk, outcomes)
-    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line), analysed.notes
+    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line, analysed.notes)

@@ -1,7 +1,7 @@
 """A model on its own, away from the patients that it came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,12 @@ import pandas as pd
 
 from medsel_core.analysis.catalogue import METHODS, Method
 from medsel_core.analysis.result import Result
+from medsel_core.data.cleaning import Cleaning, ColumnCleaning
 from medsel_core.data.copies import row_hashes
 from medsel_core.data.kinds import MOST_LEVELS, PATIENT_NAME
 from medsel_core.data.outcomes import Labels
-from medsel_core.data.reading import Cleaning
-from medsel_core.data.roles import Roles
+from medsel_core.data.roles import Roles, levels_of
+from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
@@ -53,8 +54,16 @@ class FrozenModel:
     derivation: Derivation | None = None  # None for a model that was fitted in Python
 
     @property
-    def cleaning(self) -> Cleaning | None:
-        return self.derivation.cleaning if self.derivation else None
+    def cleaning(self) -> Cleaning:
+        """How to read new patients. A model from Python knows only its columns' kinds and levels."""
+        if self.derivation:
+            return self.derivation.cleaning
+        return Cleaning(
+            tuple(
+                ColumnCleaning(f.name, f.name, "number" if f.levels is None else "category", levels=f.levels or ())
+                for f in self.predictor.features
+            )
+        )
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -91,7 +100,7 @@ def freeze(result: Result) -> FrozenModel:
         cohort.outcomes.patients,
         cohort.outcomes.cases,
         roles,
-        table.cleaning.only([*names, roles.outcome]),
+        Cleaning((*table.cleaning.only(names).columns, *_outcome_cleaning(table, roles))),
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
@@ -109,6 +118,14 @@ def freeze(result: Result) -> FrozenModel:
         True,
         derivation,
     )
+
+
+def _outcome_cleaning(table: Table, roles: Roles) -> tuple[ColumnCleaning, ...]:
+    """Codes such as 0 and 1 are kept as levels, so that a new file's other codes are noticed."""
+    kept, levels = table.cleaning.only([roles.outcome]).columns, tuple(levels_of(table.frame[roles.outcome]))
+    if roles.threshold is not None or table.kinds[roles.outcome] != "number" or len(levels) > MOST_LEVELS:
+        return kept
+    return tuple(replace(how, kind="category", levels=levels) for how in kept)
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:

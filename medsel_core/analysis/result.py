@@ -1,5 +1,6 @@
 """Fit a method to a cohort, then validate it. Screen, JSON and report all read the same result."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -74,10 +75,8 @@ class Result:
     def selection_shares(self) -> dict[str, float]:
         """How often each measurement was chosen across the folds, commonest first."""
         folds = self.validation.folds if self.validation else ()
-        chosen = [feature.name for fold in folds for feature in fold.model.features]
-        return dict(
-            sorted(((name, chosen.count(name) / len(folds)) for name in dict.fromkeys(chosen)), key=lambda x: -x[1])
-        )
+        chosen = Counter(name for fold in folds for name in fold.model.names)
+        return {name: times / len(folds) for name, times in chosen.most_common()}
 
 
 def learn(method: Method, settings: Mapping[str, Any], seed: int, sample: Sample) -> Predictor:

@@ -1,50 +1,70 @@
 """Why a scored row is undecided, and what was unusual about it."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature
 from medsel_core.methods.predictor import Predictor
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.wording import exact, listing
 
-_FINE, _MISSING, _UNKNOWN, _OUTSIDE = range(4)
+# From the fourth on, a value is in doubt: the patient has a finding, and the model cannot tell what it is.
+_FINE, _OUTSIDE, _MISSING, _UNKNOWN, _SUSPECT = _KINDS = range(5)
 
 
-def row_notes(predictor: Predictor, frame: pd.DataFrame, values: Floats, verdict: Ints) -> pd.Categorical:
-    """Rows with the same troubles share one sentence, which keeps a million rows quick."""
-    troubles = [_trouble(feature, frame[feature.name], values[:, j]) for j, feature in enumerate(predictor.features)]
-    pattern = (verdict == UNDECIDED).astype(np.int64)
-    for trouble in troubles:
-        pattern = pd.factorize(pattern * 4 + trouble)[0] if trouble.any() else pattern
-    _, first_rows, pattern = np.unique(pattern, return_index=True, return_inverse=True)
-    found = np.array([trouble[first_rows] for trouble in troubles]).T.reshape(len(first_rows), -1).tolist()
-    texts = [_note(predictor, *each) for each in zip(found, verdict[first_rows] == UNDECIDED, strict=True)]
-    codes, distinct = pd.factorize(np.array(texts, dtype=object))
-    return pd.Categorical.from_codes(codes[pattern], distinct)
+@dataclass(frozen=True, eq=False)
+class Troubles:
+    predictor: Predictor
+    kinds: Ints  # features by rows
 
+    @classmethod
+    def of(
+        cls, predictor: Predictor, frame: pd.DataFrame, values: Floats, suspects: Mapping[str, Sequence[float]]
+    ) -> "Troubles":
+        """A suspect value within the training range is one that the model has met."""
+        kinds = np.empty(values.shape[::-1], np.int8)
+        is_unknown = predictor.unknown_levels(values, frame[predictor.names].notna().to_numpy(bool))
+        for j, (feature, x) in enumerate(zip(predictor.features, values.T, strict=True)):
+            is_outside = (feature.levels is None) & ((x < feature.low) | (x > feature.high))
+            is_suspect = is_outside & np.isin(x, suspects.get(feature.name, ()))
+            found = [is_unknown[:, j], is_suspect, np.isnan(x), is_outside]
+            kinds[j] = np.select(found, [_UNKNOWN, _SUSPECT, _MISSING, _OUTSIDE], _FINE)
+        return cls(predictor, kinds)
 
-def _trouble(feature: Feature, column: pd.Series, values: Floats) -> Ints:
-    outside = (feature.levels is None) & ((values < feature.low) | (values > feature.high))
-    return np.select([column.isna(), np.isnan(values), outside], [_MISSING, _UNKNOWN, _OUTSIDE], _FINE).astype(np.int8)
+    @cached_property
+    def in_doubt(self) -> Bools:
+        return np.asarray((self.kinds >= _UNKNOWN).any(axis=0))
 
+    def notes(self, verdict: Ints) -> pd.Categorical:
+        """Rows with the same troubles share one sentence, which keeps a million rows quick."""
+        pattern = (verdict == UNDECIDED).astype(np.int64)
+        for kinds in self.kinds:
+            pattern = pd.factorize(pattern * len(_KINDS) + kinds)[0] if kinds.any() else pattern
+        _, first_rows, pattern = np.unique(pattern, return_index=True, return_inverse=True)
+        texts = list(map(self._note, self.kinds[:, first_rows].T.tolist(), verdict[first_rows] == UNDECIDED))
+        codes, distinct = pd.factorize(np.array(texts, dtype=object))
+        return pd.Categorical.from_codes(codes[pattern], distinct)
 
-def _note(predictor: Predictor, troubles: list[int], is_undecided: bool) -> str:
-    missing, unknown, outside = (
-        [feature for feature, found in zip(predictor.features, troubles, strict=True) if found == kind]
-        for kind in (_MISSING, _UNKNOWN, _OUTSIDE)
-    )
-    gaps = [f"{listing((f.name for f in missing), 30)} {'is' if len(missing) == 1 else 'are'} missing"] * bool(missing)
-    gaps += [
-        f"{f.name} {'has a category not seen in training' if f.levels else 'is not a usable number'}" for f in unknown
-    ]
-    if len(troubles) - len(missing) - len(unknown) < predictor.fewest_known:
-        return f"no decision, as {'; '.join(gaps)}"
-    parts = [predictor.undecided_note] if is_undecided else []
-    if gaps:
-        parts.append(f"{' and '.join(gaps)}, so {predictor.gap_note}")
-    return "; ".join([*parts, *map(_outside, outside)])
+    def _note(self, kinds: list[int], is_undecided: bool) -> str:
+        predictor = self.predictor
+        outside, missing, unknown, suspect = (
+            [feature for feature, found in zip(predictor.features, kinds, strict=True) if found == kind]
+            for kind in _KINDS[1:]
+        )
+        gaps = f"{listing((f.name for f in missing), 30)} {'is' if len(missing) == 1 else 'are'} missing"
+        obstacles = [f"{feature.name} has a category not seen in training" for feature in unknown]
+        obstacles += [f"{feature.name} looks like a code for missing, or a slip" for feature in suspect]
+        if len(kinds) - len(missing) < predictor.fewest_known:
+            obstacles.append(gaps)
+        if obstacles:
+            return f"no decision, as {'; '.join(obstacles)}"
+        parts = [predictor.undecided_note] * bool(is_undecided) + [f"{gaps}, so {predictor.gap_note}"] * bool(missing)
+        return "; ".join([*parts, *map(_outside, outside)])
 
 
 def _outside(feature: Feature) -> str:

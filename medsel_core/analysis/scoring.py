@@ -1,46 +1,68 @@
 """Score new patients with a frozen model. Every row gets a result or a named reason."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from medsel_core.analysis.external import ExternalValidation, validate_externally
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.row_notes import row_notes
+from medsel_core.analysis.matching import unknown_levels, unknown_sentence
+from medsel_core.analysis.row_notes import Troubles
 from medsel_core.data.features import encode
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
+from medsel_core.wording import plural
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
     rows: pd.DataFrame  # identifiers, `decision`, `risk` and `note`, in the file's order
     external: ExternalValidation | None
-    notes: tuple[str, ...]
+    cautions: tuple[str, ...]  # beyond the table's own
+    notes: tuple[str, ...]  # the table's ledger, and then the cautions
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """With the `training` predictors at hand, rows that repeat them are not accepted as external."""
-    assessment, rows = score_rows(model, table.frame)
+    names = model.predictor.names
+    suspects: dict[str, list[float]] = {}
+    for name, suspect in table.suspects_in(names):
+        suspects.setdefault(name, []).extend(map(float, suspect.values))
+    assessment, rows, in_doubt = score_rows(model, table.frame, suspects)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
     rows = pd.concat([pd.Series(np.arange(len(rows)) + 1, name="row"), table.frame[identifiers], rows], axis=1)
+
+    withheld = [f"No decision in {plural(in_doubt, 'row')}, for an unknown level or a suspect value."] * bool(in_doubt)
+    cautions = [
+        *withheld,
+        *(unknown_sentence(*each) for each in unknown_levels(model, table).items() if each[0] in names),
+    ]
     try:
-        external, notes = validate_externally(model, table, assessment, training)
+        if external := validate_externally(model, table, assessment, training):
+            cautions += external.notes
+            external = replace(external, notes=(*external.notes, *withheld))
     except InputError as error:
-        external, notes = None, (f"The rows are scored, but cannot validate the model. {error}",)
-    return Scored(rows, external, (*table.notes, *notes))
+        external = None
+        cautions.append(f"The rows are scored, but cannot validate the model. {error}")
+    return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
 
 
-def score_rows(model: FrozenModel, frame: pd.DataFrame) -> tuple[Assessment, pd.DataFrame]:
+def score_rows(
+    model: FrozenModel, frame: pd.DataFrame, suspects: Mapping[str, Sequence[float]] | None = None
+) -> tuple[Assessment, pd.DataFrame, int]:
+    """The answers, as a table too, and how many rows got none as one of their values is in doubt."""
     predictor = model.predictor
     values = encode(frame, predictor.features)
-    assessment = predictor.assess(values)
+    assessment, troubles = predictor.assess(values), Troubles.of(predictor, frame, values, suspects or {})
+    assessment.verdict[troubles.in_doubt] = UNDECIDED
     names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
     columns = {
         "decision": pd.array(names, dtype="str").take(assessment.verdict),
-        "risk": np.where(predictor.lacks_too_much(values), np.nan, assessment.risk),
-        "note": row_notes(predictor, frame, values, assessment.verdict),
+        "risk": np.where(predictor.lacks_too_much(values) | troubles.in_doubt, np.nan, assessment.risk),
+        "note": troubles.notes(assessment.verdict),
     }
-    return assessment, pd.DataFrame(columns)
+    return assessment, pd.DataFrame(columns), int(troubles.in_doubt.sum())

@@ -14,11 +14,20 @@ def predict(
     model_file: Annotated[Path, Argument(metavar="MODEL", help="A model file that medsel saved.")],
     source: FileOptions,
     destination: Annotated[Path, Option("--output", metavar="OUT.csv", help="Gets decision, risk and note; or .xlsx.")],
+    columns: Annotated[
+        list[tuple[str, str]] | None,
+        Option("--column", metavar="COL FILE_COL", help="The file's column for one of the model's; repeatable."),
+    ] = None,
+    levels: Annotated[
+        list[tuple[str, str, str]] | None,
+        Option("--level", metavar="COL FILE_LEVEL LEVEL", help="The model's level for one of the file's; repeatable."),
+    ] = None,
     card: Card = None,
     as_json: Json = False,
 ) -> None:
     """Score new patients. With outcomes in the file, also validate the model on them."""
     from medsel_core.analysis import statements
+    from medsel_core.analysis.matching import Matching
     from medsel_core.analysis.scoring import score_table
     from medsel_core.cli import output
     from medsel_core.export.card import card as make_card
@@ -31,14 +40,16 @@ def predict(
     model = open_model(model_file)
     if card:
         model.method.check_card()
-    scored = score_table(model, source.table(like=model.cleaning))
+    matching = Matching(dict(columns or ()), {(name, found): level for name, found, level in levels or ()})
+    table = source.table(like=matching.cleaning(model))
+    scored = score_table(model, table)
     write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
     if card:
         write_new(card, make_card(model, [scored.external] if scored.external else []))
     if as_json:
         output.print_json(scored_summary(scored) | {"cautions": model.cautions})
         return
-    output.print_lines([statements.scored_sentence(scored), *model.cautions])
+    output.print_lines([statements.scored_sentence(scored), *model.cautions, *scored.cautions])
     if scored.external:
         output.print_lines(
             [
@@ -47,4 +58,4 @@ def predict(
             ]
         )
         output.print_table(statements.performance_table({"External": scored.external.performance}))
-    output.print_notes(scored.notes)
+    output.print_notes(table.notes)

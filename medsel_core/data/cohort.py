@@ -1,6 +1,6 @@
 """A table and its roles become the patients and predictors that every method sees."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from medsel_core.errors import InputError
 from medsel_core.wording import listing, plural
 
 FEWEST_TO_VALIDATE = 5
+_CASES_FOR_A_CANDIDATE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,17 @@ class Cohort:
             raise InputError(self.too_few)
 
     @property
+    def few_cases(self) -> list[str]:
+        """A caution, if the cohort needs it."""
+        fewest, candidates = min(self.outcomes.cases, self.outcomes.controls), len(self.X.columns)
+        caution = (
+            f"There are few cases for so many candidates: {fewest:,} in the smaller group for "
+            f"{plural(candidates, 'measurement')}, where {_CASES_FOR_A_CANDIDATE} for each is a usual minimum. Expect "
+            "the choice of measurements to change in another sample."
+        )
+        return [caution] if fewest < _CASES_FOR_A_CANDIDATE * candidates else []
+
+    @property
     def exclusion_notes(self) -> list[str]:
         return exclusion_notes(self.left_out)
 
@@ -62,9 +74,10 @@ class Cohort:
         """All that was changed or left out on the way from the file."""
         return (*self.table.notes, *self.notes, *self.exclusion_notes)
 
-    def doubts(self, columns: Iterable[str]) -> list[str]:
-        """Reasons to fear that a model on these columns looks too good."""
-        doubts = list(filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns)))
+    def doubts(self, columns: Sequence[str]) -> list[str]:
+        """Reasons to distrust a model on these columns."""
+        leaks = filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns))
+        doubts = [*self.table.doubts(columns), *leaks]
         return doubts if self.patient_column else [*doubts, *self._repeating_identifiers]
 
     @cached_property

@@ -1,6 +1,7 @@
 """A file once it has been read."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -60,6 +61,17 @@ class Table:
         if len(others := self.frame.drop(columns=numbers.columns).columns):
             digest.update(pd.util.hash_pandas_object(self.frame[others], index=False).to_numpy().tobytes())
         return digest.hexdigest()[:16]
+
+    def suspects_in(self, names: Iterable[str]) -> list[tuple[str, Suspect]]:
+        """Each with the name that its column has in the table."""
+        named = {how.plain_name: how.name for how in self.cleaning.only(names).columns}
+        return [(named[suspect.column], suspect) for suspect in self.suspects if suspect.column in named]
+
+    def doubts(self, names: Iterable[str]) -> list[str]:
+        """A caution for a result that rests on these columns, if they need one."""
+        doubted = listing(dict.fromkeys(name for name, _ in self.suspects_in(names)))
+        advice = "Declare them missing, or keep them as real."
+        return [f"Values that look like codes or slips were used as they stand, in {doubted}. {advice}"] * bool(doubted)
 
     def spelt(self, name: str) -> str:
         """The one column that differs from a typed name in letter case alone, or else the name as typed."""

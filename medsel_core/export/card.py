@@ -29,11 +29,14 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
     rule = model.predictor.lines(labels)
     fewest = model.predictor.fewest_known
     needs = (
-        f"It uses {listing((f.name for f in features), most=30) or 'no measurement'}. "
+        f"It uses {listing(model.predictor.names, most=30) or 'no measurement'}. "
         f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
     )
+    if categories := [f"{f.name}: {listing(f.levels, 30, 'or')}" for f in features if f.levels]:
+        needs += f" So it is for a category other than these. {'; '.join(categories)}."
     trust = statements.trust(origin.validated, labels)
-    outside = [statements.external_sentence(each, labels) for each in external] or ["Not validated externally."]
+    outside = [" ".join([statements.external_sentence(each, labels), *each.notes]) for each in external]
+    outside = outside or ["Not validated externally."]
     warning = (
         [] if origin.validated.beats_chance else ["Not shown to be better than chance: do not use it for patients."]
     )
@@ -42,7 +45,10 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
         "The rule": [Code(rule), needs],
         "How far to trust it": [
             trust,
-            Grid(f"{kind}: patients by answer, with 95% intervals", statements.answers_table(origin.validated, labels)),
+            Grid(
+                f"{kind}: patients by answer, averaged over the repeats, with 95% intervals",
+                statements.answers_table(origin.validated, labels),
+            ),
             "The shares hold only where the outcome is as common as it was here.",
             *map(Lead, outside),
             Bullets(origin.cautions),

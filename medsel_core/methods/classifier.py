@@ -12,7 +12,6 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from medsel_core.arrays import Floats
-from medsel_core.data.features import encode
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -82,7 +81,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     @property
     def selected_features_(self) -> list[str]:
         """The columns that a patient must have measured."""
-        return [feature.name for feature in self.predictor_.features]
+        return self.predictor_.names
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Calibrated probabilities, in the order of `classes_`."""
@@ -119,7 +118,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _assess(self, X: ArrayLike) -> Assessment:
         check_is_fitted(self)
-        return self.predictor_.assess(encode(self._frame(X, reset=False), self.predictor_.features))
+        return self.predictor_.assess_frame(self._frame(X, reset=False))
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         """A frame is matched by column name, so at scoring it needs only the selected features."""

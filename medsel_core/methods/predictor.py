@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.features import Feature
+from medsel_core.data.features import Feature, encode
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
 from medsel_core.methods.cut import Cut
@@ -48,6 +49,10 @@ class Predictor(ABC):
         """Why one patient got their answer."""
 
     @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
     def fewest_known(self) -> int:
         """With fewer of its measurements known, a patient is undecided."""
         return min(len(self.features), 1)
@@ -64,8 +69,22 @@ class Predictor(ABC):
     def lacks_too_much(self, values: Floats) -> Bools:
         return (~np.isnan(values)).sum(axis=1) < self.fewest_known
 
+    def unknown_levels(self, values: Floats, is_given: Bools) -> Bools:
+        """The cells that were filled in, but with a level that training did not show."""
+        return is_given & np.isnan(values) & np.array([each.levels is not None for each in self.features], bool)
+
     def assess_sample(self, sample: Sample) -> Assessment:
-        return self.assess(sample.values_for(self.features))
+        is_given = ~np.isnan(sample.values[:, sample.positions(self.names)])
+        return self._assess_known(sample.values_for(self.features), is_given)
+
+    def assess_frame(self, X: pd.DataFrame) -> Assessment:
+        return self._assess_known(encode(X, self.features), X[self.names].notna().to_numpy(bool))
+
+    def _assess_known(self, values: Floats, is_given: Bools) -> Assessment:
+        """An unknown level may be the worst one misspelt, so it must not pass for a gap and clear the patient."""
+        assessment = self.assess(values)
+        assessment.verdict[self.unknown_levels(values, is_given).any(axis=1)] = UNDECIDED
+        return assessment
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import streamlit as st
 from medsel_core.data.reading import ReadOptions, judged
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
-from medsel_core.ui.display import show_cautions
+from medsel_core.ui.display import say_if_cut_short, show_cautions
 from medsel_core.ui.read_options import ask_about, ask_column, ask_layout, without_flags
 from medsel_core.ui.rereading import read_again
 from medsel_core.ui.text import plain
@@ -29,7 +29,7 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
     asked, error = refused[1:] if refused and refused[0] == scope else (table.options, None)
 
     with top:
-        settled = _ask_suspects(table, scope)
+        settled = ask_suspects(table, table.suspects, scope)
         show_cautions(map(without_flags, table.cautions[:_MOST_RAISED]))
     with st.container():  # always there, so that the expander below stays as the user left it
         _show_ledger(table)
@@ -49,8 +49,8 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
             st.rerun()
 
 
-def _ask_suspects(table: Table, scope: str) -> ReadOptions:
-    options, suspects = table.options, table.suspects
+def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadOptions:
+    options = table.options
 
     def offer(
         label: str, verdict: Literal["missing", "real"], these: Sequence[Suspect], place: object, **more: Any
@@ -77,7 +77,10 @@ def _show_ledger(table: Table) -> None:
     if not (notes := [note for note in table.notes if note not in shown]):
         return
     with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):
-        with st.container(height=220 if len(notes) > 7 else "content", border=False):
-            st.markdown("\n".join(f"- {plain(without_flags(note))}" for note in notes[:_MOST_LISTED]))
-        if len(notes) > _MOST_LISTED:
-            st.caption(f"These are the first {_MOST_LISTED}; a report lists them all.")
+        show_notes(notes)
+
+
+def show_notes(notes: Sequence[str]) -> None:
+    with st.container(height=220 if len(notes) > 7 else "content", border=False):
+        st.markdown("\n".join(f"- {plain(without_flags(note))}" for note in notes[:_MOST_LISTED]))
+    say_if_cut_short(_MOST_LISTED, len(notes), "note")

@@ -1,50 +1,62 @@
 """The file of new patients on the Predict page, read with the cleaning of the model's own file."""
 
+from dataclasses import dataclass, field, replace
+
 import streamlit as st
 
-from medsel_core.data.overrides import FOR_THE_FILE
+from medsel_core.analysis.frozen import FrozenModel
+from medsel_core.analysis.matching import Matching
 from medsel_core.data.reading import EXTENSIONS, Cleaning, ReadOptions, open_bytes
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.background import computed
+from medsel_core.ui.ledger import ask_suspects, show_notes
+from medsel_core.ui.matching import ask_matching
 from medsel_core.ui.read_options import ask_about, ask_layout
 from medsel_core.ui.study import table_bytes
-from medsel_core.ui.uploads import take_upload
+from medsel_core.ui.uploads import Upload, take_upload
 from medsel_core.ui.workspace import study, workspace
 
 _SCOPE = "new patients"
 
 
-def new_patients(cleaning: Cleaning | None) -> Table | None:
-    label = "New patients, in the same columns and units. If the file has the outcome too, it validates the model."
+@dataclass(frozen=True)
+class NewPatients:
+    upload: Upload = field(repr=False)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    matchings: dict[Cleaning, Matching] = field(default_factory=dict)  # for each model that it was tried with
+
+
+def new_patients(model: FrozenModel) -> Table | None:
+    """None until there is a file that holds every measurement of the model."""
+    label = "New patients, measured in the same units. If the file has the outcome too, it validates the model."
     room = workspace()
     if upload := take_upload(label, _SCOPE, list(EXTENSIONS)):
         room.check_room(len(upload[1]))
-        study().new_patients = upload
-        _remember(ReadOptions())
+        study().new_patients = NewPatients(upload)
     file = study().new_patients
     if file is None:
         return None
-    options = ReadOptions(**{name: study().choices[f"{_SCOPE}.{name}"] for name in FOR_THE_FILE})
+    matching = file.matchings.get(model.cleaning, Matching())
+    cleaning = matching.cleaning(model)
 
     def read() -> Table:
-        table = open_bytes(*file, options, cleaning)
+        table = open_bytes(*file.upload, file.options, cleaning)
         room.check_room(table_bytes(table))
         return table
 
-    form = st.expander("How to read it")
-    table, answer = None, options
+    table, options = None, file.options
     try:
-        table = computed(_SCOPE, (file, cleaning, repr(options)), read, "Reading")
+        table = computed(_SCOPE, (file.upload, cleaning, repr(options)), read, "Reading")
     except InputError as error:
-        answer = ask_about(error, options, _SCOPE)
-    with form:
-        answer = ask_layout(answer, table.layout if table else None, _SCOPE)
-    if answer != options:
-        _remember(answer)
+        options = ask_about(error, options, _SCOPE)
+    if table:
+        options = ask_suspects(table, [suspect for _, suspect in table.suspects_in(model.predictor.names)], _SCOPE)
+    matched = ask_matching(model, table, matching)
+    with st.expander("How it is read"):
+        options = ask_layout(options, table.layout if table else None, _SCOPE)
+        show_notes(table.notes if table else ())
+    if (options, matched) != (file.options, matching):
+        study().new_patients = replace(file, options=options, matchings=file.matchings | {model.cleaning: matched})
         st.rerun()
-    return table
-
-
-def _remember(options: ReadOptions) -> None:
-    study().choices.update({f"{_SCOPE}.{name}": getattr(options, name) for name in FOR_THE_FILE})
+    return table if table and set(model.predictor.names) <= set(table.kinds) else None

@@ -37,7 +37,7 @@ def show_one_patient(model: FrozenModel) -> None:
         return
     st.button("Next patient", on_click=_forget_patient)
     frame = pd.DataFrame(entered)
-    assessment, rows = score_rows(model, frame)
+    assessment, rows, _ = score_rows(model, frame)
     show_answer(patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels))
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
 

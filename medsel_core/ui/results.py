@@ -81,6 +81,7 @@ def show_result(result: Result) -> Result:
     show_cautions([*filter(None, [result.cohort.too_few]), *result.cautions])
     _show_metrics(result)
     study().results[result.method.name] = result
+    study().choices["model"] = result.method.name  # Predict opens with the one last seen
     study().record(trial_of(result))
     with title_row():
         offer_result(result)

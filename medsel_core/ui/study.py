@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from medsel_core.data.cohort import Cohort
     from medsel_core.data.roles import Roles
     from medsel_core.data.table import Table
+    from medsel_core.ui.new_patients import NewPatients
 
 _MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 60
 _BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
@@ -44,7 +45,7 @@ class Study:
     history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
     recordings: dict[str, bytes] = field(default_factory=dict)  # uploaded files, by name
     model_file: "tuple[str, FrozenModel] | None" = None
-    new_patients: tuple[str, bytes] | None = None
+    new_patients: "NewPatients | None" = None
     identity: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def __post_init__(self) -> None:
@@ -78,5 +79,5 @@ class Study:
 
     @property
     def footprint(self) -> int:
-        files = [*self.recordings.values(), *(self.new_patients or ())]
+        files = [*self.recordings.values(), *(self.new_patients.upload if self.new_patients else ())]
         return table_bytes(self.table) + sum(map(len, files))

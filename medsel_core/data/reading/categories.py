@@ -24,17 +24,19 @@ def categories(
     """`codes` index `texts`, with one past the end for a gap. `chosen` is the user's order of levels."""
     name = column.name
     sizes = np.bincount(codes, minlength=len(texts) + 1)[:-1].tolist()
-    labels = {code: label for code, label in (column.labels or dict(how.labels)).items() if code != label}
+    labels = _labels(column, how, texts)
     declared = {folded(code) for code in how.missing}
     words: list[str | None] = [labels.get(text, text) for text in texts]
     counts: Counter[str] = Counter()
     for i, (text, n) in enumerate(zip(texts, sizes, strict=True)):
-        if not text or {folded(text), folded(labels.get(text, text))} & declared:
+        label = labels.get(text, text)
+        if not text or {folded(text), folded(label)} & declared:
             words[i] = None
             count_declared(name, n * bool(text), how.missing, ledger)
         else:
-            counts[labels.get(text, text)] += n
-            ledger.count(name, n * (text in labels), "shown by the labels of their codes")
+            counts[label] += n
+            change = "shown by the labels of their codes" if text in column.labels else f"read as “{label}”"
+            ledger.count(name, n * (text in labels), change)
     level_of = spellings(counts, how.levels)
     for word, level in level_of.items():
         ledger.count(name, counts[word] * (word != level), f"in another spelling joined to “{level}”")
@@ -46,6 +48,14 @@ def categories(
     positions = np.array([*(place[level_of[word]] if word else -1 for word in words), -1])[codes]
     how = replace(how, kind="category", levels=tuple(levels), ordered=ordered, labels=tuple(labels.items()))
     return pd.Categorical.from_codes(positions, pd.Index(levels, dtype="str"), ordered), how
+
+
+def _labels(column: RawColumn, how: ColumnCleaning, texts: list[str]) -> dict[str, str]:
+    """The file's own labels for its codes, and on top of them those that a model brings."""
+    brought = {folded(code): level for code, level in how.labels}
+    own = {text: text for text in texts} | column.labels
+    labels = {code: brought.get(folded(label), label) for code, label in own.items()}
+    return {code: label for code, label in labels.items() if code != label}
 
 
 def _order(

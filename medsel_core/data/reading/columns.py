@@ -1,6 +1,7 @@
 """Give each raw column its kind and clean it: by the user's word, else as an earlier file was, else by its looks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -16,13 +17,14 @@ from medsel_core.data.overrides import EVERY_COLUMN, Kind, ReadOptions
 from medsel_core.data.reading import dates, missing
 from medsel_core.data.reading.categories import categories
 from medsel_core.data.reading.cells import as_cells, matching, plain_numbers
+from medsel_core.data.reading.earlier import Earlier
 from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.reading.marks import Marks
 from medsel_core.data.reading.numbers import TypedNumbers
 from medsel_core.data.reading.pairs import halves, pair_parts
 from medsel_core.data.reading.raw import RawColumn, RawTable, distinct_names
 from medsel_core.data.reading.suspects import open_suspects
-from medsel_core.data.reading.words import UNIT, as_typed, folded, tidy
+from medsel_core.data.reading.words import UNIT, as_typed, tidy
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing
@@ -38,6 +40,9 @@ def clean(name: str, raw: RawTable, options: ReadOptions, like: Cleaning | None,
         raise InputError(
             f"There is no column {min(unknown)}; the columns are {listing(h.plain_name for _, h in cleaned)}."
         )
+    uses = Counter(how.name for _, how in cleaned)
+    if twice := [how.name for how in (like or Cleaning()).columns if uses[how.name] > 1]:
+        raise InputError(f"More than one column could be {twice[0]}; rename or remove the others.")
     names = distinct_names([how.name for _, how in cleaned], ledger)
     hows = tuple(
         how if how.name == new else replace(how, name=new) for new, (_, how) in zip(names, cleaned, strict=True)
@@ -60,8 +65,7 @@ class _Cleaner:
         self.rows, self.options, self.ledger = raw.rows, options, ledger
         self.suspects: list[Suspect] = []
         self.is_redcap = any(column.name in ("record_id", "redcap_event_name") for column in raw.columns)
-        self.earlier = {folded(name): how for how in like.columns for name in (how.plain_name, how.name)}
-        self.earlier_pairs = {folded(how.source): how.part for how in like.columns if how.part}
+        self.earlier = Earlier(like, {column.name for column in raw.columns})
         self.plain: dict[str, Floats | None] = {}
         self.columns = [self._without_blanks(column) for column in raw.columns]
         texts = {column.name: column.values for column in self.columns if isinstance(column.values, pa.Array)}
@@ -93,16 +97,16 @@ class _Cleaner:
     def _parts(self, column: RawColumn) -> tuple[str, ...]:
         if self.options.kinds.get(column.name, "number") != "number" or not isinstance(column.values, pa.Array):
             return ()
-        if part := self.earlier_pairs.get(folded(column.name)):
+        if part := self.earlier.part_in(column.name):
             return ("first", "second") if part in ("first", "second") else ("systolic", "diastolic")
-        is_settled = self.plain[column.name] is not None or folded(column.name) in self.earlier
+        is_settled = self.plain[column.name] is not None or self.earlier.of(column.name)
         return () if is_settled else pair_parts(column.name, column.values)
 
     def _clean(self, column: RawColumn, source: str, part: str) -> Cleaned:
         name, options = column.name, self.options
         how = ColumnCleaning(name, source, "number", part)
         kind: Kind | None = options.kinds.get(name) or ("category" if name in options.orders else None)
-        if earlier := self.earlier.get(folded(name)):
+        if earlier := self.earlier.of(name):
             how, kind = replace(earlier, source=source, part=part), kind or earlier.kind
         if name in options.kinds:
             self.ledger.sentences.append(f"{name}: read as {options.kinds[name]}, as you chose.")
@@ -173,7 +177,7 @@ class _Cleaner:
             is_personal = kind is None and plain is None and names_a_person(name)
             if kind != "number" and plain is None and (is_personal or kind == "date" or not typed.are_numbers()):
                 return None
-            unit = how.unit or ("" if folded(name) in self.earlier else typed.common_unit())
+            unit = how.unit or ("" if self.earlier.of(name) else typed.common_unit())
             numbers, undetected = typed.values(
                 self.options.units.get(name, unit), how.undetected, self.marks, self.rows, self.ledger
             )

@@ -36,8 +36,7 @@ def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger
         if set(texts) <= set(map(as_text, real)):
             ledger.count(name, n, f"{found} confirmed as real")
         else:
-            used = "they stand" if n > 1 else "it stands"
-            yield Suspect(name, texts, f"{name}: {plural(n, 'value')} {found}, {why}; used as {used}.")
+            yield Suspect(name, texts, f"{name}: {plural(n, 'value')} {found}, {why}; not changed.")
 
 
 def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:

@@ -25,6 +25,7 @@ UNIT = re.compile(
     re.I,
 )
 _VALUE = re.compile(r"[-−+<>≤≥(]? ?[.,]?\d[\d\s.,:/)-]*([eE][-+]?\d+)?")
+_JOINER = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W\d_])")  # between letters only: A- is not A, nor 1-2 twelve
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]")
 
 
@@ -35,7 +36,7 @@ def tidy(text: str) -> str:
 
 def folded(text: str) -> str:
     """Equal for two spellings of one word."""
-    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+    return _JOINER.sub(" ", unicodedata.normalize("NFKC", text).casefold()).removesuffix(".")
 
 
 def is_value(cell: str) -> bool:

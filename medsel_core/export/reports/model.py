@@ -48,7 +48,7 @@ def model_report(result: Result, tried: int = 1, external: Sequence[ExternalVali
         ],
         "External validation": [block for each in external for block in _external(each, result)] or ["None was done."],
         "The full model": [Code(result.predictor.lines(labels))],
-        "Limits": [Bullets([*result.cautions, tried_sentence(tried), *parts.GENERAL_LIMITS])],
+        "Limits": [Bullets([*result.cautions, *cohort.few_cases, tried_sentence(tried), *parts.GENERAL_LIMITS])],
         "Reproducing it": [
             parts.settings_grid(method.estimator, result.settings),
             *parts.reproduction(cohort.table, ["run", method.name], options, result.seed),
@@ -60,5 +60,6 @@ def model_report(result: Result, tried: int = 1, external: Sequence[ExternalVali
 def _external(external: ExternalValidation, result: Result) -> list[Block]:
     return [
         f"{statements.external_sentence(external, result.cohort.labels)} {statements.external_calibration(external)}",
+        Bullets(external.notes),
         Grid(f"Performance on {external.table}", statements.performance_table({"External": external.performance})),
     ]

@@ -95,7 +95,7 @@ class NeuroFuzzyPredictor(ScorePredictor):
         ]
 
     def summary(self, labels: Labels) -> str:
-        names = listing((feature.name for feature in self.features), most=4)
+        names = listing(self.names, most=4)
         size = f"{plural(len(self.rules.outputs), 'soft rule')} on {plural(len(self.features), 'measurement')}"
         return f"{size} ({names}): {self.cut.sentence('an output', labels)}"
 

@@ -94,7 +94,7 @@ class PanelPredictor(ScorePredictor):
         return self.calibration.risk(score)
 
     def summary(self, labels: Labels) -> str:
-        names = listing((feature.name for feature in self.features), most=4)
+        names = listing(self.names, most=4)
         return (
             f"A panel of {plural(len(self.features), 'measurement')} ({names}): {self.cut.sentence('a score', labels)}"
         )

@@ -1,0 +1,60 @@
+"""The form in which the user says which of a new file's columns and levels are the model's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from medsel_core.analysis.frozen import FrozenModel
+from medsel_core.analysis.matching import AS_MISSING, Matching, known_levels, unknown_levels
+from medsel_core.data.table import Table
+from medsel_core.ui.text import plain
+from medsel_core.wording import listing
+
+_MOST_ASKED = 30
+
+
+def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) -> Matching:
+    """What is already matched stays in the form, so that it can be changed."""
+    if table is None:
+        return matching
+    absent = [how.name for how in model.cleaning.columns if how.name not in table.kinds]
+    unknown = [(name, level) for name, levels in unknown_levels(model, table).items() for level in levels]
+    if needed := [name for name in absent if name in model.predictor.names]:
+        st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
+    if not (absent or unknown or matching.columns or matching.levels):
+        return matching
+    wanted = {how.name for how in model.cleaning.columns}
+    spare = [how.plain_name for how in table.cleaning.columns if how.name not in wanted]
+    with st.expander("Match the file to the model", expanded=bool(needed or unknown or matching != Matching())):
+        cells = st.grid(min_column_width=240)
+
+        def ask(label: str, chosen: str | None, options: list[str]) -> str | None:
+            offered = list(dict.fromkeys([*options, *([] if chosen is None else [chosen])]))
+            return cells.selectbox(
+                plain(label),
+                offered,
+                None if chosen is None else offered.index(chosen),
+                format_func=_shown,
+                placeholder="Not matched",
+            )
+
+        columns = {
+            name: ask(f"Column for {name}", matching.columns.get(name), spare)
+            for name in sorted({*matching.columns, *absent[:_MOST_ASKED]})
+        }
+        levels = {
+            (name, found): ask(
+                f"“{found}” in {name} is", matching.levels.get((name, found)), [*known_levels(model)[name], AS_MISSING]
+            )
+            for name, found in sorted({*matching.levels, *unknown[:_MOST_ASKED]})
+        }
+    return Matching(_answered(columns), _answered(levels))
+
+
+def _shown(option: str) -> str:
+    return "Missing" if option == AS_MISSING else option
+
+
+def _answered(answers: Mapping[Any, str | None]) -> dict[Any, str]:
+    return {asked: answer for asked, answer in answers.items() if answer is not None}

@@ -1,0 +1,185 @@
+"""Scoring new patients, and validating a frozen model on them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.metrics import roc_auc_score
+
+from medsel_core import PanelClassifier, load_model, read_table, save_model
+from medsel_core.analysis.catalogue import METHODS
+from medsel_core.analysis.frozen import freeze
+from medsel_core.analysis.result import run
+from medsel_core.analysis.scoring import score_table
+from medsel_core.data.reading import from_frame
+from tests.cohorts import example_cohort
+
+
+@pytest.fixture
+def saved(medsel, tmp_path):
+    """A panel of age and rhythm, from a file with record numbers and a missing code."""
+    rng = np.random.default_rng(0)
+    ill = np.arange(300) % 2
+    table = pd.DataFrame(
+        {
+            "patient_id": [f"MRN{n:05}" for n in range(300)],
+            "age": (rng.normal(55 + 12 * ill, 8)).round(),
+            "rhythm": np.where(rng.random(300) < 0.2 + 0.5 * ill, "AF", "sinus"),
+            "stroke": np.where(ill, "yes", "no"),
+        }
+    )
+    table.loc[:3, "age"] = 999
+    table[:200].to_csv(tmp_path / "first.csv", index=False)
+    table[200:].to_csv(tmp_path / "second.csv", index=False)
+    roles = ["--outcome", "stroke", "--positive", "yes", "--missing", "age=999"]
+    medsel("run", "panel", tmp_path / "first.csv", *roles, "--save", tmp_path / "model.json")
+    return tmp_path / "model.json"
+
+
+def test_every_row_gets_a_result_or_a_named_reason(medsel, saved, tmp_path):
+    assert "MRN" not in saved.read_text("utf-8")
+    (tmp_path / "new.csv").write_text(
+        "patient_id,rhythm,age\na,af ,80\nb,paced,40\nc,sinus,\nd,sinus,999\ne,AF,104\nf,,\n"
+    )
+    medsel("predict", saved, tmp_path / "new.csv", "--output", tmp_path / "out.csv")
+    out = pd.read_csv(tmp_path / "out.csv").fillna({"note": ""}).set_index("patient_id")
+    assert list(out.decision) == ["yes", "undecided", "no", "no", "yes", "undecided"]
+    assert out.note.a == ""
+    assert out.note.b == "no decision, as rhythm has a category not seen in training"
+    assert np.isnan(out.risk.b)
+    assert "age is missing, so a typical value was used" in out.note.c
+    assert out.risk.c == out.risk.d
+    assert "age is outside the training range" in out.note.e
+    assert out.note.f.startswith("no decision, as")
+    assert np.isnan(out.risk.f)
+
+
+def test_outcomes_in_a_new_file_validate_the_frozen_model(medsel, saved, tmp_path):
+    found = medsel(
+        "predict",
+        saved,
+        tmp_path / "second.csv",
+        "--output",
+        tmp_path / "out.csv",
+        "--card",
+        tmp_path / "card.html",
+        "--json",
+    )
+    new = read_table(tmp_path / "second.csv")
+    risk = load_model(saved).predict_proba(new)[:, 1]
+    assert pd.read_csv(tmp_path / "out.csv").risk.to_numpy() == approx(risk)
+    assert found["external"]["auc"] == approx(roc_auc_score(new.stroke == "yes", risk))
+    assert "In external validation on second.csv" in (tmp_path / "card.html").read_text("utf-8")
+
+
+def test_the_training_rows_are_not_passed_off_as_external(medsel, saved, tmp_path):
+    pd.read_csv(tmp_path / "first.csv")[::-1].to_csv(tmp_path / "again.csv", index=False)
+    found = medsel("predict", saved, tmp_path / "again.csv", "--output", tmp_path / "out.csv", "--json")
+    assert found["external"] is None
+    assert "patients that it was made from" in found["notes"][-1]
+
+
+def test_an_input_is_never_overwritten_and_a_missing_column_is_named(medsel, saved, tmp_path):
+    before = (tmp_path / "second.csv").read_bytes()
+    assert "overwritten" in medsel(
+        "predict", saved, tmp_path / "second.csv", "--output", tmp_path / "." / "second.csv", fails=True
+    )
+    assert (tmp_path / "second.csv").read_bytes() == before
+    (tmp_path / "short.csv").write_text("age,weight\n50,70\n")
+    assert "rhythm" in medsel("predict", saved, tmp_path / "short.csv", "--output", tmp_path / "out.csv", fails=True)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_some_of_the_studys_own_patients_are_recognised():
+    cohort = example_cohort()
+    model, table = freeze(run(METHODS["panel"], cohort)), from_frame("part", cohort.table.frame[::2])
+    scored = score_table(model, table, cohort.X)
+    assert scored.external is None
+    assert "made from 152 of them" in scored.notes[-1]
+
+
+def test_predict_repeats_that_a_model_is_no_better_than_chance(medsel, cleveland, tmp_path):
+    medsel("run", "cutoff", *cleveland, "--set", "marker=cholesterol (mg/dL)", "--save", tmp_path / "model.json")
+    assert "do not rely on it" in medsel(
+        "predict", tmp_path / "model.json", cleveland[0], "--output", tmp_path / "o.csv"
+    )
+
+
+@pytest.fixture
+def predict(medsel, saved, tmp_path):
+    """Score the second file as `change` leaves it. Returns the JSON and the scored rows."""
+
+    def run(change=lambda table: table, *options, model=saved):
+        change(pd.read_csv(tmp_path / "second.csv")).to_csv(tmp_path / "new.csv", index=False)
+        found = medsel("predict", model, tmp_path / "new.csv", "--output", tmp_path / "out.csv", "--json", *options)
+        return found, pd.read_csv(tmp_path / "out.csv")
+
+    return run
+
+
+def test_another_clinics_names_and_codes_give_the_same_result_once_matched(predict):
+    def as_they_save_it(table):
+        table = table.replace({"AF": "fibrillation", "yes": "1", "no": "0"})
+        return table.rename(columns={"age": "Years", "rhythm": "RHYTHM"}).iloc[:, ::-1]
+
+    levels = [("rhythm", "Fibrillation", "af"), ("stroke", "1", "yes"), ("stroke", "0", "no")]
+    options = ["--column", "age", "Years", *(word for level in levels for word in ("--level", *level))]
+    (plain, rows), (matched, matched_rows) = predict(), predict(as_they_save_it, *options)
+    assert matched["external"] == plain["external"] is not None
+    assert matched_rows.equals(rows)
+
+
+def test_a_misspelt_level_clears_nobody(predict, saved):
+    found, rows = predict(lambda table: table.replace({"AF": "A.F."}))
+    was_af = pd.read_csv(saved.with_name("second.csv")).rhythm == "AF"
+    assert set(rows.decision[was_af]) == {"undecided"}
+    assert any(f"“A.F.” ({was_af.sum()} rows) in rhythm" in note for note in found["notes"])
+    assert load_model(saved).decide(pd.DataFrame({"age": [30, 30], "rhythm": ["A.F.", None]})).tolist() == [None, "no"]
+
+
+def test_a_code_for_missing_decides_nothing_until_it_is_declared(predict):
+    def coded(table):
+        return table.assign(age=table.age.mask(table.index < 3, -9))
+
+    rows = predict(coded)[1]
+    assert list(rows.note[:3]) == ["no decision, as age looks like a code for missing, or a slip"] * 3
+    assert rows.risk.isna().sum() == 3
+    assert "age is missing" in predict(coded, "--missing", "age=-9")[1].note[0]
+    assert "outside the training range" in predict(coded, "--real", "age=-9")[1].note[0]
+
+
+def test_patients_are_not_dropped_from_an_external_validation_unnoticed(predict, tmp_path):
+    def milder(table):
+        return table.assign(stroke=table.stroke.mask((table.stroke == "yes") & (table.index < 20), "yes (mild)"))
+
+    found = predict(milder)[0]
+    assert found["external"] is None
+    assert "“yes (mild)” (10 rows) in stroke" in found["notes"][-1]
+    found = predict(milder, "--missing", "stroke=yes (mild)", "--card", tmp_path / "card.html")[0]
+    assert found["external"]["patients"] == 90
+    assert "stroke is missing or at another level: 10 rows" in (tmp_path / "card.html").read_text("utf-8")
+
+
+def test_an_outcome_in_other_numbers_is_not_taken_for_the_models(medsel, predict, saved, tmp_path):
+    pd.read_csv(tmp_path / "first.csv").replace({"yes": "1", "no": "0"}).to_csv(tmp_path / "coded.csv", index=False)
+    medsel("run", "panel", tmp_path / "coded.csv", "--outcome", "stroke", "--positive", "1", "--save", saved)
+    assert predict(lambda table: table.replace({"yes": "1.0", "no": "0"}))[0]["external"]["auc"] > 0.7
+    assert "does not know “2”" in predict(lambda table: table.replace({"yes": "2", "no": "1"}))[0]["notes"][-1]
+
+
+def test_an_exact_name_wins_and_two_other_spellings_are_refused(predict, medsel, saved, tmp_path):
+    assert predict(lambda table: table.assign(AGE=1).iloc[:, ::-1])[1].equals(predict()[1])
+    (tmp_path / "two.csv").write_text("Age,AGE,rhythm\n50,70,AF\n")
+    refusal = medsel("predict", saved, tmp_path / "two.csv", "--output", tmp_path / "out.csv", fails=True)
+    assert "More than one column could be age" in refusal
+
+
+def test_a_model_from_python_reads_spellings_too(medsel, tmp_path):
+    cohort = example_cohort()
+    save_model(PanelClassifier(markers=("chest pain",)).fit(cohort.X, cohort.outcomes.ill), tmp_path / "model.json")
+    (tmp_path / "new.csv").write_text("CHEST_PAIN,age\nNon anginal,50\nASYMPTOMATIC,60\n")
+    medsel("predict", tmp_path / "model.json", tmp_path / "new.csv", "--output", tmp_path / "out.csv")
+    risk = load_model(tmp_path / "model.json").predict_proba(
+        pd.DataFrame({"chest pain": ["non-anginal", "asymptomatic"]})
+    )
+    assert pd.read_csv(tmp_path / "out.csv").risk.to_numpy() == approx(risk[:, 1])
