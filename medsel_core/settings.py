@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any, get_args, get_origin
@@ -30,6 +30,7 @@ class Setting:
     choices: Mapping[str, str]  # value -> label; a number may have some too, such as "auto"
     columns: bool  # the value names one column of the data, or several
     by_hand: bool  # giving it replaces a choice that validation would otherwise repeat in every fold
+    in_force: Callable[[Mapping[str, Any]], bool] | None  # given the other settings; None if it always is
     name: str = ""
     annotation: Any = None
 
@@ -113,10 +114,13 @@ def setting(
     choices: Mapping[str, str] | None = None,
     columns: bool = False,
     by_hand: bool = False,
+    in_force: Callable[[Mapping[str, Any]], bool] | None = None,
 ) -> Any:
     """Declare a field. `help` is one sentence that a clinician understands."""
     published = default if published is _AS_DEFAULT else published
-    declaration = Setting(default, published, label, help, low, high, below, step, choices or {}, columns, by_hand)
+    declaration = Setting(
+        default, published, label, help, low, high, below, step, choices or {}, columns, by_hand, in_force
+    )
     return field(default=default, metadata={"setting": declaration})
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from medsel_core.analysis.catalogue import METHODS
 from medsel_core.data.visits.design import proposed_long, proposed_pairs
+from medsel_core.ui.display import emphasis
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 from medsel_core.wording import plural
@@ -18,7 +19,7 @@ def show_card(question: str, needs: str, page: str, title: str, fit: Fit) -> Non
         st.markdown(f"**Needs:** {needs}")
         st.caption(f":material/{'check_circle' if fits else 'info'}: {plain(why)}")
         st.space("stretch")
-        if st.button(title, type="primary" if fits else "secondary", icon=":material/arrow_forward:"):
+        if st.button(title, type=emphasis() if fits else "secondary", icon=":material/arrow_forward:"):
             st.switch_page(f"pages/{page}.py")
 
 

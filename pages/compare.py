@@ -38,7 +38,8 @@ def show_permutations(comparison: Comparison, shuffles: int) -> PermutationTest 
 def show_view(comparison: Comparison, subgroup: str | None, test: PermutationTest | None) -> None:
     view = open_tab("compare", ["Overview", "ROC and calibration", "Decision curves", "Measurements", "Subgroups"])
     if view == "Overview":
-        show_table(statements.comparison_table(comparison), "The methods side by side")
+        for title, table in statements.comparison_tables(comparison).items():
+            show_table(table, title)
         st.caption(plain(statements.TABLE_NOTE))
         show_figure(figures.size_figure(comparison), "AUC against measurements needed")
         if test:

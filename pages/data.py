@@ -7,7 +7,7 @@ from medsel_core.data.cohort import Cohort
 from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import offer_table, show_answer, show_cautions, show_table
+from medsel_core.ui.display import emphasis, offer_table, show_answer, show_cautions, show_table
 from medsel_core.ui.ledger import show_reading
 from medsel_core.ui.opening import show_examples, show_upload
 from medsel_core.ui.remembered import open_tab
@@ -49,7 +49,7 @@ def show_cohort(cohort: Cohort) -> None:
     cells = st.grid(len(figures), min_column_width=130)
     for name, value in figures.items():
         cells.metric(name, f"{value:,}", border=True)
-    if st.button("Choose a method", type="primary", icon=":material/arrow_forward:"):
+    if st.button("Choose a method", type=emphasis(), icon=":material/arrow_forward:"):
         st.switch_page("pages/choose.py")
 
 

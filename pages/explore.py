@@ -10,7 +10,7 @@ from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.history import Trial, history_table, trials_of, tried_sentence
 from medsel_core.analysis.result import run
 from medsel_core.analysis.sweep import sweep
-from medsel_core.analysis.sweep_statements import suggested_values, sweep_notes, sweep_sentence, sweep_table
+from medsel_core.analysis.sweep_statements import can_vary, suggested_values, sweep_notes, sweep_sentence, sweep_table
 from medsel_core.data.cohort import Cohort
 from medsel_core.export.reports.sweep import sweep_report
 from medsel_core.figures.performance import roc_figure
@@ -18,7 +18,7 @@ from medsel_core.figures.sweep import overview_figures
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import offer_report, show_answer, show_figure, show_lines, show_table, show_title
+from medsel_core.ui.display import emphasis, offer_report, show_answer, show_figure, show_lines, show_table, show_title
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import require_cohort
 from medsel_core.ui.text import plain
@@ -34,7 +34,7 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
     settings = declared(method.estimator)
     for place, label in enumerate(("Setting", "Second setting")):
         options = {
-            "options": [each for each in settings if each not in vary],
+            "options": [name for name, each in settings.items() if name not in vary and can_vary(each)],
             "format_func": lambda s: settings[s].label,
         }
         default, blank = (None, {"index": None, "placeholder": "None"}) if place else (method.main_setting, {})
@@ -50,7 +50,7 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
 
 
 def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
-    if st.button("Run the sweep", type="primary", icon=":material/play_arrow:"):
+    if st.button("Run the sweep", type=emphasis(), icon=":material/play_arrow:"):
         study().choices["explore.plan"] = plan
     if study().choices.get("explore.plan") != plan:
         study().jobs.vacate("sweep")

@@ -35,9 +35,9 @@ def choose() -> tuple[str, float]:
     st.session_state.setdefault(f"lesson/{name}", lesson.start if linked is None else linked)
     left, right = st.columns(2, gap="large")
     left.markdown(lesson.idea)
-    left.latex(lesson.formula)
     right.markdown(f"**Try it.** {lesson.task}")
     value = right.select_slider(lesson.control, lesson.values, key=f"lesson/{name}", format_func=as_text)
+    st.latex(lesson.formula)
     st.query_params.from_dict({"lesson": name, "value": as_text(value)})
     return name, value
 

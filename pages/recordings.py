@@ -11,7 +11,7 @@ from medsel_core.signals.pwave import FEATURES
 from medsel_core.signals.table import cautions, for_analysis, headline, windows_table
 from medsel_core.ui import recordings
 from medsel_core.ui.background import NotYet
-from medsel_core.ui.display import offer, show_answer, show_cautions, show_figure
+from medsel_core.ui.display import emphasis, offer, show_answer, show_cautions, show_figure
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
@@ -63,7 +63,7 @@ def show_batch(kind: str, batch: Batch) -> None:
     if len(usable) and (LABEL not in usable or usable[LABEL].nunique() < 2):
         st.info("A method needs two different labels to tell apart.")
     with st.container(horizontal=True):
-        if st.button("Use as data", type="primary", icon=":material/arrow_forward:", disabled=usable.empty):
+        if st.button("Use as data", type=emphasis(), icon=":material/arrow_forward:", disabled=usable.empty):
             recordings.use_as_data(kind, table, [*batch.problems, *notes])
             st.switch_page("pages/data.py")
         offer("Download every row", lambda: csv_bytes(table), f"{kind}_features.csv")

@@ -159,3 +159,20 @@ def test_a_stray_word_leaves_a_number_a_number():
     X, y = planted(0, shifts=(1.5,))
     X["signal0"] = [*X.signal0[:-1], "n/a"]
     assert CutoffClassifier().fit(X, y).predictor_.has_scale
+
+
+@pytest.mark.parametrize(
+    ("cases", "controls", "caution"),
+    [
+        ([0] * 30 + [1] * 10 + [2] * 10, [0] * 200 + [1] * 2, "cannot rule ill out"),
+        ([8] * 50 + [9] * 20 + [10] * 3, [*range(1, 8)] * 30 + [10] * 60, "commoner after “undecided” (100%)"),
+    ],
+)
+def test_a_zone_that_is_not_what_it_seems_is_pointed_out(cases, controls, caution):
+    result = fit(METHODS["cutoff"], cohort_of(*two_groups(cases, controls)))
+    assert any(caution in note for note in result.cautions), result.cautions
+
+
+def test_a_suspect_value_that_the_model_uses_is_a_caution():
+    X, y = two_groups([*range(50, 80), 999], range(30, 61))
+    assert "used as they stand, in x" in fit(METHODS["cutoff"], cohort_of(X, y)).cautions[0]

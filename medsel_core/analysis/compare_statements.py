@@ -50,22 +50,30 @@ def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
     return [*notes, *comparison.cohort.few_cases]
 
 
-def comparison_table(comparison: Comparison) -> pd.DataFrame:
+def comparison_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    """By title. Two, since one would hide its last columns on a tablet."""
     differences = comparison.differences
-    return pd.DataFrame(
+    ranking = pd.DataFrame(
         {
             "Method": result.method.title,
-            "Validated AUC": performance.auc.text(two_places),
-            "Apparent AUC": two_places(result.apparent.auc.value or 0),
-            "AUC less logistic's": differences[name].text("{:+.3f}".format) if name in differences else "–",
             "Measurements": comparison.size(name),
+            "Validated AUC": comparison.auc(name).text(two_places),
+            "AUC less logistic's": differences[name].text("{:+.3f}".format) if name in differences else "–",
+        }
+        for name, result in comparison.results.items()
+    )
+    answers = pd.DataFrame(
+        {
+            "Method": result.method.title,
             "Sensitivity": performance.forced.sensitivity.alone.text(percent),
             "Specificity": performance.forced.specificity.alone.text(percent),
             "Decided": performance.answers.coverage.alone.text(percent),
+            "Apparent AUC": result.apparent.auc.alone.text(two_places),
         }
-        for name, result in comparison.results.items()
+        for result in comparison.results.values()
         if (performance := result.validated)
     )
+    return {"The methods side by side": ranking, "Their answers": answers}
 
 
 TABLE_NOTE = (

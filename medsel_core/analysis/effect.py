@@ -107,7 +107,8 @@ def basis(result: Effect) -> str:
 
 
 def cautions(result: Effect) -> list[str]:
-    said = []
+    pairs, names = result.design.pairs, [measure.name for measure in result.measures]
+    said = result.table.doubts([name for pair in pairs for name in pair] or names)
     if not result.settings.randomised:
         said.append(
             "The arms are not stated to be randomised, so a difference may come from who joined the programme. "

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from medsel_core.analysis.catalogue import Method
+from medsel_core.analysis.odd_answers import odd_answers
 from medsel_core.data.cohort import Cohort
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import Classifier
@@ -54,6 +55,7 @@ class Result:
                 f"{names[0]} was chosen in {percent(share)} of the folds, so the validated figures are those of "
                 "picking the best measurement, whichever it is."
             )
+        notes += odd_answers(self.apparent.answers, self.cohort.labels)
         if self.was_stopped:
             notes.append("The search was stopped early: this is the best model found so far, and it is not validated.")
         if self.set_by_hand:

@@ -11,6 +11,11 @@ from medsel_core.validation.crossvalidation import FOLDS
 from medsel_core.wording import listing, number, percent, plural, significant, two_places
 
 
+def can_vary(setting: Setting) -> bool:
+    """A user's own limits belong to one marker, so none can be suggested."""
+    return setting.columns or bool(suggested_values(setting))
+
+
 def suggested_values(setting: Setting) -> list:
     """A handful across the useful part of a setting's range, its default among them."""
     if setting.low is None:
@@ -32,11 +37,11 @@ def sweep_sentence(sweep: Sweep) -> str:
     settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
     where = listing(f"{setting.noun} {setting.show(point[name])}" for name, setting in settings.items())
     lowest = min(means["validated_auc"] for _, means in points)
-    if best["validated_auc"] - lowest < 0.005:
-        accuracy = [means["validated_accuracy"] for _, means in points]
+    if two_places(best["validated_auc"]) == two_places(lowest) or best["validated_auc"] - lowest < 0.005:
+        least, most = (percent(end(means["validated_accuracy"] for _, means in points)) for end in (min, max))
         return (
             f"Over {plural(len(points), 'combination')}, validated AUC stays at {two_places(lowest)}, and validated "
-            f"accuracy runs from {percent(min(accuracy))} to {percent(max(accuracy))}."
+            f"accuracy {f'at {most}' if least == most else f'runs from {least} to {most}'}."
         )
     chance = ""
     if "shuffled_auc" in sweep.runs:

@@ -52,6 +52,10 @@ def compare(
     output.print_lines(
         [statements.recommendation(comparison, margin), *([statements.permutation_sentence(test)] if test else [])]
     )
-    for table in (statements.comparison_table(comparison), statements.calibration_table(comparison), *subgroups):
+    for table in (
+        *statements.comparison_tables(comparison).values(),
+        statements.calibration_table(comparison),
+        *subgroups,
+    ):
         output.print_table(table)
     output.print_notes([statements.TABLE_NOTE, *cohort.all_notes, *statements.cautions(comparison, margin)])

@@ -73,7 +73,8 @@ def migration_figure(result: Result) -> go.Figure:
 def _axis(feature: Feature) -> dict[str, Any]:
     axis: dict[str, Any] = {"title": {"text": label(feature.name)}, "zeroline": False}
     if feature.levels is not None:
-        axis |= {"tickvals": np.arange(len(feature.levels)), "ticktext": list(map(label, feature.levels))}
+        ticks = [label(level).replace(" ", "<br>", 1) for level in feature.levels]
+        axis |= {"tickvals": np.arange(len(ticks)), "ticktext": ticks, "autotickangles": [0, -45]}
     return axis
 
 

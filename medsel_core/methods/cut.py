@@ -67,7 +67,7 @@ class Cut:
 
     def sentence(self, name: str, labels: Labels) -> str:
         if self.cutoff is None:
-            return f"There is no useful cut-off: {name} does not vary."
+            return "there is no useful cut-off, as every patient has the same value."
         ranges = self.ranges(name)
         if self.zone is None:
             return f"{ranges[ILL]} points to {labels.ill}."

@@ -68,7 +68,9 @@ class CutoffPredictor(ScorePredictor):
         return {ILL: present, WELL: absent} if self.cut.higher_is_worse else {ILL: absent, WELL: present}
 
     def summary(self, labels: Labels) -> str:
-        if self.level is None or self.cut.cutoff is None:
+        if self.cut.cutoff is None:
+            return f"There is no useful cut-off: {self.score_name} does not vary."
+        if self.level is None:
             return self.cut.sentence(self.score_name, labels)
         return f"The finding “{self.ranges()[ILL]}” points to {labels.ill}."
 

@@ -42,6 +42,7 @@ class ThresholdClassifier(Classifier):
         low=0.5,
         high=1.0,
         step=0.01,
+        in_force=lambda chosen: chosen["rule"] in ("sensitivity", "specificity") or chosen["zone"] == "target",
     )
     cutoff: float | None = setting(None, "Cut-off", "Your own cut-off, in place of the rule's.", by_hand=True)
     zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)

@@ -51,7 +51,9 @@ def settings_panel(
         values = resolve(method.estimator, preset=preset)
 
         def draw(name: str) -> None:
-            values[name] = control(settings[name], choice_name(method, name), values[name], list(cohort.X))
+            setting = settings[name]
+            if setting.in_force is None or setting.in_force(values):
+                values[name] = control(setting, choice_name(method, name), values[name], list(cohort.X))
 
         for name in visible:
             draw(name)

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
@@ -31,6 +31,11 @@ def show_title(title: str) -> None:
 
 def title_row() -> "DeltaGenerator":
     return st.session_state["title row"]
+
+
+def emphasis() -> Literal["primary", "secondary"]:
+    """For the button to press next. No dark-theme colour is legible both as text and under a button's white label."""
+    return "secondary" if st.context.theme.type == "dark" else "primary"
 
 
 def show_answer(sentence: str) -> None:

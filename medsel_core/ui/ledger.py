@@ -8,7 +8,7 @@ import streamlit as st
 from medsel_core.data.reading import ReadOptions, judged
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
-from medsel_core.ui.display import say_if_cut_short, show_cautions
+from medsel_core.ui.display import emphasis, say_if_cut_short, show_cautions
 from medsel_core.ui.read_options import ask_about, ask_column, ask_layout, without_flags
 from medsel_core.ui.rereading import read_again
 from medsel_core.ui.text import plain
@@ -62,7 +62,7 @@ def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadO
     for place, suspect in enumerate(suspects[:_MOST_RAISED]):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(plain(suspect.note), icon=":material/warning:")
-            offer("Declare missing", "missing", [suspect], place, type="primary")
+            offer("Declare missing", "missing", [suspect], place, type=emphasis())
             offer("Keep as real", "real", [suspect], place)
     if len(suspects) > 1:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):

@@ -57,7 +57,8 @@ def show_zone(result: Result) -> None:
         show_figure(figures.integral_figure(view), "Integral PDFs and risk zone")
         st.caption(
             "Integral PDFs (cumulative distribution functions) of the two groups, in these same patients. "
-            "They cross at X_cr, where both kinds of error are equally likely."
+            "They cross at X_cr, where both kinds of error are equally likely. The curves are smoothed: where many "
+            "patients share a value, they differ from the counts under Accuracy."
         )
     show_lines(result.predictor.lines(result.cohort.labels))
     if view and result.settings["cutoff"] is None:

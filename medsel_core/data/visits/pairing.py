@@ -53,7 +53,7 @@ def pair_visits(table: Table, design: VisitDesign) -> Visits:
     arm = _arm_of_patient(patient, arm_of_row, design.group)
     chosen = arm[arm.isin(arms)]
     if design.pairs:
-        columns, left_out = _wide(table, design, patient, chosen.index), dict[str, str]()
+        columns, left_out = _wide(table, design, patient, chosen.index), _unpaired(table, design)
     else:
         columns, left_out = _long(table, design, patient, visit_of_row, chosen.index)
     treated = (chosen == arms[0]).to_numpy()
@@ -65,7 +65,7 @@ def pair_visits(table: Table, design: VisitDesign) -> Visits:
     measures = {name: each for name, each in scored.items() if isinstance(each, Scored)}
     if not measures:
         raise InputError(
-            f"No column can be compared between the visits ({listing(left_out, 6) or 'none is left'}); "
+            f"No column can be compared between the visits ({listing(scored or left_out, 6) or 'none is left'}); "
             "add numbers, yes/no or ordered answers that were taken at both."
         )
     if lost := len(arm) - len(chosen):
@@ -142,6 +142,12 @@ def _wide(table: Table, design: VisitDesign, patient: pd.Series, patients: pd.In
             raise InputError(f"{first} is paired with itself; pair it with its column at the other visit.")
     rows = _rows_of(table, patient, patients, "in a table of pairs")
     return {name: (rows[first], rows[second]) for name, (first, second) in zip(pair_names(pairs), pairs, strict=True)}
+
+
+def _unpaired(table: Table, design: VisitDesign) -> dict[str, str]:
+    placed = {design.group, design.patient, *design.ignore, *(name for pair in design.pairs for name in pair)}
+    names = (name for name, kind in table.kinds.items() if name not in placed and kind not in REASON_BY_KIND)
+    return dict.fromkeys(names, "is not paired with a column of the other visit")
 
 
 def _long(

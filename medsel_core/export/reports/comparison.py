@@ -46,7 +46,7 @@ def comparison_report(
         "Methods": [methods, Bullets([f"{r.method.title}. {r.method.how}" for r in results]), parts.VALIDATION_METHOD],
         "Results": [
             sentence,
-            Grid("The methods side by side", statements.comparison_table(comparison)),
+            *(Grid(title, table) for title, table in statements.comparison_tables(comparison).items()),
             statements.TABLE_NOTE,
             Picture("AUC against measurements needed", figures.size_figure(comparison)),
             Picture("Validated ROC curves", figures.roc_figure(comparison)),

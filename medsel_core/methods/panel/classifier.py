@@ -38,6 +38,7 @@ class PanelClassifier(ThresholdClassifier):
         low=0,
         high=5,
         step=0.1,
+        in_force=lambda chosen: chosen["search"] == "forward",
     )
     candidates: int = setting(
         10, "Markers to combine", "Every combination is tried among this many of the best markers.", low=1, high=16

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -97,7 +98,14 @@ class RoughSetClassifier(Classifier):
     prune: bool = setting(
         True, "Keep only a few rules", "Keeps the rules that add most; otherwise every rule votes.", published=False
     )
-    max_rules: int = setting(8, "Most rules", "When only a few rules are kept, no more than this.", low=1, high=30)
+    max_rules: int = setting(
+        8,
+        "Most rules",
+        "When only a few rules are kept, no more than this.",
+        low=1,
+        high=30,
+        in_force=itemgetter("prune"),
+    )
     condition_cost: float = setting(
         0.5,
         "Cost of a condition",
@@ -105,6 +113,7 @@ class RoughSetClassifier(Classifier):
         low=0,
         high=5,
         step=0.1,
+        in_force=itemgetter("prune"),
     )
     search: str = setting(
         "greedy", "Reduct", "Which reduct the rules are made from.", published="smallest", choices=SEARCHES
