@@ -11,6 +11,8 @@ from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.result import run
 from medsel_core.analysis.scoring import score_table
+from medsel_core.data.copies import rows_digest, rows_with_digest
+from medsel_core.data.features import features_of
 from medsel_core.data.reading import from_frame
 from tests.cohorts import example_cohort
 
@@ -183,3 +185,16 @@ def test_a_model_from_python_reads_spellings_too(medsel, tmp_path):
         pd.DataFrame({"chest pain": ["non-anginal", "asymptomatic"]})
     )
     assert pd.read_csv(tmp_path / "out.csv").risk.to_numpy() == approx(risk[:, 1])
+
+
+def test_a_register_that_has_grown_is_not_passed_off_as_external(predict, tmp_path):
+    first = pd.read_csv(tmp_path / "first.csv")
+    found = predict(lambda new: pd.concat([new[:30], first.sample(frac=1, random_state=0), new[30:]]))[0]
+    assert found["external"] is None
+    assert "made from rows 31 to 230" in found["notes"][-1]
+
+
+def test_a_yes_no_finding_that_matches_by_chance_is_still_external():
+    rng = np.random.default_rng(0)
+    old, new = (pd.DataFrame({"x": rng.integers(0, 2, n) * 1.0}) for n in (50, 5000))
+    assert not rows_with_digest(new, features_of(old), rows_digest(old, features_of(old)))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from medsel_core.analysis.frozen import FrozenModel, rows_digest
+from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import unknown_levels, unknown_sentence
-from medsel_core.data.copies import rows_in_common
+from medsel_core.data.copies import rows_in_common, rows_with_digest
 from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.table import Table
@@ -31,8 +31,11 @@ def validate_externally(
     """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
         return None
-    if rows_digest(table.frame, model.predictor) == model.derivation.rows_digest:
+    own = rows_with_digest(table.frame, model.predictor.features, model.derivation.rows_digest)
+    if len(own) == len(table.frame):
         raise InputError("They are the patients that it was made from.")
+    if own:
+        raise InputError(f"It was made from rows {own.start + 1:,} to {own.stop:,}; remove those from the file.")
     if training is not None and (shared := rows_in_common(training, table.frame)):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles

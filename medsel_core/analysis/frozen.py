@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from medsel_core.analysis.catalogue import METHODS, Method
 from medsel_core.analysis.result import Result
 from medsel_core.data.cleaning import Cleaning, ColumnCleaning
-from medsel_core.data.copies import row_hashes
+from medsel_core.data.copies import rows_digest
 from medsel_core.data.kinds import MOST_LEVELS, PATIENT_NAME
 from medsel_core.data.outcomes import Labels
 from medsel_core.data.roles import Roles, levels_of
@@ -82,11 +81,6 @@ class FrozenModel:
         return model
 
 
-def rows_digest(frame: pd.DataFrame, predictor: Predictor) -> str:
-    """The same in any row order."""
-    return f"{row_hashes(frame, predictor.features).sum():016x}"
-
-
 def freeze(result: Result) -> FrozenModel:
     cohort, names = result.cohort, result.model.selected_features_
     table, roles = cohort.table, cohort.roles
@@ -104,7 +98,7 @@ def freeze(result: Result) -> FrozenModel:
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
-        rows_digest(table.frame, result.predictor),
+        rows_digest(table.frame, result.predictor.features),
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
     return FrozenModel(

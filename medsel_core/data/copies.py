@@ -8,6 +8,8 @@ import pandas as pd
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.features import Feature, encode, features_of
 
+_TOO_VARIED_FOR_CHANCE = 20  # different rows
+
 
 def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
     """Number identical rows alike if there are far more of them than with each column shuffled on its own."""
@@ -36,6 +38,25 @@ def rows_in_common(old: pd.DataFrame, new: pd.DataFrame) -> int:
     common, distinct = int(np.isin(offered, known).sum()), len(np.unique(known))
     # Rows that repeat within one table show how often two different patients look alike.
     return common if common > 2 + 4 * len(offered) * (1 - distinct / len(known)) else 0
+
+
+def rows_digest(frame: pd.DataFrame, features: Sequence[Feature]) -> str:
+    """One number for all the rows, the same in any order. No single row can be told from it."""
+    return f"{row_hashes(frame, features).sum():016x}"
+
+
+def rows_with_digest(frame: pd.DataFrame, features: Sequence[Feature], digest: str) -> range:
+    """The stretch of rows that gives this digest, as in a register that has since grown; empty if none does."""
+    hashes = row_hashes(frame, features)
+    totals = np.append(np.uint64(0), hashes.cumsum())
+    wanted = totals + np.uint64(int(digest, 16))
+    if wanted[0] == totals[-1]:
+        return range(len(frame))
+    for start in np.flatnonzero(np.isin(wanted, totals))[:1]:
+        end = int((totals == wanted[start]).argmax())
+        if len(np.unique(hashes[start:end])) >= _TOO_VARIED_FOR_CHANCE:
+            return range(start, end)
+    return range(0)
 
 
 def row_hashes(frame: pd.DataFrame, features: Sequence[Feature]) -> Ints:

@@ -30,11 +30,11 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
         cells = st.grid(min_column_width=240)
 
         def ask(label: str, chosen: str | None, options: list[str]) -> str | None:
-            offered = list(dict.fromkeys([*options, *([] if chosen is None else [chosen])]))
+            offered = list(dict.fromkeys([None, *options, chosen]))
             return cells.selectbox(
                 plain(label),
                 offered,
-                None if chosen is None else offered.index(chosen),
+                offered.index(chosen),
                 format_func=_shown,
                 placeholder="Not matched",
             )
@@ -52,8 +52,8 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
     return Matching(_answered(columns), _answered(levels))
 
 
-def _shown(option: str) -> str:
-    return "Missing" if option == AS_MISSING else option
+def _shown(option: str | None) -> str:
+    return "Not matched" if option is None else "Missing" if option == AS_MISSING else option
 
 
 def _answered(answers: Mapping[Any, str | None]) -> dict[Any, str]:
