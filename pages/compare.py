@@ -13,6 +13,7 @@ from medsel_core.figures import compare as figures
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
 from medsel_core.ui.display import (
+    halves,
     offer_report,
     show_answer,
     show_cautions,
@@ -45,7 +46,7 @@ def show_view(comparison: Comparison, subgroup: str | None, test: PermutationTes
         if test:
             show_figure(figures.permutation_figure(test), "Permutation test")
     elif view == "ROC and calibration":
-        left, right = st.columns(2)
+        left, right = halves()
         with left:
             show_figure(figures.roc_figure(comparison), "Validated ROC curves")
         with right:

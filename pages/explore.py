@@ -18,7 +18,16 @@ from medsel_core.figures.sweep import overview_figures
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import emphasis, offer_report, show_answer, show_figure, show_lines, show_table, show_title
+from medsel_core.ui.display import (
+    emphasis,
+    halves,
+    offer_report,
+    show_answer,
+    show_figure,
+    show_lines,
+    show_table,
+    show_title,
+)
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import require_cohort
 from medsel_core.ui.text import plain
@@ -62,9 +71,9 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
         study().record_all(trials_of(swept))
         show_answer(sweep_sentence(swept))
         st.caption(plain(" ".join(sweep_notes(swept))))
-        cells = st.grid(2, min_column_width=380)
-        for title, figure in overview_figures(swept).items():
-            with cells.container():
+        figures = overview_figures(swept)
+        for cell, (title, figure) in zip(halves(len(figures)), figures.items(), strict=True):
+            with cell:
                 st.markdown(f"**{title}**")
                 show_figure(figure, title)
         show_table(sweep_table(swept), "Means over seeds")
@@ -101,9 +110,7 @@ def show_history(cohort: Cohort) -> None:
     show_answer(tried_sentence(len(trials)))
     show_table(history_table(trials), "Run history")
     if comparable := {number: trial for number, trial in trials.items() if trial.roles == cohort.roles}:
-        for column, side, default in zip(
-            st.columns(2, gap="large"), ("left", "right"), (min(comparable), max(comparable)), strict=True
-        ):
+        for column, side, default in zip(halves(), ("left", "right"), (min(comparable), max(comparable)), strict=True):
             with column:
                 show_pinned(cohort, side, comparable, default)
 

@@ -14,6 +14,7 @@ from medsel_core.figures.performance import calibration_figure, overlaid_roc_fig
 from medsel_core.stats.roc import roc_points
 from medsel_core.ui.background import NotYet, computed
 from medsel_core.ui.display import (
+    halves,
     offer_table,
     show_answer,
     show_cautions,
@@ -95,7 +96,7 @@ def show_external(external: ExternalValidation, model: FrozenModel, result: Resu
         else:
             offer_card(model, [external])
     risk = external.performance.assessment.risk
-    left, right = st.columns(2)
+    left, right = halves()
     with left:
         show_figure(overlaid_roc_figure({"External": roc_points(risk, external.outcomes)}), "External ROC curve")
     with right:

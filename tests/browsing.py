@@ -6,9 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import TimeoutError, expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE_MS = 90_000  # a fresh machine compiles the kernels first
@@ -21,7 +21,8 @@ _SETTLE = """async patience => {
     while (quiet < (wasBusy ? 5 : 16)) {
         if (performance.now() - start > patience) throw 'the page never settled';
         const isIdle = one('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning' && one('h1')
-            && !one('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]');
+            && !one('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')
+            && ![...document.querySelectorAll('details')].some(expander => expander.getAnimations().length);
         [quiet, wasBusy] = isIdle ? [quiet + 1, wasBusy] : [0, true];
         await new Promise(resolve => setTimeout(resolve, 25));
     }
@@ -107,10 +108,15 @@ class Visitor:
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
-        box.click()
-        box.fill(option)
-        self.page.get_by_role("option", name=option, exact=True).click()
-        return self.settle()
+        offered = self.page.get_by_role("option", name=option, exact=True)
+        for _ in range(5):  # the list closes if the page moves under it
+            box.click()
+            box.fill("")
+            box.fill(option)
+            with suppress(TimeoutError):
+                offered.click(timeout=3000)
+                return self.settle()
+        raise AssertionError(f"{label} does not offer {option}")
 
     def type(self, label, value):
         field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input:not([type=range]), textarea"))

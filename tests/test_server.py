@@ -39,6 +39,6 @@ def test_the_main_job_runs_from_the_wheel_with_our_theme(visitor, cleveland):
     visitor.go("markers").sees("Open a table").go()
     visitor.upload(cleveland[0]).choose("Outcome", "heart disease").click("yes (139 rows)")
     button = visitor.page.get_by_role("button", name="Choose a method")
-    assert button.evaluate("each => getComputedStyle(each).backgroundColor") == "rgb(11, 110, 117)"
+    assert button.evaluate("each => getComputedStyle(each).backgroundColor") == "rgb(10, 102, 109)"
     visitor.go("markers").sees("too close to call").sees("In patients it had not seen")
     visitor.go("panels").sees("panel score =").sees("In patients it had not seen")

@@ -91,7 +91,7 @@ def calibration_table(comparison: Comparison) -> pd.DataFrame:
             {
                 "Method": title,
                 "Slope (1 is ideal; lower is too sure)": f"{slope:.2f}",
-                "Intercept (0 is ideal)": f"{intercept:+.2f}",
+                "Intercept (0 is ideal)": f"{intercept:+z.2f}",
                 "Brier score (lower is better)": performance.brier.text("{:.3f}".format),
             }
         )

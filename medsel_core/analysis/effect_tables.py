@@ -56,7 +56,6 @@ def differences_table(result: Effect) -> pd.DataFrame:
             "p (Holm)": "–" if f.p_holm is None else p_value(f.p_holm),
             "Difference in differences": amount(f.measure.change.estimate, f.measure),
             "Its p (Holm)": "–" if f.change_p_holm is None else p_value(f.change_p_holm),
-            "Verdict": f.verdict.value,
         }
         for f in ranked(result)
     )

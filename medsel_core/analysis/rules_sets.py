@@ -78,7 +78,7 @@ class Regions:
             f"{'weighted ' if is_weighted else ''}gamma is {two_places(float(self.blocks.gamma(self.beta)))}."
         )
         if (alone := (np.bincount(self.blocks.of_row) == 1).sum() / rows) > 1 / 3:
-            sentence += f" {percent(alone)} of the rows are alone in their block and so always count: gamma flatters."
+            sentence += f" That flatters: {percent(alone)} of the rows are alone in their block, and so always count."
         return sentence
 
     def rows(self, most: int) -> pd.DataFrame:

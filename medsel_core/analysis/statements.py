@@ -143,5 +143,5 @@ def external_sentence(external: ExternalValidation, labels: Labels) -> str:
 def external_calibration(external: ExternalValidation) -> str:
     return (
         f"Calibration slope {external.slope:.2f} (1 is ideal; lower means that the risks are too extreme) and "
-        f"intercept {external.intercept:+.2f} (0 is ideal; above 0 means that they are too low here)."
+        f"intercept {external.intercept:+z.2f} (0 is ideal; above 0 means that they are too low here)."
     )

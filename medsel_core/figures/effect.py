@@ -23,6 +23,7 @@ from medsel_core.figures.theme import (
     new_figure,
     translucent,
     with_intervals,
+    wrapped,
 )
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.subsets import Search
@@ -126,11 +127,11 @@ def forest_figure(result: Effect) -> go.Figure:
 def means_figure(result: Effect) -> go.Figure:
     """A small panel for each measure."""
     measures = [finding.measure for finding in _drawn(result)]
-    across = min(len(measures), 4)
+    across = min(len(measures), 3)
     down = -(-len(measures) // across)
     layout: dict[str, Any] = {
         "annotations": [],
-        "margin_t": 70,
+        "margin_t": 80,
         "legend": {"yref": "container", "y": 1, "yanchor": "top"},
     }
     traces = []
@@ -148,15 +149,15 @@ def means_figure(result: Effect) -> go.Figure:
             "zeroline": False,
         }
         place = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1, "yanchor": "bottom"}
-        layout["annotations"].append({"text": label(measure.name), "showarrow": False, **place})
+        layout["annotations"].append({"text": wrapped(measure.name, 20), "showarrow": False, **place})
         arms = zip(result.attendance, (measure.treated_means, measure.control_means), (_TREATED, _CONTROL), strict=True)
         for side, (arm, means, colour) in enumerate(arms):
             line = {"mode": "lines+markers", "line": {"color": colour, "dash": "dash" if side else "solid"}}
             legend = {"name": label(arm.arm), "legendgroup": str(side), "showlegend": i == 0, "hoverinfo": "y+name"}
             at = np.array([0, 1]) + 0.06 * (side - 0.5)
             traces.append(go.Scatter(x=at, **with_intervals("y", means, colour), xaxis=x, yaxis=y, **line, **legend))
-    grid = {"rows": down, "columns": across, "pattern": "independent", "ygap": 0.35}
-    return new_figure("", "", 90 + 190 * down, grid=grid, **layout).add_traces(traces)
+    grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.3, "ygap": 0.4}
+    return new_figure("", "", 100 + 200 * down, grid=grid, **layout).add_traces(traces)
 
 
 def attendance_figure(result: Effect) -> go.Figure:

@@ -1,6 +1,5 @@
 """The course of a genetic search, its trade-off, and the network that it ends with."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,14 +10,25 @@ from medsel_core.analysis.result import Result
 from medsel_core.data.cohort import Cohort
 from medsel_core.data.outcomes import Labels
 from medsel_core.figures.performance import calibration_figure, overlaid_roc_figure
-from medsel_core.figures.theme import APPARENT, ILL, SERIES, add_guide, add_line, label, new_figure, translucent
+from medsel_core.figures.theme import (
+    APPARENT,
+    ILL,
+    SERIES,
+    add_guide,
+    add_line,
+    label,
+    level_ticks,
+    new_figure,
+    translucent,
+    wrapped,
+)
 from medsel_core.search.genetic import Trace
 from medsel_core.validation.crossvalidation import mean_roc
 from medsel_core.wording import listing, plural, two_places
 
 # Neither green nor orange: a search's own figures are not validated, and say nothing of who is ill.
 _SEARCH, _PICKED, _BY_HAND = SERIES[4], SERIES[1], SERIES[2]
-_MOST_DOTS, _MOST_BITS, _MOST_EFFECTS, _ACROSS = 1500, 60, 15, 3
+_MOST_DOTS, _MOST_BITS, _MOST_EFFECTS, _ACROSS = 1500, 60, 14, 2
 
 
 def _by_generation(trace: Trace, y_title: str) -> tuple[go.Figure, range]:
@@ -73,7 +83,7 @@ def front_figure(trace: Trace, cohort: Cohort, own: Sequence[str] = ()) -> go.Fi
     figure.add_scatter(x=trace.sizes[near], y=trace.errors[near], name="Other lists tried", marker=others, **dots)
     add_guide(figure, [0, widest + 1], [full_error] * 2, f"With all {trace.fitness.items:,} factors")
     lists = [names_of(tried, cohort) for tried in trace.front]
-    hovers = ["<br>".join(map(label, textwrap.wrap(listing(names, most=20), 60))) for names in lists]
+    hovers = [wrapped(listing(names, most=20), 60) for names in lists]
     points = {"customdata": [[size] for size in sizes], "hovertext": hovers, "hoverinfo": "text", "marker_size": 12}
     add_line(figure, sizes, errors, "Best of each size", _SEARCH, **(dots | points | {"mode": "lines+markers"}))
     rings = [(trace.front.index(trace.best), f"Picked by Q1 = {trace.fitness.q1:.2f}", _PICKED, "circle-open")]
@@ -88,16 +98,15 @@ def effects_figure(found: Sequence[Effect], labels: Labels) -> go.Figure:
     """One panel for each of the strongest factors, all on the same scale of risk."""
     found = found[:_MOST_EFFECTS]
     rows = max(-(-len(found) // _ACROSS), 1)
-    figure = new_figure("", "", 50 + 230 * rows, showlegend=False, margin_t=10)
-    figure.set_subplots(rows, _ACROSS, vertical_spacing=0.4 / rows, horizontal_spacing=0.06)
+    figure = new_figure("", "", 50 + 250 * rows, showlegend=False, margin_t=10)
+    figure.set_subplots(rows, _ACROSS, vertical_spacing=0.45 / rows, horizontal_spacing=0.12)
     top = min(1.1 * max((effect.risks.max() for effect in found), default=1), 1.02)
     for i, effect in enumerate(found):
         axes = {"xaxis": f"x{i + 1}", "yaxis": f"y{i + 1}", "hovertemplate": "%{x}: %{y:.0%}<extra></extra>"}
         x_axis = {"title_text": label(effect.feature.name), "automargin": True, "zeroline": False}
         if levels := effect.feature.levels:
-            names = [label(levels[int(code)]) for code in effect.values]
-            figure.add_bar(x=names, y=effect.risks, marker_color=ILL, width=0.5, **axes)
-            x_axis["type"] = "category"
+            figure.add_bar(y=effect.risks, marker_color=ILL, width=0.5, **axes)
+            x_axis |= level_ticks([levels[int(code)] for code in effect.values])
         else:
             mode = "lines+markers" if len(effect.values) <= 10 else "lines"
             add_line(figure, effect.values, effect.risks, effect.feature.name, ILL, mode=mode, **axes)

@@ -25,6 +25,7 @@ from medsel_core.figures.theme import (
     add_guide,
     add_line,
     label,
+    level_ticks,
     new_figure,
     translucent,
 )
@@ -73,8 +74,7 @@ def migration_figure(result: Result) -> go.Figure:
 def _axis(feature: Feature) -> dict[str, Any]:
     axis: dict[str, Any] = {"title": {"text": label(feature.name)}, "zeroline": False}
     if feature.levels is not None:
-        ticks = [label(level).replace(" ", "<br>", 1) for level in feature.levels]
-        axis |= {"tickvals": np.arange(len(ticks)), "ticktext": ticks, "autotickangles": [0, -45]}
+        axis |= level_ticks(feature.levels)
     return axis
 
 

@@ -10,7 +10,8 @@ from medsel_core.figures.theme import ILL, WELL, add_guide, add_line, label, new
 
 def cumulative_figure(curve: CumulativeCurve, labels: Labels) -> go.Figure:
     sizes = np.arange(1, len(curve.markers) + 1)
-    ticks = {"tickvals": sizes, "ticktext": [f"{size}. {label(name)}" for size, name in enumerate(curve.markers, 1)]}
+    names = [f"{size}. {label(name)}" for size, name in enumerate(curve.markers, 1)]
+    ticks = {"tickvals": sizes, "ticktext": names, "autotickangles": [0, -45], "ticklabeloverflow": "allow"}
     figure = new_figure(
         "Markers, added in order of their t-test", "Classed rightly", 500, xaxis=ticks, yaxis_tickformat=".0%"
     )

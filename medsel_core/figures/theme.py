@@ -1,6 +1,7 @@
 """One look for every figure. Text and background colours come from the page, so light and dark both work."""
 
 import html
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,17 @@ _MOST_POINTS = 600
 def label(text: object) -> str:
     """Users' text for a title, legend, tick or hover: Plotly would read tags and `%{...}` in it."""
     return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def wrapped(text: str, width: int) -> str:
+    """A `label` over several lines."""
+    return "<br>".join(map(label, textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)))
+
+
+def level_ticks(levels: Sequence[str]) -> dict[str, Any]:
+    """For levels at 0, 1, 2... in a small panel. They lean away from the next panel if they must lean."""
+    ticks = [wrapped(level, 10) for level in levels]
+    return {"tickvals": np.arange(len(ticks)), "ticktext": ticks, "autotickangles": [0, -45]}
 
 
 def translucent(colour: str, opacity: float = 0.18) -> str:

@@ -33,6 +33,12 @@ def title_row() -> "DeltaGenerator":
     return st.session_state["title row"]
 
 
+def halves(count: int = 2) -> list["DeltaGenerator"]:
+    """Places for figures: two abreast, or one below another where that would squeeze them."""
+    cells = st.grid(2, min_column_width=380)
+    return [cells.container() for _ in range(count)]
+
+
 def emphasis() -> Literal["primary", "secondary"]:
     """For the button to press next. No dark-theme colour is legible both as text and under a button's white label."""
     return "secondary" if st.context.theme.type == "dark" else "primary"

@@ -11,7 +11,7 @@ from medsel_core.search.genetic import Trace
 from medsel_core.settings import find
 from medsel_core.ui.background import computed
 from medsel_core.ui.controls import choice_name, control
-from medsel_core.ui.display import show_figure, show_table
+from medsel_core.ui.display import halves, show_figure, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import key_of
 from medsel_core.ui.text import plain
@@ -48,7 +48,7 @@ def adopt(method: Method, factors: tuple[str, ...]) -> None:
 def show_course(trace: Trace, cohort: Cohort) -> None:
     """While the search runs, its latest population; afterwards, any."""
     generation = -1
-    left, right = st.columns(2)
+    left, right = halves()
     with left:
         show_figure(figures.convergence_figure(trace), "Convergence")
     with right:
@@ -102,6 +102,6 @@ def show_against_all(result: Result) -> None:
     if full := computed("genetic/all", key, lambda: genetic.with_all_factors(result), "Validating with all factors"):
         st.markdown(plain(genetic.against_all_factors(result, full)))
         titles = "ROC against all factors", "Calibration against all factors"
-        for column, figure, title in zip(st.columns(2), figures.all_factors_figures(result, full), titles, strict=True):
+        for column, figure, title in zip(halves(), figures.all_factors_figures(result, full), titles, strict=True):
             with column:
                 show_figure(figure, title)

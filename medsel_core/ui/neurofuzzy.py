@@ -8,7 +8,7 @@ from medsel_core.analysis.votes import by_patient, has_many_rows, patient_names,
 from medsel_core.figures import neurofuzzy as figures
 from medsel_core.figures.performance import result_calibration_figure, roc_figure
 from medsel_core.methods.neurofuzzy.training import Curves
-from medsel_core.ui.display import show_figure, show_lines, show_table
+from medsel_core.ui.display import halves, show_figure, show_lines, show_table
 from medsel_core.ui.remembered import open_tab, remembered
 from medsel_core.ui.results import show_performance, show_roc
 from medsel_core.ui.text import plain
@@ -36,7 +36,7 @@ def show_rules(result: Result) -> None:
 
 
 def show_training(result: Result) -> None:
-    left, right = st.columns([3, 2])
+    left, right = halves()
     with left:
         show_figure(figures.training_figure(result), "Training and held-out error")
         st.caption(
@@ -90,7 +90,7 @@ def show_rocs(result: Result) -> None:
     if votes is None:
         show_roc(result)
         return
-    left, right = st.columns(2)
+    left, right = halves()
     with left:
         st.markdown("**By row**")
         show_figure(roc_figure(result), "ROC curve by row")

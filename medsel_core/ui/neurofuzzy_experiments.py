@@ -15,7 +15,7 @@ from medsel_core.analysis.result import Result
 from medsel_core.analysis.sweep import Sweep
 from medsel_core.figures.neurofuzzy import experiment_ccr_figure, experiment_error_figure
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_cautions, show_figure, show_table
+from medsel_core.ui.display import halves, show_cautions, show_figure, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import key_of
 from medsel_core.ui.text import plain
@@ -59,7 +59,7 @@ def _show_outcome(done: Sweep) -> None:
     st.markdown(f"**{plain(experiment_sentence(done))}**")
     if not done.is_complete:
         show_cautions([f"Stopped early: this shows only {plural(len(done.runs), 'finished run')}."])
-    left, right = st.columns(2)
+    left, right = halves()
     with left:
         show_figure(experiment_error_figure(done), "Training error over seeds")
     with right:

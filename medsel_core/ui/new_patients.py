@@ -14,6 +14,7 @@ from medsel_core.ui.ledger import ask_suspects, show_notes
 from medsel_core.ui.matching import ask_matching
 from medsel_core.ui.read_options import ask_about, ask_layout
 from medsel_core.ui.study import table_bytes
+from medsel_core.ui.text import plain
 from medsel_core.ui.uploads import Upload, take_upload
 from medsel_core.ui.workspace import study, workspace
 
@@ -53,7 +54,7 @@ def new_patients(model: FrozenModel) -> Table | None:
     if table:
         options = ask_suspects(table, [suspect for _, suspect in table.suspects_in(model.predictor.names)], _SCOPE)
     matched = ask_matching(model, table, matching)
-    with st.expander("How it is read"):
+    with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())
     if (options, matched) != (file.options, matching):

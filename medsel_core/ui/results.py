@@ -13,7 +13,7 @@ from medsel_core.data.cohort import Cohort
 from medsel_core.figures.performance import result_calibration_figure, roc_figure, stability_figure
 from medsel_core.stats.bootstrap import roc_band
 from medsel_core.ui.background import NotYet, computed
-from medsel_core.ui.display import show_answer, show_cautions, show_figure, show_table, title_row
+from medsel_core.ui.display import halves, show_answer, show_cautions, show_figure, show_table, title_row
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.saving import offer_result
 from medsel_core.ui.text import plain
@@ -95,8 +95,8 @@ def _show_metrics(result: Result) -> None:
 
     kind = "held out" if result.set_by_hand else "validated"
     validated = figures(result.validated) if result.validated else [None] * len(_MEANINGS)
-    halves = st.grid(2, min_column_width=370)  # four abreast or two by two, never three and one
-    pairs = [halves.grid(2, min_column_width=150) for _ in range(2)]
+    sides = st.grid(2, min_column_width=370)  # four abreast or two by two, never three and one
+    pairs = [sides.grid(2, min_column_width=150) for _ in range(2)]
     for i, ((name, meaning), apparent, held_out) in enumerate(
         zip(_MEANINGS.items(), figures(result.apparent), validated, strict=True)
     ):
@@ -130,7 +130,7 @@ def show_roc(result: Result) -> None:
     band = computed(
         f"{result.method.name}/band", key, lambda: roc_band(risk, outcomes, seed=result.seed), "Resampling", 0.2
     )
-    left, right = st.columns(2)
+    left, right = halves()
     with left:
         show_figure(roc_figure(result, band), "ROC curve")
     with right:

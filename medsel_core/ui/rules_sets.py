@@ -14,7 +14,7 @@ from medsel_core.figures.rules import beta_figures, reducts_figure, regions_figu
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.settings import find
 from medsel_core.ui.background import computed
-from medsel_core.ui.display import say_if_cut_short, show_figure, show_table
+from medsel_core.ui.display import halves, say_if_cut_short, show_figure, show_table
 from medsel_core.ui.remembered import remembered
 from medsel_core.ui.results import key_of
 from medsel_core.ui.text import plain
@@ -94,9 +94,9 @@ def show_beta(result: Result) -> None:
             else f"Means over one round of {FOLDS} folds. A beta picked from these curves is flattered by having won: "
             "“Choose beta for me” repeats the choice in every fold."
         )
-        cells = st.grid(2, min_column_width=320)
-        for title, figure in beta_figures(swept).items():
-            with cells.container():
+        figures = beta_figures(swept)
+        for cell, (title, figure) in zip(halves(len(figures)), figures.items(), strict=True):
+            with cell:
                 show_figure(figure, f"{title}, against beta")
 
 
