@@ -56,5 +56,4 @@ def main() -> None:
 
 keep_blas_serial()
 logs.hide_messages()
-warmup.compile_ahead()
 app = st.App(main, middleware=guard.middleware())

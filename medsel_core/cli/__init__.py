@@ -1,5 +1,7 @@
 """The `medsel` command. Each command imports what it needs as it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -26,6 +28,9 @@ for command in (
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     keep_blas_serial()
+    # The libraries' own objects never become garbage; looking them over took a quarter of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except InputError as error:

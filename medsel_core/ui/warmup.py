@@ -1,9 +1,9 @@
 """Import and compile behind the first page, so that no click waits for either."""
 
+import os
 import subprocess
 import sys
 import threading
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -13,16 +13,10 @@ _imported = threading.Event()
 _started = threading.Lock()
 
 
-def compile_ahead() -> None:
-    """A second process fills numba's cache for the later methods, so that a first start compiles on two cores."""
-    command = [sys.executable, "-m", "medsel_core.analysis.exercise", "rules", "genetic", "neurofuzzy"]
-    run = partial(subprocess.run, command, cwd=Path(__file__).parents[2], capture_output=True)
-    threading.Thread(target=run, name="medsel-compile", daemon=True).start()
-
-
 def start() -> None:
     if _started.acquire(blocking=False):
         threading.Thread(target=_warm_up, name="medsel-warm-up", daemon=True).start()
+        threading.Thread(target=_compile_ahead, name="medsel-compile", daemon=True).start()
 
 
 def wait_for_imports() -> None:
@@ -40,3 +34,11 @@ def _warm_up() -> None:
     finally:
         _imported.set()
     exercise.run_every_kernel()
+
+
+def _compile_ahead() -> None:
+    """On a first start, a second process takes the later methods, and leaves them in numba's cache."""
+    package = Path(__file__).parents[1]
+    if not any(Path(os.environ.get("NUMBA_CACHE_DIR", package)).rglob("training.*.nbi")):
+        command = [sys.executable, "-m", "medsel_core.analysis.exercise", "genetic", "rules", "neurofuzzy"]
+        subprocess.run(command, cwd=package.parent, capture_output=True)
