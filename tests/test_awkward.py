@@ -87,6 +87,19 @@ def test_awkward_tables_give_a_result_or_a_sentence(kind):
         assert kind in ("one column", "mixed patients"), error
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["panel", "logistic"])
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_that_do_not_differ_give_no_points_in_any_row_order(name, seed):
+    rng = np.random.default_rng(seed)
+    group = pd.DataFrame({"smoker": (np.arange(25) < 7) * 1.0, "level": rng.normal(size=25)})
+    order = rng.permutation(50)
+    X, y = pd.concat([group, group]).iloc[order], np.repeat([0, 1], 25)[order]
+    model = METHODS[name].estimator(random_state=0).fit(X, y)
+    assert {term.weight for term in model.predictor_.formula.terms} == {0}
+    assert set(model.decide(X)) == {None}
+
+
 @pytest.mark.parametrize("name", ["asah", "parkinsons_voice", "opt_preterm_risk", "colon_alon"])
 def test_every_method_fits_real_cohorts(shared, name):
     cohort = reference_cohort(name)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats
 from medsel_core.data.design import Design
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
@@ -44,8 +45,7 @@ class LogisticClassifier(ThresholdClassifier):
         # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
         basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else None
         reduced = prepared if basis is None else prepared @ basis
-        model = _ridge(_best_looseness(reduced, outcomes, seed))
-        weights = model.fit(reduced, outcomes.ill, sample_weight=outcomes.weights).coef_[0]
+        weights, _ = _solve(_ridge(_best_looseness(reduced, outcomes, seed)), reduced, outcomes.ill, outcomes.weights)
         weights = weights if basis is None else basis @ weights
         size = float((prepared @ weights).std()) or 1.0  # points of unit spread survive rounding at any penalty
         formula = Formula.of(sample.features, design, weights / size, np.zeros(len(weights)))
@@ -58,6 +58,15 @@ def _ridge(looseness: float) -> LogisticRegression:
     return LogisticRegression(C=looseness, solver="newton-cholesky", warm_start=True)
 
 
+def _solve(model: LogisticRegression, prepared: Floats, ill: Bools, weights: Floats) -> tuple[Floats, float]:
+    """Slopes and intercept. Where the groups do not differ, the solver would warn and return its rounding error."""
+    prevalence = np.average(ill, weights=weights)
+    if np.allclose(weights * (ill - prevalence) @ prepared, 0):
+        return np.zeros(prepared.shape[1]), logit(prevalence)
+    model.fit(prepared, ill, sample_weight=weights)
+    return model.coef_[0], model.intercept_[0]
+
+
 def _best_looseness(prepared: Floats, outcomes: Outcomes, seed: int) -> float:
     """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
     splits, ill, weights = inner_folds(outcomes, 3, seed), outcomes.ill, outcomes.weights
@@ -68,8 +77,8 @@ def _best_looseness(prepared: Floats, outcomes: Outcomes, seed: int) -> float:
         loss = 0.0
         for model, (train, test) in zip(models, splits, strict=True):
             model.C = looseness
-            model.fit(prepared[train], ill[train], sample_weight=weights[train])
-            log_odds = prepared[test] @ model.coef_[0] + model.intercept_[0]
+            slopes, intercept = _solve(model, prepared[train], ill[train], weights[train])
+            log_odds = prepared[test] @ slopes + intercept
             loss += weights[test] @ np.logaddexp(0, np.where(ill[test], -log_odds, log_odds))
         losses.append(loss)
         if len(losses) - np.argmin(losses) > 2:

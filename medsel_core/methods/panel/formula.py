@@ -49,7 +49,7 @@ class Formula:
     @classmethod
     def of(cls, features: Sequence[Feature], design: Design, weights: Floats, origin: Floats) -> "Formula":
         """Restate `weights @ (prepared - origin)` in the original units, rounded for use by hand."""
-        per_unit, terms = weights / design.scale, []
+        per_unit, terms = weights.round(12) / design.scale, []
         zero_at = design.centre + origin * design.scale
         for j, feature in enumerate(features):
             columns = design.columns_of([j])
