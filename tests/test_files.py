@@ -107,6 +107,15 @@ def test_spellings_make_one_level():
     assert column("smoker", "Yes", "yes ", "YES", "No").frame.smoker.tolist() == ["Yes", "Yes", "Yes", "No"]
 
 
+def test_a_hyphen_that_is_a_sign_keeps_levels_apart():
+    assert column("receptors", "ER-PR+", "ER PR+", "non-luminal", "non luminal").frame.receptors.nunique() == 3
+
+
+@pytest.mark.parametrize("text", ["Hb, g/dL\tK, mM\n" + "12,5\t4,1\t\n" * 9, "Hb,\tK\n" + "12.5,\t4.1\n" * 9])
+def test_tabs_part_cells_unless_they_only_pad_commas(text):
+    assert read(text).frame.to_numpy().tolist() == [[12.5, 4.1]] * 9
+
+
 def test_the_table_is_found_among_sheets_titles_and_footers():
     patients = [[f"P{i}", age] for i, age in enumerate([50, 61, 47, 72, 55])]
     content = workbook(Notes=[["Ward 4"]], Data=[["Audit"], [], ["id", "age"], *patients, ["Mean", 57]])

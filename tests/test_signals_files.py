@@ -40,8 +40,9 @@ def test_every_format_and_unit_gives_the_same_features(tmp_path):
     microvolts = pd.DataFrame({"II (µV)": ECG * 1000})
     microvolts.to_csv(tmp_path / "f.txt", sep="\t", encoding="utf-16")
     microvolts.to_csv(tmp_path / "g.csv", sep=";", decimal=",", index=False, encoding="cp1252")
+    (tmp_path / "h.txt").write_text("II, mV\tV1, mV\n" + "".join(f"{x:.4f}\t0.5\t\n".replace(".", ",") for x in ECG))
     table = table_of("ecg", *sorted(tmp_path.iterdir()), rate=250)
-    assert table.patient.tolist() == list("aabbccddeeffgg") and table.window_start_s.tolist() == [0, 60] * 7
+    assert table.patient.tolist() == list("aabbccddeeffgghh") and table.window_start_s.tolist() == [0, 60] * 8
     for _, rows in table.groupby("patient"):
         assert np.allclose(rows[list(pwave.FEATURES)], table.loc[:1, list(pwave.FEATURES)], rtol=0.02)
 

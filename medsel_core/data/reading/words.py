@@ -25,7 +25,8 @@ UNIT = re.compile(
     re.I,
 )
 _VALUE = re.compile(r"[-−+<>≤≥(]? ?[.,]?\d[\d\s.,:/)-]*([eE][-+]?\d+)?")
-_JOINER = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W\d_])")  # between letters only: A- is not A, nor 1-2 twelve
+# Between letters only, as A- is not A, nor 1-2 twelve; and in ER-PR+ it is a sign.
+_JOINER = re.compile(r"(?<=[^\W\d_])(_|-(?!.*[-+]$))(?=[^\W\d_])")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]")
 
 
