@@ -58,3 +58,13 @@ def test_another_clinics_file_is_matched_to_the_model_last_seen(visitor, tmp_pat
     visitor.choose("Column for thallium scan", "Perfusion").sees("does not know “silent”")
     visitor.choose("in chest pain is", "asymptomatic").sees("No decision in 3 rows").click("Declare missing")
     assert "No decision" not in visitor.sees("40 rows scored").text
+
+
+def test_shifted_outcome_codes_are_matched_on_the_page(visitor, tmp_path):
+    X, y = planted(0, noise=0, shifts=(2.0,))
+    X.assign(ill=y)[:120].to_csv(tmp_path / "first.csv", index=False)
+    X.assign(ill=y + 1)[120:].to_csv(tmp_path / "new.csv", index=False)
+    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "ill").click(f"1 ({y[:120].sum()} rows)")
+    visitor.go("markers").go("predict").click("A file of patients").upload(tmp_path / "new.csv", nth=1)
+    visitor.choose("“1” in ill is", "0").choose("“2” in ill is", "1")
+    visitor.sees(f"external validation on new.csv (80 patients, {y[120:].sum()} ill)")

@@ -71,7 +71,9 @@ def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(v
 def test_one_patient_gets_an_answer_only_when_enough_is_known(visitor):
     visitor.example().go("panels").slide("Most markers", -7).go("predict").type("vessels on fluoroscopy", 7)
     visitor.sees("too little is known").choose("chest pain", "asymptomatic").sees("The model says: heart disease")
-    visitor.sees("outside the training range (0 to 3)").sees("This patient").click("Next patient")
+    visitor.sees("outside the training range (0 to 3)").sees("This patient").type("vessels on fluoroscopy", -9)
+    assert "The model says" not in visitor.sees("looks like a code for missing").text
+    visitor.click("vessels on fluoroscopy really is -9").sees("This patient").click("Next patient")
     visitor.sees("Enter the patient's values")
 
 

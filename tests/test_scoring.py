@@ -12,8 +12,9 @@ from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.result import run
 from medsel_core.analysis.scoring import score_table
 from medsel_core.data.copies import rows_digest, rows_with_digest
-from medsel_core.data.features import features_of
+from medsel_core.data.features import Feature, features_of
 from medsel_core.data.reading import from_frame
+from medsel_core.data.reading.suspects import doubted_beyond
 from tests.cohorts import example_cohort
 
 
@@ -135,6 +136,7 @@ def test_a_misspelt_level_clears_nobody(predict, saved):
     found, rows = predict(lambda table: table.replace({"AF": "A.F."}))
     was_af = pd.read_csv(saved.with_name("second.csv")).rhythm == "AF"
     assert set(rows.decision[was_af]) == {"undecided"}
+    assert found["external"] is None
     assert any(f"“A.F.” ({was_af.sum()} rows) in rhythm" in note for note in found["notes"])
     assert load_model(saved).decide(pd.DataFrame({"age": [30, 30], "rhythm": ["A.F.", None]})).tolist() == [None, "no"]
 
@@ -143,10 +145,13 @@ def test_a_code_for_missing_decides_nothing_until_it_is_declared(predict):
     def coded(table):
         return table.assign(age=table.age.mask(table.index < 3, -9))
 
-    rows = predict(coded)[1]
+    found, rows = predict(coded)
+    assert found["external"] is None
     assert list(rows.note[:3]) == ["no decision, as age looks like a code for missing, or a slip"] * 3
     assert rows.risk.isna().sum() == 3
-    assert "age is missing" in predict(coded, "--missing", "age=-9")[1].note[0]
+    found, rows = predict(coded, "--missing", "age=-9")
+    assert "age is missing" in rows.note[0]
+    assert found["external"]["patients"] == 100
     assert "outside the training range" in predict(coded, "--real", "age=-9")[1].note[0]
 
 
@@ -198,3 +203,71 @@ def test_a_yes_no_finding_that_matches_by_chance_is_still_external():
     rng = np.random.default_rng(0)
     old, new = (pd.DataFrame({"x": rng.integers(0, 2, n) * 1.0}) for n in (50, 5000))
     assert not rows_with_digest(new, features_of(old), rows_digest(old, features_of(old)))
+
+
+def test_a_register_that_has_grown_is_recognised_by_one_graded_finding():
+    register = pd.DataFrame({"grade": np.random.default_rng(0).integers(1, 6, 120) * 1.0})
+    features = features_of(register)
+    assert rows_with_digest(register, features, rows_digest(register[:90], features)) == range(90)
+
+
+def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
+    def one(table):
+        return table[:1].assign(age=-9)
+
+    assert predict(one)[1].note[0] == "no decision, as age looks like a code for missing, or a slip"
+    assert predict(one, "--real", "age=-9")[1].decision[0] == "no"
+
+
+@pytest.mark.parametrize(
+    ("feature", "doubted", "plausible"),
+    [
+        (Feature("age", low=29, high=77), [-9, 999], [18, 88, 99]),
+        (Feature("potassium", low=2.9, high=6.4), [0, 0.45, 45, 99], [2.1, 9]),
+        (Feature("CRP", low=1, high=140), [-1, 999], [0, 99, 600]),
+    ],
+)
+def test_the_training_range_shows_codes_and_slips(feature, doubted, plausible):
+    found = doubted_beyond(feature, np.array([*doubted, *plausible, np.nan]))
+    assert sorted(value for values, _ in found for value in values) == doubted
+
+
+def test_levels_that_differ_in_case_alone_are_matched_apart(predict):
+    def genotypes(table):
+        return table.assign(rhythm=np.where(table.rhythm == "AF", "AA", np.where(table.index % 2, "Aa", "aa")))
+
+    matches = [("AA", "AF"), ("Aa", "sinus"), ("aa", "sinus")]
+    options = [word for match in matches for word in ("--level", "rhythm", *match)]
+    assert predict(genotypes, *options)[1].equals(predict()[1])
+    assert "“Aa” (" in " ".join(predict(genotypes, *options[:4])[0]["notes"])
+
+
+def test_a_matched_column_displaces_its_namesake_and_a_wrong_match_is_refused(predict, medsel, saved, tmp_path):
+    plain = predict()[1]
+    assert predict(lambda table: table.assign(years=table.age, age=1), "--column", "age", "years")[1].equals(plain)
+    command = ["predict", saved, tmp_path / "new.csv", "--output", tmp_path / "out.csv"]
+    assert "no spare column yaers" in medsel(*command, "--column", "age", "yaers", fails=True)
+    assert "takes age as a number" in medsel(*command, "--level", "age", "1", "2", fails=True)
+
+
+def test_labels_that_look_like_codes_are_applied_once(medsel, tmp_path):
+    rng = np.random.default_rng(0)
+    codes, labels = rng.integers(1, 5, 300), {1: "0", 2: "1", 3: "2", 4: "3+"}
+    table = pd.DataFrame({"vessels": codes, "ill": np.where(rng.random(300) < codes / 4 - 0.15, "yes", "no")})
+    for name, rows in (("first", table[:200]), ("new", table[200:])):
+        rows.to_stata(tmp_path / f"{name}.dta", write_index=False, value_labels={"vessels": labels})
+    table[200:].to_csv(tmp_path / "codes.csv", index=False)
+    named = table[200:].assign(vessels=table.vessels.map(labels))
+    named.to_csv(tmp_path / "labels.csv", index=False)
+    model = tmp_path / "model.json"
+    medsel("run", "logistic", tmp_path / "first.dta", "--outcome", "ill", "--positive", "yes", "--save", model)
+
+    def risks(name, *options):
+        medsel("predict", model, tmp_path / name, "--output", tmp_path / "out.csv", *options)
+        return pd.read_csv(tmp_path / "out.csv").risk.to_numpy()
+
+    for name in ("new.dta", "codes.csv", "labels.csv"):
+        assert risks(name) == approx(load_model(model).predict_proba(named)[:, 1])
+    (tmp_path / "either.csv").write_text("vessels,age\n1,60\n2,70\n")
+    assert np.isnan(risks("either.csv")).all()
+    assert np.isfinite(risks("either.csv", "--level", "vessels", "1 (code or label?)", "0")[0])

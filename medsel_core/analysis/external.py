@@ -6,6 +6,7 @@ import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import unknown_levels, unknown_sentence
+from medsel_core.arrays import Bools
 from medsel_core.data.copies import rows_in_common, rows_with_digest
 from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Outcomes
@@ -22,11 +23,11 @@ class ExternalValidation:
     performance: Performance
     intercept: float
     slope: float
-    notes: tuple[str, ...]  # who was left out or undecided; these go wherever the figures go
+    notes: tuple[str, ...]  # who was left out; these go wherever the figures go
 
 
 def validate_externally(
-    model: FrozenModel, table: Table, assessment: Assessment, training: pd.DataFrame | None
+    model: FrozenModel, table: Table, assessment: Assessment, in_doubt: Bools, training: pd.DataFrame | None
 ) -> ExternalValidation | None:
     """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
@@ -47,6 +48,8 @@ def validate_externally(
         patient=roles.patient if roles.patient in table.kinds else None,
     )
     analysed = outcome_rows(table, known)
+    if in_doubt[analysed.rows].any():  # counting them would flatter or blame the model, and so would dropping them
+        raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
     line = calibration_line(judged.risk, outcomes)
     return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line, analysed.notes)

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
+
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.data.cleaning import Cleaning, ColumnCleaning
+from medsel_core.data.cleaning import Cleaning
+from medsel_core.data.reading.levels import spellings
+from medsel_core.data.reading.words import folded
 from medsel_core.data.roles import levels_of, matching_level
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
-from medsel_core.wording import listing, plural
+from medsel_core.wording import as_text, listing, plural
 
 AS_MISSING = ""
 
@@ -25,17 +29,36 @@ class Matching:
         known = [how.name for how in model.cleaning.columns]
         if unknown := {*self.columns, *(name for name, _ in self.levels)} - set(known):
             raise InputError(f"The model has no column {min(unknown)}; it has {listing(known)}.")
-        return Cleaning(tuple(map(self._matched, model.cleaning.columns)))
+        return Cleaning(
+            tuple(
+                replace(how, source=self.columns[how.name], part="") if how.name in self.columns else how
+                for how in model.cleaning.columns
+            )
+        )
 
-    def _matched(self, how: ColumnCleaning) -> ColumnCleaning:
-        if how.name in self.columns:
-            how = replace(how, source=self.columns[how.name], part="")
-        for (name, found), level in self.levels.items():
-            if name == how.name and level == AS_MISSING:
-                how = replace(how, missing=(*how.missing, found))
-            elif name == how.name:
-                how = replace(how, labels=(*how.labels, (found, matching_level(level, how.levels, name))))
-        return how
+    def applied(self, model: FrozenModel, table: Table) -> Table:
+        """The table that `cleaning` gave, with the model's levels in place of the file's."""
+        sources = {how.name: how.plain_name for how in table.cleaning.columns}
+        for name, source in self.columns.items():
+            if folded(sources.get(name, "")) != folded(source):
+                raise InputError(f"There is no spare column {source}; the columns are {listing(sources.values())}.")
+        frame, notes = table.frame.copy(deep=False), list(table.notes)
+        for name in dict.fromkeys(name for name, _ in self.levels if name in frame):
+            column = pd.Categorical(frame[name])
+            found = list(map(as_text, column.categories))
+            new = self._new_levels(model, name, found)
+            levels = pd.Categorical([new.get(old, old) or None for old in found])
+            frame[name] = levels.take(column.codes, allow_fill=True)
+            notes += [f"{name}: “{old}” read as {level or 'missing'}, as you chose." for old, level in new.items()]
+        return replace(table, frame=frame, notes=tuple(notes))
+
+    def _new_levels(self, model: FrozenModel, name: str, found: list[str]) -> dict[str, str]:
+        if not (known := known_levels(model).get(name)):
+            raise InputError(f"The model takes {name} as a number, so it has no levels to match.")
+        chosen = {
+            old: level and matching_level(level, known, name) for (of, old), level in self.levels.items() if of == name
+        }
+        return {old: chosen[said] for old, said in spellings(dict.fromkeys(found, 1), chosen).items() if said in chosen}
 
 
 def known_levels(model: FrozenModel) -> dict[str, tuple[str, ...]]:

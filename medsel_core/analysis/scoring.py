@@ -1,7 +1,7 @@
 """Score new patients with a frozen model. Every row gets a result or a named reason."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,9 @@ import pandas as pd
 from medsel_core.analysis.external import ExternalValidation, validate_externally
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import unknown_levels, unknown_sentence
+from medsel_core.analysis.new_suspects import suspects_for
 from medsel_core.analysis.row_notes import Troubles
+from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -30,21 +32,20 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     """With the `training` predictors at hand, rows that repeat them are not accepted as external."""
     names = model.predictor.names
     suspects: dict[str, list[float]] = {}
-    for name, suspect in table.suspects_in(names):
+    for name, suspect in suspects_for(model.predictor, table):
         suspects.setdefault(name, []).extend(map(float, suspect.values))
     assessment, rows, in_doubt = score_rows(model, table.frame, suspects)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
     rows = pd.concat([pd.Series(np.arange(len(rows)) + 1, name="row"), table.frame[identifiers], rows], axis=1)
 
-    withheld = [f"No decision in {plural(in_doubt, 'row')}, for an unknown level or a suspect value."] * bool(in_doubt)
+    withheld = int(in_doubt.sum())
     cautions = [
-        *withheld,
+        *[f"No decision in {plural(withheld, 'row')}, for an unknown level or a suspect value."] * bool(withheld),
         *(unknown_sentence(*each) for each in unknown_levels(model, table).items() if each[0] in names),
     ]
     try:
-        if external := validate_externally(model, table, assessment, training):
+        if external := validate_externally(model, table, assessment, in_doubt, training):
             cautions += external.notes
-            external = replace(external, notes=(*external.notes, *withheld))
     except InputError as error:
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
@@ -52,12 +53,12 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
 
 
 def score_rows(
-    model: FrozenModel, frame: pd.DataFrame, suspects: Mapping[str, Sequence[float]] | None = None
-) -> tuple[Assessment, pd.DataFrame, int]:
-    """The answers, as a table too, and how many rows got none as one of their values is in doubt."""
+    model: FrozenModel, frame: pd.DataFrame, suspects: Mapping[str, Sequence[float]]
+) -> tuple[Assessment, pd.DataFrame, Bools]:
+    """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
     predictor = model.predictor
     values = encode(frame, predictor.features)
-    assessment, troubles = predictor.assess(values), Troubles.of(predictor, frame, values, suspects or {})
+    assessment, troubles = predictor.assess(values), Troubles.of(predictor, frame, values, suspects)
     assessment.verdict[troubles.in_doubt] = UNDECIDED
     names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
     columns = {
@@ -65,4 +66,4 @@ def score_rows(
         "risk": np.where(predictor.lacks_too_much(values) | troubles.in_doubt, np.nan, assessment.risk),
         "note": troubles.notes(assessment.verdict),
     }
-    return assessment, pd.DataFrame(columns), int(troubles.in_doubt.sum())
+    return assessment, pd.DataFrame(columns), troubles.in_doubt

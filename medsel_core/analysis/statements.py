@@ -128,7 +128,7 @@ def patient_sentence(assessment: Assessment, labels: Labels) -> str:
 
 
 def scored_sentence(scored: Scored) -> str:
-    counts = [f"{n:,} {decision}" for decision, n in scored.rows["decision"].value_counts().items()]
+    counts = [f"{n:,} “{decision}”" for decision, n in scored.rows["decision"].value_counts().items()]
     noted = int((scored.rows["note"] != "").sum())
     return f"{plural(len(scored.rows), 'row')} scored: {listing(counts)}; {noted:,} with a note."
 

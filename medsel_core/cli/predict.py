@@ -41,7 +41,7 @@ def predict(
     if card:
         model.method.check_card()
     matching = Matching(dict(columns or ()), {(name, found): level for name, found, level in levels or ()})
-    table = source.table(like=matching.cleaning(model))
+    table = matching.applied(model, source.table(like=matching.cleaning(model)))
     scored = score_table(model, table)
     write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
     if card:

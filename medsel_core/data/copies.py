@@ -1,5 +1,6 @@
 """Tell rows that were copied from rows that are merely alike."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.features import Feature, encode, features_of
 
-_TOO_VARIED_FOR_CHANCE = 20  # different rows
+_TOO_RARE_FOR_CHANCE = 0.01
 
 
 def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
@@ -54,9 +55,16 @@ def rows_with_digest(frame: pd.DataFrame, features: Sequence[Feature], digest: s
         return range(len(frame))
     for start in np.flatnonzero(np.isin(wanted, totals))[:1]:
         end = int((totals == wanted[start]).argmax())
-        if len(np.unique(hashes[start:end])) >= _TOO_VARIED_FOR_CHANCE:
+        places = 2 if start == 0 or end == len(frame) else len(frame) - (end - start)
+        if places * _chance_of_the_same_counts(hashes[start:end]) < _TOO_RARE_FOR_CHANCE:
             return range(start, end)
     return range(0)
+
+
+def _chance_of_the_same_counts(hashes: Ints) -> float:
+    """At most. With a few kinds of row, such as one yes/no finding, new patients can give the same digest."""
+    n, counts = len(hashes), np.unique(hashes, return_counts=True)[1].tolist()
+    return math.exp(math.lgamma(n + 1) + sum(count * math.log(count / n) - math.lgamma(count + 1) for count in counts))
 
 
 def row_hashes(frame: pd.DataFrame, features: Sequence[Feature]) -> Ints:

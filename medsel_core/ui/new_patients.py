@@ -6,6 +6,7 @@ import streamlit as st
 
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import Matching
+from medsel_core.analysis.new_suspects import suspects_for
 from medsel_core.data.reading import EXTENSIONS, Cleaning, ReadOptions, open_bytes
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -46,14 +47,15 @@ def new_patients(model: FrozenModel) -> Table | None:
         room.check_room(table_bytes(table))
         return table
 
-    table, options = None, file.options
+    as_read, table, options = None, None, file.options
     try:
-        table = computed(_SCOPE, (file.upload, cleaning, repr(options)), read, "Reading")
+        if as_read := computed(_SCOPE, (file.upload, cleaning, repr(options)), read, "Reading"):
+            table = computed("matching", (as_read, repr(matching)), lambda: matching.applied(model, as_read), "Reading")
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
     if table:
-        options = ask_suspects(table, [suspect for _, suspect in table.suspects_in(model.predictor.names)], _SCOPE)
-    matched = ask_matching(model, table, matching)
+        options = ask_suspects(table, [suspect for _, suspect in suspects_for(model.predictor, table)], _SCOPE)
+    matched = ask_matching(model, as_read, matching)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())

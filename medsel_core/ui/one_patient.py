@@ -10,6 +10,7 @@ from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.scoring import score_rows
 from medsel_core.analysis.statements import patient_sentence
 from medsel_core.data.features import Feature, encode
+from medsel_core.data.reading.suspects import doubted_beyond
 from medsel_core.figures.patient import pushes_figure, zone_figure
 from medsel_core.methods.predictor import ScorePredictor
 from medsel_core.ui.display import show_answer, show_cautions, show_figure
@@ -37,12 +38,13 @@ def show_one_patient(model: FrozenModel) -> None:
         return
     st.button("Next patient", on_click=_forget_patient)
     frame = pd.DataFrame(entered)
-    assessment, rows, _ = score_rows(model, frame)
+    values = encode(frame, predictor.features)
+    suspects = {f.name: [x] for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)}
+    assessment, rows, in_doubt = score_rows(model, frame, suspects)
     show_answer(patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels))
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
 
-    values = encode(frame, predictor.features)
-    if predictor.lacks_too_much(values)[0]:
+    if in_doubt[0] or predictor.lacks_too_much(values)[0]:
         return
     reasons = predictor.explain(values[0], model.labels)
     st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
@@ -62,6 +64,13 @@ def _ask(feature: Feature) -> float | str | None:
         return remembered(st.selectbox, name, None, label, options=feature.levels, index=None, placeholder="Not known")
     seen = f"Seen: {exact(feature.low)} to {exact(feature.high)}"
     return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
+
+
+def _stays_in_doubt(feature: Feature, x: float) -> bool:
+    if feature.levels is not None or not any(doubted_beyond(feature, np.array([x]))):
+        return False
+    claim = f"{feature.name} really is {exact(x)}"
+    return not remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim))
 
 
 def _forget_patient() -> None:

@@ -24,8 +24,9 @@ def categories(
     """`codes` index `texts`, with one past the end for a gap. `chosen` is the user's order of levels."""
     name = column.name
     sizes = np.bincount(codes, minlength=len(texts) + 1)[:-1].tolist()
-    labels = _labels(column, how, texts)
     declared = {folded(code) for code in how.missing}
+    labels = column.labels or _earlier_labels(how, {text for text in texts if text and folded(text) not in declared})
+    labels = labels if any(code != label for code, label in labels.items()) else {}
     words: list[str | None] = [labels.get(text, text) for text in texts]
     counts: Counter[str] = Counter()
     for i, (text, n) in enumerate(zip(texts, sizes, strict=True)):
@@ -35,8 +36,7 @@ def categories(
             count_declared(name, n * bool(text), how.missing, ledger)
         else:
             counts[label] += n
-            change = "shown by the labels of their codes" if text in column.labels else f"read as “{label}”"
-            ledger.count(name, n * (text in labels), change)
+            ledger.count(name, n * (label != text), "shown by the labels of their codes")
     level_of = spellings(counts, how.levels)
     for word, level in level_of.items():
         ledger.count(name, counts[word] * (word != level), f"in another spelling joined to “{level}”")
@@ -50,12 +50,14 @@ def categories(
     return pd.Categorical.from_codes(positions, pd.Index(levels, dtype="str"), ordered), how
 
 
-def _labels(column: RawColumn, how: ColumnCleaning, texts: list[str]) -> dict[str, str]:
-    """The file's own labels for its codes, and on top of them those that a model brings."""
-    brought = {folded(code): level for code, level in how.labels}
-    own = {text: text for text in texts} | column.labels
-    labels = {code: brought.get(folded(label), label) for code, label in own.items()}
-    return {code: label for code, label in labels.items() if code != label}
+def _earlier_labels(how: ColumnCleaning, texts: set[str]) -> dict[str, str]:
+    """A file without labels may hold the earlier file's codes or its labels, and "1" can be both."""
+    labels = dict(how.labels)
+    are_codes, are_levels = texts <= set(labels), texts <= {*labels.values(), *how.levels}
+    if are_codes != are_levels:
+        return labels if are_codes else {}
+    either = {code for code in labels.values() if labels.get(code, code) != code}
+    return labels | {code: f"{code} (code or label?)" for code in either}  # unknown to the model, so the user is asked
 
 
 def _order(

@@ -108,6 +108,8 @@ class _Cleaner:
         kind: Kind | None = options.kinds.get(name) or ("category" if name in options.orders else None)
         if earlier := self.earlier.of(name):
             how, kind = replace(earlier, source=source, part=part), kind or earlier.kind
+        elif name in self.earlier.names:  # another column of this file was matched to that name
+            how = replace(how, name=f"{name} (not used)")
         if name in options.kinds:
             self.ledger.sentences.append(f"{name}: read as {options.kinds[name]}, as you chose.")
         if options.missing:

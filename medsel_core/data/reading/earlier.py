@@ -11,7 +11,9 @@ class Earlier:
 
     def __init__(self, cleaning: Cleaning, present: Set[str]) -> None:
         named = [(name, how) for how in cleaning.columns for name in (how.plain_name, how.name)]
-        self._exact = dict(named)
+        self.names = {how.name for how in cleaning.columns}
+        self._exact = {how.name: how for how in cleaning.columns if how.plain_name not in present}
+        self._exact |= {how.plain_name: how for how in cleaning.columns}
         self._alike = {folded(name): how for name, how in named if not {how.plain_name, how.name} & present}
         self._parts = {folded(how.source): how.part for how in cleaning.columns if how.part}
 

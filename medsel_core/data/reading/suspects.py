@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from medsel_core.arrays import Floats
+from medsel_core.data.features import Feature
 from medsel_core.data.kinds import naming
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.reading.ledger import Ledger
@@ -26,17 +27,34 @@ _NEVER_ZERO = naming(
     rf"{_STEADY}|weight|glucose|insulin|skin ?(?:fold|thickness)|chol|cholesterol|creatinine|albumin|platelets?|вес"
 )
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
+_LIKE_A_CODE = "far from the rest, like a code for missing"
+Doubt = tuple[list[float], str]  # values, and why
 
 
 def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger) -> Iterator[Suspect]:
     """Those that the user has not vouched for as `real`."""
     for doubted, why in _doubted(name, values):
-        texts, n = tuple(map(exact, doubted)), int(np.isin(values, doubted).sum())
-        found = f"of {listing((number(value, 6) for value in doubted), last='or')}"
-        if set(texts) <= set(map(as_text, real)):
-            ledger.count(name, n, f"{found} confirmed as real")
+        if set(map(exact, doubted)) <= set(map(as_text, real)):
+            ledger.count(name, int(np.isin(values, doubted).sum()), f"of {_listed(doubted)} confirmed as real")
         else:
-            yield Suspect(name, texts, f"{name}: {plural(n, 'value')} {found}, {why}; not changed.")
+            yield suspect(name, values, doubted, why)
+
+
+def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspect:
+    found = plural(int(np.isin(values, doubted).sum()), "value")
+    return Suspect(name, tuple(map(exact, doubted)), f"{name}: {found} of {_listed(doubted)}, {why}; not changed.")
+
+
+def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
+    """Against a model's training range, which works for one patient as for many."""
+    low, high = feature.low, feature.high
+    outside = np.unique(values[(values < low) | (values > high)])
+    usual = outside[np.isin(outside, [*_HIGH_CODES, *_LOW_CODES])].tolist()
+    seen = np.linspace(low, high, 9)
+    if codes := [code for code in usual if code in _codes(*np.unique([*seen, code], return_counts=True))]:
+        yield codes, _LIKE_A_CODE
+    if low >= 0 and len(rest := np.setdiff1d(outside, codes)):
+        yield from _impossible(feature.name, rest, (low + high) / 2, most_slips=len(rest))
 
 
 def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
@@ -46,23 +64,32 @@ def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["
     return replace(options, missing=codes) if verdict == "missing" else replace(options, real=codes)
 
 
-def _doubted(name: str, values: Floats) -> Iterator[tuple[list[float], str]]:
-    """Values, and why they are in doubt. `values` has no gaps."""
-    if len(values) < 3:
+def _listed(values: list[float]) -> str:
+    return listing((number(value, 6) for value in values), last="or")
+
+
+def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
+    """`values` has no gaps."""
+    if len(values) < 3 or not (_is_vital(name) or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
         return
-    is_vital = _NEVER_ZERO.search(name) and not _DERIVED.search(name)
-    if not (is_vital or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
-        return
-    distinct, counts = np.unique(values, return_counts=True)
-    if codes := _codes(distinct, counts):
-        yield codes, "far from the rest, like a code for missing"
+    if codes := _codes(*np.unique(values, return_counts=True)):
+        yield codes, _LIKE_A_CODE
     rest = values[~np.isin(values, codes)]
-    if not is_vital or rest.min() < 0 or not rest.any() or (typical := np.median(rest[rest > 0])) <= 3:
-        return  # a yes/no column or a grade
-    if rest.min() == 0:
+    if rest.min() >= 0 and rest.any():
+        yield from _impossible(name, rest, np.median(rest[rest > 0]), most_slips=5)
+
+
+def _is_vital(name: str) -> bool:
+    return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
+
+
+def _impossible(name: str, values: Floats, typical: float, most_slips: int) -> Iterator[Doubt]:
+    if not _is_vital(name) or typical <= 3:  # a yes/no column or a grade
+        return
+    if (values == 0).any():
         yield [0.0], "not possible in a living patient, so probably not measured"
-    slips = np.unique(rest[(rest > 0) & ((rest > 3.5 * typical) | (rest < typical / 6))])
-    if _NARROW.search(name) and 0 < len(slips) <= 5:
+    slips = np.unique(values[(values > 0) & ((values > 3.5 * typical) | (values < typical / 6))])
+    if _NARROW.search(name) and 0 < len(slips) <= most_slips:
         yield slips.tolist(), "far outside what is possible, like a slip or another unit"
 
 
