@@ -1,4 +1,4 @@
-"""How a delimited text file was saved."""
+"""How a delimited text file was saved. Tables and recordings both ask here."""
 
 import re
 from collections.abc import Iterable

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
@@ -225,6 +226,8 @@ def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
         (Feature("age", low=29, high=77), [-9, 999], [18, 88, 99]),
         (Feature("potassium", low=2.9, high=6.4), [0, 0.45, 45, 99], [2.1, 9]),
         (Feature("CRP", low=1, high=140), [-1, 999], [0, 99, 600]),
+        (Feature("cholesterol", low=131, high=559), [0, 999], [98, 700]),
+        (Feature("sbp", low=85, high=1200), [0, 12], [60, 70]),
     ],
 )
 def test_the_training_range_shows_codes_and_slips(feature, doubted, plausible):
@@ -270,4 +273,54 @@ def test_labels_that_look_like_codes_are_applied_once(medsel, tmp_path):
         assert risks(name) == approx(load_model(model).predict_proba(named)[:, 1])
     (tmp_path / "either.csv").write_text("vessels,age\n1,60\n2,70\n")
     assert np.isnan(risks("either.csv")).all()
-    assert np.isfinite(risks("either.csv", "--level", "vessels", "1 (code or label?)", "0")[0])
+    assert np.isfinite(risks("either.csv", "--level", "vessels", "1", "0")[0])
+
+
+@pytest.fixture
+def from_spss(medsel, saved, tmp_path):
+    """The same model, from a file whose rhythm is coded 1 and 2, and which declares an age of 95 missing."""
+    first = pd.read_csv(tmp_path / "first.csv").replace({"age": {999: 95}})
+    first["rhythm"] = np.where(first.rhythm == "AF", 2, 1)
+    about = {"variable_value_labels": {"rhythm": {1: "sinus", 2: "AF"}}, "missing_ranges": {"age": [95]}}
+    pyreadstat.write_sav(first, tmp_path / "first.sav", **about)
+    medsel("run", "panel", tmp_path / "first.sav", "--outcome", "stroke", "--positive", "yes", "--save", saved)
+
+
+def rhythm_as(sinus, af):
+    return lambda table: table.assign(rhythm=np.where(table.rhythm == "AF", af, sinus))
+
+
+def test_codes_take_the_training_labels_only_where_all_of_them_fit(from_spss, predict):
+    plain = predict()[1]
+    assert predict(rhythm_as(1, 2))[1].equals(plain)
+    assert set(predict(rhythm_as(0, 1))[1].decision) == {"undecided"}
+
+
+@pytest.mark.parametrize(("sinus", "af"), [(0, 1), (2, 1), (2, 3)])
+def test_the_users_matches_outrank_the_training_labels(from_spss, predict, sinus, af):
+    options = ["--level", "rhythm", sinus, "sinus", "--level", "rhythm", af, "AF", "--level", "rhythm", "typo", "AF"]
+    found, rows = predict(rhythm_as(sinus, af), *options)
+    assert rows.equals(predict()[1])
+    assert "rhythm: the file has no level typo to match." in found["notes"]
+
+
+def test_the_training_files_own_missing_codes_stay_missing(from_spss, predict):
+    assert "age is missing" in predict(lambda table: table[:1].assign(age=95))[1].note[0]
+
+
+def test_a_code_in_a_measured_outcome_holds_up_the_validation(medsel, predict, saved, tmp_path):
+    roles = ["--outcome", "age", "--threshold", "60", "--positive", "above", "--missing", "age=999"]
+    medsel("run", "panel", tmp_path / "first.csv", *roles, "--save", saved)
+    assert predict()[0]["external"] is not None
+    assert predict(lambda table: table.assign(age=table.age.mask(table.index < 9, 888)))[0]["external"] is None
+
+
+def test_a_model_from_python_reads_true_and_false(predict, tmp_path):
+    def flagged(table):
+        return table.assign(rhythm=table.rhythm == "AF")
+
+    first, second = (flagged(pd.read_csv(tmp_path / name)) for name in ("first.csv", "second.csv"))
+    model = PanelClassifier().fit(first[["rhythm"]], first.stroke)
+    save_model(model, tmp_path / "python.json")
+    rows = predict(flagged, model=tmp_path / "python.json")[1]
+    assert rows.risk.to_numpy() == approx(model.predict_proba(second)[:, 1])

@@ -48,7 +48,8 @@ def validate_externally(
         patient=roles.patient if roles.patient in table.kinds else None,
     )
     analysed = outcome_rows(table, known)
-    if in_doubt[analysed.rows].any():  # counting them would flatter or blame the model, and so would dropping them
+    # Counting such rows would flatter or blame the model, and so would dropping them.
+    if in_doubt[analysed.rows].any() or table.suspects_in([roles.outcome]):
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
     line = calibration_line(judged.risk, outcomes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel
+from medsel_core.analysis.new_codes import AS_MISSING, labels_of_codes
 from medsel_core.data.cleaning import Cleaning
 from medsel_core.data.reading.levels import spellings
 from medsel_core.data.reading.words import folded
@@ -13,8 +14,6 @@ from medsel_core.data.roles import levels_of, matching_level
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing, plural
-
-AS_MISSING = ""
 
 
 @dataclass(frozen=True)
@@ -43,22 +42,36 @@ class Matching:
             if folded(sources.get(name, "")) != folded(source):
                 raise InputError(f"There is no spare column {source}; the columns are {listing(sources.values())}.")
         frame, notes = table.frame.copy(deep=False), list(table.notes)
-        for name in dict.fromkeys(name for name, _ in self.levels if name in frame):
-            column = pd.Categorical(frame[name])
-            found = list(map(as_text, column.categories))
-            new = self._new_levels(model, name, found)
-            levels = pd.Categorical([new.get(old, old) or None for old in found])
-            frame[name] = levels.take(column.codes, allow_fill=True)
-            notes += [f"{name}: “{old}” read as {level or 'missing'}, as you chose." for old, level in new.items()]
+        for name, meanings in self.meanings(model, table).items():
+            if changed := [f"“{old}” as {new or 'missing'}" for old, new in meanings.items() if old != new]:
+                column = pd.Categorical(frame[name])
+                levels = pd.Categorical([meanings.get(as_text(old)) or None for old in column.categories])
+                frame[name] = levels.take(column.codes, allow_fill=True)
+                notes.append(f"{name}: read {listing(changed)}.")
+            if idle := set(map(folded, self._chosen(name))) - set(map(folded, meanings)):
+                notes.append(f"{name}: the file has no level {listing(sorted(idle), last='or')} to match.")
         return replace(table, frame=frame, notes=tuple(notes))
 
-    def _new_levels(self, model: FrozenModel, name: str, found: list[str]) -> dict[str, str]:
-        if not (known := known_levels(model).get(name)):
-            raise InputError(f"The model takes {name} as a number, so it has no levels to match.")
-        chosen = {
-            old: level and matching_level(level, known, name) for (of, old), level in self.levels.items() if of == name
-        }
-        return {old: chosen[said] for old, said in spellings(dict.fromkeys(found, 1), chosen).items() if said in chosen}
+    def meanings(self, model: FrozenModel, table: Table) -> dict[str, dict[str, str]]:
+        """Column -> each level that the file has -> what it is taken for."""
+        known, meanings = known_levels(model), {}
+        if numbers := {name for name, _ in self.levels} - set(known):
+            raise InputError(f"The model takes {min(numbers)} as a number, so it has no levels to match.")
+        earlier, now = ({how.name: how for how in each.cleaning.columns} for each in (model, table))
+        for name in filter(now.__contains__, known):
+            found, said = levels_of(table.frame[name]), self._chosen(name)
+            chosen = {
+                old: said[spelt] and matching_level(said[spelt], known[name], name)
+                for old, spelt in spellings(found, said).items()
+                if spelt in said
+            }
+            kept = {old for old in found if chosen.get(old) != AS_MISSING}
+            new = labels_of_codes(earlier[name], now[name], kept) | chosen
+            meanings[name] = {old: new.get(old, old) for old in found}
+        return meanings
+
+    def _chosen(self, name: str) -> dict[str, str]:
+        return {old: level for (column, old), level in self.levels.items() if column == name}
 
 
 def known_levels(model: FrozenModel) -> dict[str, tuple[str, ...]]:

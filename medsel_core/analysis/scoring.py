@@ -25,14 +25,16 @@ class Scored:
     rows: pd.DataFrame  # identifiers, `decision`, `risk` and `note`, in the file's order
     external: ExternalValidation | None
     cautions: tuple[str, ...]  # beyond the table's own
-    notes: tuple[str, ...]  # the table's ledger, and then the cautions
+    notes: tuple[str, ...]  # the table's ledger, suspect values, and then the cautions
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """With the `training` predictors at hand, rows that repeat them are not accepted as external."""
     names = model.predictor.names
     suspects: dict[str, list[float]] = {}
-    for name, suspect in suspects_for(model.predictor, table):
+    notes = dict.fromkeys(table.notes)
+    for name, suspect in suspects_for(model, table):
+        notes[suspect.note] = None
         suspects.setdefault(name, []).extend(map(float, suspect.values))
     assessment, rows, in_doubt = score_rows(model, table.frame, suspects)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
@@ -49,7 +51,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     except InputError as error:
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
-    return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
+    return Scored(rows, external, tuple(cautions), (*notes, *cautions))
 
 
 def score_rows(

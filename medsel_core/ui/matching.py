@@ -1,13 +1,10 @@
 """The form in which the user says which of a new file's columns and levels are the model's."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import streamlit as st
 
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.matching import AS_MISSING, Matching, known_levels, unknown_levels
-from medsel_core.data.roles import levels_of
+from medsel_core.analysis.matching import Matching, known_levels
+from medsel_core.analysis.new_codes import AS_MISSING
 from medsel_core.data.table import Table
 from medsel_core.ui.text import plain
 from medsel_core.wording import listing
@@ -20,10 +17,16 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
     if table is None:
         return matching
     absent = [how.name for how in model.cleaning.columns if how.name not in table.kinds]
-    known, doubted = known_levels(model), unknown_levels(model, table)
-    unknown = [(name, level) for name, levels in doubted.items() for level in levels]
+    known, meanings = known_levels(model), matching.meanings(model, table)
+    taken = {
+        (name, old): new if new in (*known[name], AS_MISSING) else None
+        for name, levels in meanings.items()
+        for old, new in levels.items()
+    }
+    unknown = [asked for asked, new in taken.items() if new is None]
     # Beside an unknown code, a known one may mean something else too: 1 and 2 for 0 and 1.
-    unknown += [(name, code) for name in doubted for code in levels_of(table.frame[name]) if code.isdecimal()]
+    doubted = {name for name, _ in (*unknown, *matching.levels)}
+    questions = [*unknown, *((name, old) for name, old in taken if name in doubted and old.isdecimal())][:_MOST_ASKED]
     if needed := [name for name in absent if name in model.predictor.names]:
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
     if not (absent or unknown or matching.columns or matching.levels):
@@ -47,20 +50,16 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
             name: ask(f"Column for {name}", matching.columns.get(name), spare)
             for name in sorted({*matching.columns, *absent[:_MOST_ASKED]})
         }
-        levels = {
-            (name, found): ask(
-                f"“{found}” in {name} is",
-                matching.levels.get((name, found), found if found in known[name] else None),
-                [*known[name], AS_MISSING],
-            )
-            for name, found in sorted({*matching.levels, *unknown[:_MOST_ASKED]})
-        }
-    return Matching(_answered(columns), _answered({asked: to for asked, to in levels.items() if to != asked[1]}))
+        levels = dict(matching.levels)
+        for name, old in sorted({*levels, *questions}):
+            shown = levels.get((name, old), taken.get((name, old)))
+            answer = ask(f"“{old}” in {name} is", shown, [*known[name], AS_MISSING])
+            if answer is None:
+                levels.pop((name, old), None)
+            elif answer != shown:
+                levels[name, old] = answer
+    return Matching({name: column for name, column in columns.items() if column}, levels)
 
 
 def _shown(option: str | None) -> str:
     return "Not matched" if option is None else "Missing" if option == AS_MISSING else option
-
-
-def _answered(answers: Mapping[Any, str | None]) -> dict[Any, str]:
-    return {asked: answer for asked, answer in answers.items() if answer is not None}

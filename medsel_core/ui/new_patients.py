@@ -54,7 +54,7 @@ def new_patients(model: FrozenModel) -> Table | None:
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
     if table:
-        options = ask_suspects(table, [suspect for _, suspect in suspects_for(model.predictor, table)], _SCOPE)
+        options = ask_suspects(table, [suspect for _, suspect in suspects_for(model, table)], _SCOPE)
     matched = ask_matching(model, as_read, matching)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)

@@ -41,7 +41,8 @@ def show_one_patient(model: FrozenModel) -> None:
     values = encode(frame, predictor.features)
     suspects = {f.name: [x] for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)}
     assessment, rows, in_doubt = score_rows(model, frame, suspects)
-    show_answer(patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels))
+    answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
+    show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
 
     if in_doubt[0] or predictor.lacks_too_much(values)[0]:

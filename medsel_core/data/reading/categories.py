@@ -25,8 +25,7 @@ def categories(
     name = column.name
     sizes = np.bincount(codes, minlength=len(texts) + 1)[:-1].tolist()
     declared = {folded(code) for code in how.missing}
-    labels = column.labels or _earlier_labels(how, {text for text in texts if text and folded(text) not in declared})
-    labels = labels if any(code != label for code, label in labels.items()) else {}
+    labels = column.labels if any(code != label for code, label in column.labels.items()) else {}
     words: list[str | None] = [labels.get(text, text) for text in texts]
     counts: Counter[str] = Counter()
     for i, (text, n) in enumerate(zip(texts, sizes, strict=True)):
@@ -48,16 +47,6 @@ def categories(
     positions = np.array([*(place[level_of[word]] if word else -1 for word in words), -1])[codes]
     how = replace(how, kind="category", levels=tuple(levels), ordered=ordered, labels=tuple(labels.items()))
     return pd.Categorical.from_codes(positions, pd.Index(levels, dtype="str"), ordered), how
-
-
-def _earlier_labels(how: ColumnCleaning, texts: set[str]) -> dict[str, str]:
-    """A file without labels may hold the earlier file's codes or its labels, and "1" can be both."""
-    labels = dict(how.labels)
-    are_codes, are_levels = texts <= set(labels), texts <= {*labels.values(), *how.levels}
-    if are_codes != are_levels:
-        return labels if are_codes else {}
-    either = {code for code in labels.values() if labels.get(code, code) != code}
-    return labels | {code: f"{code} (code or label?)" for code in either}  # unknown to the model, so the user is asked
 
 
 def _order(

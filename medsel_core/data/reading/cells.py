@@ -22,6 +22,14 @@ def plain_numbers(cells: pa.Array) -> Floats | None:
         return None
 
 
+def truth_values(cells: pa.Array) -> Floats | None:
+    """True and False as 1 and 0."""
+    try:
+        return cells.cast(pa.bool_()).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+
+
 def as_cells(values: np.ndarray | pa.Array) -> pa.Array:
     if isinstance(values, pa.Array):
         return values

@@ -16,7 +16,7 @@ from medsel_core.data.kinds import kind_of_numbers, kind_of_words, names_a_perso
 from medsel_core.data.overrides import EVERY_COLUMN, Kind, ReadOptions
 from medsel_core.data.reading import dates, missing
 from medsel_core.data.reading.categories import categories
-from medsel_core.data.reading.cells import as_cells, matching, plain_numbers
+from medsel_core.data.reading.cells import as_cells, matching, plain_numbers, truth_values
 from medsel_core.data.reading.earlier import Earlier
 from medsel_core.data.reading.ledger import Ledger
 from medsel_core.data.reading.marks import Marks
@@ -124,6 +124,8 @@ class _Cleaner:
             column = self._holding(column, cells)
 
         values, how = self._typed(column, how, kind or ("number" if part else None))
+        if column.missing:
+            how = replace(how, missing=tuple(dict.fromkeys([*how.missing, *column.missing])))
         if unit := options.units.get(name, options.units.get(source)):
             how = replace(how, unit=tidy(unit))
             self.ledger.sentences.append(f"{name}: labelled with the unit {how.unit}; the values are unchanged.")
@@ -174,6 +176,8 @@ class _Cleaner:
             numbers = cells
         elif (plain := self.plain.get(name)) is not None and self.marks.points_are_plain:
             numbers = plain
+        elif kind == "number" and (truths := truth_values(as_cells(cells))) is not None:
+            numbers = truths
         else:
             typed = TypedNumbers(name, as_cells(cells))
             is_personal = kind is None and plain is None and names_a_person(name)

@@ -20,6 +20,7 @@ class RawColumn:
     values: np.ndarray | pa.Array  # floats or dates in NumPy; text in Arrow, with null for an empty cell
     labels: dict[str, str] = field(default_factory=dict)  # code -> level, in the file's own order
     ordered: bool = False
+    missing: tuple[str, ...] = ()  # codes that the file declares, and that are already gaps in `values`
 
 
 @dataclass(frozen=True)

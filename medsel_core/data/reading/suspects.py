@@ -27,6 +27,7 @@ _NEVER_ZERO = naming(
     rf"{_STEADY}|weight|glucose|insulin|skin ?(?:fold|thickness)|chol|cholesterol|creatinine|albumin|platelets?|вес"
 )
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
+_HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
 _LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
@@ -51,10 +52,12 @@ def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
     outside = np.unique(values[(values < low) | (values > high)])
     usual = outside[np.isin(outside, [*_HIGH_CODES, *_LOW_CODES])].tolist()
     seen = np.linspace(low, high, 9)
-    if codes := [code for code in usual if code in _codes(*np.unique([*seen, code], return_counts=True))]:
+    is_apart = {code: code in _codes(*np.unique([*seen, code], return_counts=True)) for code in usual}
+    if codes := [code for code in usual if is_apart[code] or code >= max(999, high)]:
         yield codes, _LIKE_A_CODE
-    if low >= 0 and len(rest := np.setdiff1d(outside, codes)):
-        yield from _impossible(feature.name, rest, (low + high) / 2, most_slips=len(rest))
+    # Each side goes by its own end of the range, so that a slip in training leaves the other side alone.
+    if low >= 0 and high > _HIGHEST_GRADE and len(rest := np.setdiff1d(outside, codes)):
+        yield from _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest))
 
 
 def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
@@ -75,20 +78,20 @@ def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
     if codes := _codes(*np.unique(values, return_counts=True)):
         yield codes, _LIKE_A_CODE
     rest = values[~np.isin(values, codes)]
-    if rest.min() >= 0 and rest.any():
-        yield from _impossible(name, rest, np.median(rest[rest > 0]), most_slips=5)
+    if rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > _HIGHEST_GRADE:
+        yield from _impossible(name, rest, typical / 6, 3.5 * typical, most_slips=5)
 
 
 def _is_vital(name: str) -> bool:
     return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
 
 
-def _impossible(name: str, values: Floats, typical: float, most_slips: int) -> Iterator[Doubt]:
-    if not _is_vital(name) or typical <= 3:  # a yes/no column or a grade
+def _impossible(name: str, values: Floats, least: float, most: float, most_slips: int) -> Iterator[Doubt]:
+    if not _is_vital(name):
         return
     if (values == 0).any():
         yield [0.0], "not possible in a living patient, so probably not measured"
-    slips = np.unique(values[(values > 0) & ((values > 3.5 * typical) | (values < typical / 6))])
+    slips = np.unique(values[(values > 0) & ((values < least) | (values > most))])
     if _NARROW.search(name) and 0 < len(slips) <= most_slips:
         yield slips.tolist(), "far outside what is possible, like a slip or another unit"
 

@@ -86,6 +86,7 @@ def statistical_columns(extension: str, content: bytes, options: ReadOptions, le
     limits.check_shape(about.number_rows or 0, about.number_columns)
     keep_codes = {} if extension == "xpt" else {"user_missing": True}
     frame, about = read(io.BytesIO(content), encoding=options.encoding, row_limit=limits.ROWS + 1, **keep_codes)
+    codes = {name: _missing_codes(frame[name], spans) for name, spans in about.missing_ranges.items()}
     for name in _not_empty(frame):
         if (declared := _declared_missing(frame[name], about)).any():
             ledger.count(name, declared.sum(), "that the file itself declares missing set to missing")
@@ -98,6 +99,7 @@ def statistical_columns(extension: str, content: bytes, options: ReadOptions, le
             column,
             labels={as_text(code): tidy(label) for code, label in _by_code(about.variable_value_labels.get(name, {}))},
             ordered=about.variable_measure.get(name) == "ordinal",
+            missing=codes.get(name, ()),
         )
         for name, column in zip(frame, table.columns, strict=True)
     ]
@@ -106,6 +108,15 @@ def statistical_columns(extension: str, content: bytes, options: ReadOptions, le
 
 def _by_code(labels: dict[Any, str]) -> list[tuple[Any, str]]:
     return sorted(labels.items(), key=lambda pair: (isinstance(pair[0], str), pair[0]))
+
+
+def _missing_codes(column: pd.Series, spans: list[dict[str, Any]]) -> tuple[str, ...]:
+    """Of a range, those that occur."""
+    each = (
+        [span["lo"]] if span["lo"] == span["hi"] else column[column.between(span["lo"], span["hi"])].unique()
+        for span in spans
+    )
+    return tuple(as_text(code) for codes in each for code in codes)
 
 
 def _declared_missing(column: pd.Series, about: Any) -> pd.Series:

@@ -11,7 +11,7 @@ from medsel_core.arrays import Floats, Ints
 from medsel_core.errors import InputError
 from medsel_core.signals.options import Options
 from medsel_core.signals.recording import Recording, Signal
-from medsel_core.text_files import encoding_of
+from medsel_core.text_files import encoding_of, separator_of
 from medsel_core.wording import listing, number
 
 _TIME = re.compile(r"(elapsed[\W_]*)?(t|times?|timestamp|seconds|sec|ms)([\W_]+(s|secs?|seconds|ms))?\W*", re.I)
@@ -49,9 +49,10 @@ def open_csv(name: str, content: bytes, options: Options) -> Recording:
 
 def _layout(content: bytes) -> dict[str, Any]:
     encoding = encoding_of(content) or "utf-8"
-    first = content[:20_000].decode(encoding, "ignore").removeprefix("\ufeff").splitlines()[0]
-    # Beside a tab or a semicolon, or below a lone name, commas are decimal ones.
-    separator = next((mark for mark in "\t;," if mark in first), ";")
+    head = content[:20_000].decode(encoding, "ignore").removeprefix("\ufeff")
+    first = head.splitlines()[0]
+    # Below a lone name, commas are decimal ones.
+    separator = separator_of(head, [mark for mark in "\t;," if mark in first] or ";") or ";"
     cells = first.split(separator)
     has_names = not all(re.fullmatch(r"[-+\d.,eE\s]*", cell) for cell in cells)
     return {
