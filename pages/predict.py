@@ -70,7 +70,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
         return
     scored = computed(
         "scoring",
-        (table.name, table.fingerprint, repr(table.options), model.predictor, model.labels, result is None),
+        (table.name, table.fingerprint, table.suspects, model.predictor, model.labels, result is None),
         lambda: score_table(model, table, result.cohort.X if result else None),
         "Scoring",
     )

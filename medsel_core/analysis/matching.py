@@ -7,6 +7,7 @@ import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.new_codes import AS_MISSING, labels_of_codes
+from medsel_core.analysis.new_suspects import further_suspects
 from medsel_core.data.cleaning import Cleaning
 from medsel_core.data.reading.levels import spellings
 from medsel_core.data.reading.words import folded
@@ -36,7 +37,7 @@ class Matching:
         )
 
     def applied(self, model: FrozenModel, table: Table) -> Table:
-        """The table that `cleaning` gave, with the model's levels in place of the file's."""
+        """The table that `cleaning` gave, with the model's levels in place of the file's, and the model's doubts."""
         sources = {how.name: how.plain_name for how in table.cleaning.columns}
         for name, source in self.columns.items():
             if folded(sources.get(name, "")) != folded(source):
@@ -50,14 +51,16 @@ class Matching:
                 notes.append(f"{name}: read {listing(changed)}.")
             if idle := set(map(folded, self._chosen(name))) - set(map(folded, meanings)):
                 notes.append(f"{name}: the file has no level {listing(sorted(idle), last='or')} to match.")
-        return replace(table, frame=frame, notes=tuple(notes))
+        further = list(further_suspects(model.predictor, table))
+        notes += [suspect.note for suspect in further]
+        return replace(table, frame=frame, notes=tuple(notes), suspects=(*table.suspects, *further))
 
     def meanings(self, model: FrozenModel, table: Table) -> dict[str, dict[str, str]]:
         """Column -> each level that the file has -> what it is taken for."""
         known, meanings = known_levels(model), {}
         if numbers := {name for name, _ in self.levels} - set(known):
             raise InputError(f"The model takes {min(numbers)} as a number, so it has no levels to match.")
-        earlier, now = ({how.name: how for how in each.cleaning.columns} for each in (model, table))
+        earlier, now = model.cleaning.by_name(), table.cleaning.by_name()
         for name in filter(now.__contains__, known):
             found, said = levels_of(table.frame[name]), self._chosen(name)
             chosen = {

@@ -9,7 +9,6 @@ import pandas as pd
 from medsel_core.analysis.external import ExternalValidation, validate_externally
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import unknown_levels, unknown_sentence
-from medsel_core.analysis.new_suspects import suspects_for
 from medsel_core.analysis.row_notes import Troubles
 from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
@@ -25,16 +24,14 @@ class Scored:
     rows: pd.DataFrame  # identifiers, `decision`, `risk` and `note`, in the file's order
     external: ExternalValidation | None
     cautions: tuple[str, ...]  # beyond the table's own
-    notes: tuple[str, ...]  # the table's ledger, suspect values, and then the cautions
+    notes: tuple[str, ...]  # the table's ledger, and then the cautions
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
-    """With the `training` predictors at hand, rows that repeat them are not accepted as external."""
+    """`table` comes from `Matching.applied`. Rows that repeat the `training` predictors do not count as external."""
     names = model.predictor.names
     suspects: dict[str, list[float]] = {}
-    notes = dict.fromkeys(table.notes)
-    for name, suspect in suspects_for(model, table):
-        notes[suspect.note] = None
+    for name, suspect in table.suspects_in(names):
         suspects.setdefault(name, []).extend(map(float, suspect.values))
     assessment, rows, in_doubt = score_rows(model, table.frame, suspects)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
@@ -51,7 +48,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     except InputError as error:
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
-    return Scored(rows, external, tuple(cautions), (*notes, *cautions))
+    return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
 
 
 def score_rows(

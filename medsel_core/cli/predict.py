@@ -58,4 +58,4 @@ def predict(
             ]
         )
         output.print_table(statements.performance_table({"External": scored.external.performance}))
-    output.print_notes([note for note in scored.notes if note not in scored.cautions])
+    output.print_notes(table.notes)

@@ -29,6 +29,9 @@ class ColumnCleaning:
 class Cleaning:
     columns: tuple[ColumnCleaning, ...] = ()
 
+    def by_name(self) -> dict[str, ColumnCleaning]:
+        return {column.name: column for column in self.columns}
+
     def only(self, names: Iterable[str]) -> "Cleaning":
         wanted = set(names)
         return Cleaning(tuple(column for column in self.columns if column.name in wanted))

@@ -6,7 +6,6 @@ import streamlit as st
 
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import Matching
-from medsel_core.analysis.new_suspects import suspects_for
 from medsel_core.data.reading import EXTENSIONS, Cleaning, ReadOptions, open_bytes
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -50,11 +49,12 @@ def new_patients(model: FrozenModel) -> Table | None:
     as_read, table, options = None, None, file.options
     try:
         if as_read := computed(_SCOPE, (file.upload, cleaning, repr(options)), read, "Reading"):
-            table = computed("matching", (as_read, repr(matching)), lambda: matching.applied(model, as_read), "Reading")
+            key = as_read, repr(matching), model.predictor
+            table = computed("matching", key, lambda: matching.applied(model, as_read), "Reading")
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
     if table:
-        options = ask_suspects(table, [suspect for _, suspect in suspects_for(model, table)], _SCOPE)
+        options = ask_suspects(table, [suspect for _, suspect in table.suspects_in(cleaning.by_name())], _SCOPE)
     matched = ask_matching(model, as_read, matching)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)

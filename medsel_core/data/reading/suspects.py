@@ -56,7 +56,7 @@ def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
     if codes := [code for code in usual if is_apart[code] or code >= max(999, high)]:
         yield codes, _LIKE_A_CODE
     # Each side goes by its own end of the range, so that a slip in training leaves the other side alone.
-    if low >= 0 and high > _HIGHEST_GRADE and len(rest := np.setdiff1d(outside, codes)):
+    if _is_vital(feature.name) and low >= 0 and high > _HIGHEST_GRADE and len(rest := np.setdiff1d(outside, codes)):
         yield from _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest))
 
 
@@ -73,12 +73,13 @@ def _listed(values: list[float]) -> str:
 
 def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
     """`values` has no gaps."""
-    if len(values) < 3 or not (_is_vital(name) or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
+    is_vital = _is_vital(name)
+    if len(values) < 3 or not (is_vital or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
         return
     if codes := _codes(*np.unique(values, return_counts=True)):
         yield codes, _LIKE_A_CODE
     rest = values[~np.isin(values, codes)]
-    if rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > _HIGHEST_GRADE:
+    if is_vital and rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > _HIGHEST_GRADE:
         yield from _impossible(name, rest, typical / 6, 3.5 * typical, most_slips=5)
 
 
@@ -87,8 +88,6 @@ def _is_vital(name: str) -> bool:
 
 
 def _impossible(name: str, values: Floats, least: float, most: float, most_slips: int) -> Iterator[Doubt]:
-    if not _is_vital(name):
-        return
     if (values == 0).any():
         yield [0.0], "not possible in a living patient, so probably not measured"
     slips = np.unique(values[(values > 0) & ((values < least) | (values > most))])
