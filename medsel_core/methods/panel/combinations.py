@@ -7,6 +7,7 @@ import numpy as np
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.sample import Sample
 from medsel_core.methods.panel.discriminant import Discriminants
+from medsel_core.progress import raise_if_stopped
 from medsel_core.search.exhaustive import best_of_each_size
 from medsel_core.search.sequential import Scored
 from medsel_core.stats.roc import areas_and_placements
@@ -33,14 +34,15 @@ def best_combinations(
             folds.append((fitted, fitted.centred(sample.values[test]), outcomes))
 
     def mean_auc(subsets: Ints) -> Floats:
-        batches = np.array_split(subsets, 1 + len(subsets) * len(everyone) // _SCORES_AT_ONCE)
-        areas = [
-            np.concatenate([areas_and_placements(fitted.weights(batch) @ unseen, outcomes)[0] for batch in batches])
-            for fitted, unseen, outcomes in folds
-        ]
+        raise_if_stopped()
+        areas = [areas_and_placements(fitted.weights(subsets) @ unseen, truth)[0] for fitted, unseen, truth in folds]
         return np.mean(areas, axis=0)
 
-    return best_of_each_size(mean_auc, len(markers), most, keep)
+    def in_batches(subsets: Ints) -> Floats:
+        batches = np.array_split(subsets, 1 + len(subsets) * len(everyone) // _SCORES_AT_ONCE)
+        return np.concatenate([mean_auc(batch) for batch in batches])
+
+    return best_of_each_size(in_batches, len(markers), most, keep)
 
 
 def cumulative_rates(fitted: Discriminants, judged: Sample, most: int) -> Floats:
