@@ -75,12 +75,15 @@ class Visitor:
         self.page.set_default_timeout(PATIENCE_MS)
 
     def go(self, path=""):
+        return self.head_for(path).settle()
+
+    def head_for(self, path):
         """Within the app once it is loaded, as the browser's Back button does; that is far quicker than a load."""
         if self.page.url == "about:blank" or "?" in path:
             self.page.goto(f"{self.address}/{path}")
         else:
             self.page.evaluate(_NAVIGATE, f"/{path}")
-        return self.settle()
+        return self
 
     def refresh(self):
         self.page.reload()

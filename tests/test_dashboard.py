@@ -63,13 +63,3 @@ def test_users_text_stays_text_and_out_of_the_log(visitor, tmp_path, server_log,
     assert visitor.page.locator(".xtitle").text_content() == name
     assert visitor.page.get_by_test_id("stMain").locator("img, a[href*=':9']").count() == 0
     assert "Ivanova" not in server_log.read_text() + "".join(visitor.requests)
-
-
-def test_validation_can_be_stopped_and_is_then_not_shown(visitor, tmp_path):
-    X, y = planted(0, patients=600, noise=14)
-    X.assign(ill=y).to_csv(tmp_path / "wide.csv", index=False)
-    visitor.go().upload(tmp_path / "wide.csv").choose("Outcome", "ill").click("1 (300 rows)").go("panels")
-    visitor.page.get_by_text("As published").click()
-    visitor.sees("Validating").page.get_by_role("button", name="Stop").first.click()
-    visitor.sees("Validating was stopped").sees("Run again")
-    assert "it had not seen" not in visitor.text

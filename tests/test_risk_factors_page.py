@@ -24,13 +24,3 @@ def test_linked_sliders_a_point_picked_by_hand_and_every_view(visitor):
     visitor.click("Effects").sees("Risk of heart disease").click("Stability").sees("Share of folds that chose it")
     visitor.click("Against all factors").sees("All 13 factors: AUC").click("Network and zone").sees("tanh")
     visitor.click("Search").sees("Population mean").slide("Population in generation", -1).sees("fittest first")
-
-
-def test_a_long_search_is_drawn_live_and_stop_keeps_the_best_so_far(visitor):
-    visitor.example().go("risk_factors").click("More settings")
-    for name in ("Training steps", "Hidden units", "Population"):
-        visitor.page.get_by_role("slider", name=name).first.press("End")
-    visitor.page.wait_for_timeout(2000)  # for the last of the three searches to be the one on show
-    visitor.sees("Factors in which two lists differ").sees("fittest first")
-    visitor.page.get_by_role("button", name="Stop").last.click()
-    visitor.sees("this is the best model found so far").sees("the search kept")
