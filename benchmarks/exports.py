@@ -35,7 +35,7 @@ def measure() -> Iterator[Row]:
     for model in map(freeze, results):
         yield within(
             f"Score {ROWS:,} rows: {model.method.name}",
-            seconds(lambda m=model: score_rows(m, many, {}), runs=1, warm=False),
+            seconds(lambda m=model: score_rows(m, many, []), runs=1, warm=False),
             5,
         )
     yield peak_memory("Peak memory", 1000)

@@ -19,6 +19,7 @@ from medsel_core.ui.display import (
     show_answer,
     show_cautions,
     show_figure,
+    show_lines,
     show_table,
     show_title,
     title_row,
@@ -70,7 +71,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
         return
     scored = computed(
         "scoring",
-        (table.name, table.fingerprint, table.suspects, model.predictor, model.labels, result is None),
+        (table, model.predictor, model.labels, result is None),
         lambda: score_table(model, table, result.cohort.X if result else None),
         "Scoring",
     )
@@ -115,6 +116,8 @@ st.markdown(plain(model.predictor.summary(model.labels)))
 if model.derivation:
     st.caption(plain(f"{statements.trust(model.derivation.validated, model.labels)} {NOT_A_DEVICE}"))
 show_cautions(model.cautions)
+with st.expander("The model in full"):
+    show_lines(model.predictor.lines(model.labels))
 if open_tab("predict", ["One patient", "A file of patients"]) == "One patient":
     show_one_patient(model)
 else:

@@ -91,6 +91,15 @@ def test_a_missing_code_is_raised_and_then_declared(medsel, tmp_path):
     assert not vouched.suspects and vouched.frame.age.max() == 999
 
 
+def test_nines_beside_a_short_scale_are_raised_but_a_lone_count_is_not():
+    assert [each.values for each in column("grade", 1, 2, 3, 4, 5, 9, 9, 9).suspects] == [("9",)]
+    assert not column("births", 1, 2, 3, 4, 5, 9).suspects
+
+
+def test_a_unit_is_not_named_twice():
+    assert list(read("depth (mm),age\nmm,years\n1.5,50\n2.5,60\n").frame) == ["depth (mm)", "age (years)"]
+
+
 def test_a_stray_word_is_missing_and_listed():
     table = column("potassium", 5.1, "haemolysed", 4.8)
     np.testing.assert_array_equal(table.frame.potassium, [5.1, np.nan, 4.8])

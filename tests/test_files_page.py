@@ -7,6 +7,7 @@ import sys
 import pandas as pd
 
 from tests.cohorts import planted
+from tests.test_other_clinic import FIRST, NEW
 
 
 def test_suspects_are_declared_in_one_click_and_roles_outlive_every_rereading(visitor, tmp_path):
@@ -68,3 +69,14 @@ def test_shifted_outcome_codes_are_matched_on_the_page(visitor, tmp_path):
     visitor.go("markers").go("predict").click("A file of patients").upload(tmp_path / "new.csv", nth=1)
     visitor.choose("“1” in ill is", "0").choose("“2” in ill is", "1")
     visitor.sees(f"external validation on new.csv (80 patients, {y[120:].sum()} ill)")
+
+
+def test_codes_that_fit_can_still_be_matched_and_another_unit_is_asked_about(visitor, tmp_path):
+    FIRST[["urea", "af", "ill"]].to_csv(tmp_path / "first.csv", index=False)
+    NEW.assign(af=1 - NEW.af, urea=NEW.urea * 2.8).to_csv(tmp_path / "new.csv", index=False)
+    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "ill")
+    visitor.click(f"yes ({sum(FIRST.ill == 'yes')} rows)").go("panels").sees("A panel of 2").go("predict")
+    visitor.click("A file of patients").upload(tmp_path / "new.csv", nth=1).sees("as in another unit")
+    assert "Declare missing" not in visitor.sees("No decision in 100 rows").text
+    visitor.click("Keep as real").click("Match the file to the model").choose("“0” in af is", "1")
+    visitor.choose("“1” in af is", "0").click("How new.csv is read").sees("af: read “0” as 1 and “1” as 0.")

@@ -87,6 +87,12 @@ def test_a_loaded_model_reads_an_array_in_the_original_order(tmp_path):
     assert np.array_equal(load_model(tmp_path / "model.json").predict_proba(X.to_numpy()), model.predict_proba(X))
 
 
+def test_a_saved_model_does_not_guess_which_word_means_ill(tmp_path):
+    X, y = planted(0)
+    with pytest.raises(InputError, match="positive="):
+        save_model(PanelClassifier().fit(X, np.where(y, "cancer", "normal")), tmp_path / "model.json")
+
+
 def test_a_model_that_holds_names_is_not_saved(tmp_path):
     X, y = planted(0, patients=40)
     model = PanelClassifier(markers=("who",)).fit(X.assign(who=[f"K{n}" for n in range(40)]), y)

@@ -12,7 +12,7 @@ from medsel_core.analysis.catalogue import METHODS
 from medsel_core.analysis.frozen import freeze
 from medsel_core.analysis.result import run
 from medsel_core.analysis.scoring import score_table
-from medsel_core.data.copies import rows_digest, rows_with_digest
+from medsel_core.data.copies import row_hashes, rows_digest, rows_with_digest
 from medsel_core.data.features import Feature, features_of
 from medsel_core.data.reading import from_frame
 from medsel_core.data.reading.suspects import doubted_beyond
@@ -197,19 +197,19 @@ def test_a_register_that_has_grown_is_not_passed_off_as_external(predict, tmp_pa
     first = pd.read_csv(tmp_path / "first.csv")
     found = predict(lambda new: pd.concat([new[:30], first.sample(frac=1, random_state=0), new[30:]]))[0]
     assert found["external"] is None
-    assert "made from rows 31 to 230" in found["notes"][-1]
+    assert "made from rows 32 to 231" in found["notes"][-1]
 
 
 def test_a_yes_no_finding_that_matches_by_chance_is_still_external():
     rng = np.random.default_rng(0)
     old, new = (pd.DataFrame({"x": rng.integers(0, 2, n) * 1.0}) for n in (50, 5000))
-    assert not rows_with_digest(new, features_of(old), rows_digest(old, features_of(old)))
+    assert not rows_with_digest(row_hashes(new, features_of(old)), rows_digest(row_hashes(old, features_of(old))))
 
 
 def test_a_register_that_has_grown_is_recognised_by_one_graded_finding():
     register = pd.DataFrame({"grade": np.random.default_rng(0).integers(1, 6, 120) * 1.0})
-    features = features_of(register)
-    assert rows_with_digest(register, features, rows_digest(register[:90], features)) == range(90)
+    hashes = row_hashes(register, features_of(register))
+    assert rows_with_digest(hashes, rows_digest(hashes[:90])) == range(90)
 
 
 def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
@@ -228,6 +228,10 @@ def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
         (Feature("CRP", low=1, high=140), [-1, 999], [0, 99, 600]),
         (Feature("cholesterol", low=131, high=559), [0, 999], [98, 700]),
         (Feature("sbp", low=85, high=1200), [0, 12], [60, 70]),
+        (Feature("grade", low=1, high=5), [-1, 9], [0, 6]),
+        (Feature("creatinine", low=0.4, high=2.5), [97], [0.2, 8]),
+        (Feature("creatinine", low=40, high=250), [1.1], [20, 900]),
+        (Feature("troponin", low=0.5, high=900), [], [0, 0.01, 4000]),
     ],
 )
 def test_the_training_range_shows_codes_and_slips(feature, doubted, plausible):
@@ -324,3 +328,9 @@ def test_a_model_from_python_reads_true_and_false(predict, tmp_path):
     save_model(model, tmp_path / "python.json")
     rows = predict(flagged, model=tmp_path / "python.json")[1]
     assert rows.risk.to_numpy() == approx(model.predict_proba(second)[:, 1])
+
+
+def test_python_doubts_a_code_as_the_command_does(saved):
+    patients = pd.DataFrame({"age": [90, 999], "rhythm": "AF"})
+    assert load_model(saved).decide(patients).tolist() == ["yes", None]
+    assert load_model(saved).decide(patients, all_real=True).tolist() == ["yes", "yes"]

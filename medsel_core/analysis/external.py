@@ -1,13 +1,16 @@
 """Judge a frozen model on new patients whose outcome is known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from medsel_core.analysis.frozen import FrozenModel
+from medsel_core.analysis.frozen import Derivation, FrozenModel
 from medsel_core.analysis.matching import unknown_levels, unknown_sentence
+from medsel_core.analysis.own_rows import own_hashes
 from medsel_core.arrays import Bools
-from medsel_core.data.copies import rows_in_common, rows_with_digest
+from medsel_core.data.copies import rows_in_common, rows_with_digest, with_copies_joined
+from medsel_core.data.features import Feature
 from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.table import Table
@@ -32,11 +35,7 @@ def validate_externally(
     """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
         return None
-    own = rows_with_digest(table.frame, model.predictor.features, model.derivation.rows_digest)
-    if len(own) == len(table.frame):
-        raise InputError("They are the patients that it was made from.")
-    if own:
-        raise InputError(f"It was made from rows {own.start + 1:,} to {own.stop:,}; remove those from the file.")
+    _refuse_own_rows(model.derivation, model.predictor.features, table)
     if training is not None and (shared := rows_in_common(training, table.frame)):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles
@@ -51,6 +50,22 @@ def validate_externally(
     # Counting such rows would flatter or blame the model, and so would dropping them.
     if in_doubt[analysed.rows].any() or table.suspects_in([roles.outcome]):
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
-    judged, outcomes = assessment.take(analysed.rows), analysed.outcomes
+    outcomes, notes = analysed.outcomes, [*analysed.notes]
+    if not analysed.patient:
+        measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
+        outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes)
+        ungrouped = f"The file has no patient column {roles.patient}, so its rows count as different patients."
+        notes += [*[ungrouped] * bool(roles.patient), *copies]
+    judged = assessment.take(analysed.rows)
     line = calibration_line(judged.risk, outcomes)
-    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line, analysed.notes)
+    return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line, tuple(notes))
+
+
+def _refuse_own_rows(origin: Derivation, features: Sequence[Feature], table: Table) -> None:
+    hashes = own_hashes(table.frame, features, origin.doubted)
+    for own in map(rows_with_digest, hashes, (origin.rows_digest, origin.analysed_digest)):
+        if len(own) == len(table.frame):
+            raise InputError("They are the patients that it was made from.")
+        if own:
+            first, last = table.row_numbers[[own[0], own[-1]]]
+            raise InputError(f"It was made from rows {first:,} to {last:,}; remove those from the file.")

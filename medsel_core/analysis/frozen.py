@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from medsel_core.analysis.catalogue import METHODS, Method
+from medsel_core.analysis.own_rows import Doubted, doubted_values, own_hashes
 from medsel_core.analysis.result import Result
 from medsel_core.data.cleaning import Cleaning, ColumnCleaning
 from medsel_core.data.copies import rows_digest
 from medsel_core.data.kinds import MOST_LEVELS, PATIENT_NAME
 from medsel_core.data.outcomes import Labels
-from medsel_core.data.roles import Roles, levels_of
+from medsel_core.data.overrides import Kind
+from medsel_core.data.reading.words import tidy
+from medsel_core.data.roles import YES_NO, Roles, levels_of
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
@@ -38,6 +42,8 @@ class Derivation:
     was_set_by_hand: bool
     cautions: tuple[str, ...]
     rows_digest: str  # recognises the same rows when they are offered as new ones
+    analysed_digest: str = "0"  # the same, without the rows that were not analysed
+    doubted: Doubted = ()  # suspect values, which both digests take as gaps
 
 
 @dataclass(frozen=True)
@@ -52,17 +58,18 @@ class FrozenModel:
     has_names: bool  # False if it was fitted to an array
     derivation: Derivation | None = None  # None for a model that was fitted in Python
 
-    @property
+    @cached_property
     def cleaning(self) -> Cleaning:
-        """How to read new patients. A model from Python knows only its columns' kinds and levels."""
-        if self.derivation:
-            return self.derivation.cleaning
-        return Cleaning(
-            tuple(
-                ColumnCleaning(f.name, f.name, "number" if f.levels is None else "category", levels=f.levels or ())
-                for f in self.predictor.features
-            )
-        )
+        """How to read new patients. Two codes are read as levels, so that another clinic's are noticed."""
+        earlier = self.derivation.cleaning.by_name() if self.derivation else {}
+        for feature in self.predictor.features:
+            kind: Kind = "number" if feature.answers is None else "category"
+            how = earlier.setdefault(feature.name, ColumnCleaning(feature.name, tidy(feature.name), kind))
+            if feature.answers and not how.levels:
+                earlier[feature.name] = replace(how, kind=kind, levels=feature.answers)
+        if patient := self.derivation and self.derivation.roles.patient:
+            earlier[patient] = ColumnCleaning(patient, patient, "identifier")
+        return Cleaning(tuple(earlier.values()))
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -88,6 +95,8 @@ def freeze(result: Result) -> FrozenModel:
         raise InputError("Only a validated model can be saved; let the validation finish.")
     if named := [name for name in names if table.kinds[name] not in ("number", "category")]:
         raise InputError(f"The model uses {named[0]}, which may identify patients; leave it out, or change its kind.")
+    doubted = doubted_values(table, names)
+    first, second = own_hashes(table.frame, result.predictor.features, doubted)
     derivation = Derivation(
         table.name,
         table.credit,
@@ -98,7 +107,9 @@ def freeze(result: Result) -> FrozenModel:
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
-        rows_digest(table.frame, result.predictor.features),
+        rows_digest(first),
+        rows_digest(second[cohort.X.index]),
+        doubted,
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
     return FrozenModel(
@@ -131,6 +142,8 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     if method is None or not hasattr(model, "predictor_"):
         raise InputError("Only a fitted medsel classifier can be saved.")
     first, second = model.classes_.tolist()
+    if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
+        raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
     well, ill = (second, first) if model.positive is not None and model.positive == first else (first, second)
     settings = {name: setting.parse(getattr(model, name)) for name, setting in declared(type(model)).items()}
     labels = Labels(as_text(ill), as_text(well), (as_text(well), as_text(ill)))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.new_codes import AS_MISSING, labels_of_codes
-from medsel_core.analysis.new_suspects import further_suspects
+from medsel_core.analysis.new_codes import AS_MISSING, IN_DOUBT, is_code, presumed_levels
+from medsel_core.analysis.new_suspects import with_further_suspects
 from medsel_core.data.cleaning import Cleaning
 from medsel_core.data.reading.levels import spellings
 from medsel_core.data.reading.words import folded
@@ -29,12 +29,11 @@ class Matching:
         known = [how.name for how in model.cleaning.columns]
         if unknown := {*self.columns, *(name for name, _ in self.levels)} - set(known):
             raise InputError(f"The model has no column {min(unknown)}; it has {listing(known)}.")
-        return Cleaning(
-            tuple(
-                replace(how, source=self.columns[how.name], part="") if how.name in self.columns else how
-                for how in model.cleaning.columns
-            )
-        )
+        columns = model.cleaning.by_name()
+        for name, source in self.columns.items():
+            columns[name] = replace(columns[name], source=source, part="")
+        # Among levels, the training file's code for missing may be an answer here; `meanings` decides.
+        return Cleaning(tuple(replace(how, missing=()) if how.levels else how for how in columns.values()))
 
     def applied(self, model: FrozenModel, table: Table) -> Table:
         """The table that `cleaning` gave, with the model's levels in place of the file's, and the model's doubts."""
@@ -42,18 +41,24 @@ class Matching:
         for name, source in self.columns.items():
             if folded(sources.get(name, "")) != folded(source):
                 raise InputError(f"There is no spare column {source}; the columns are {listing(sources.values())}.")
-        frame, notes = table.frame.copy(deep=False), list(table.notes)
+        frame, notes, cautions = table.frame.copy(deep=False), [], []
         for name, meanings in self.meanings(model, table).items():
-            if changed := [f"“{old}” as {new or 'missing'}" for old, new in meanings.items() if old != new]:
+            if changed := {old: new for old, new in meanings.items() if old != new}:
                 column = pd.Categorical(frame[name])
                 levels = pd.Categorical([meanings.get(as_text(old)) or None for old in column.categories])
                 frame[name] = levels.take(column.codes, allow_fill=True)
-                notes.append(f"{name}: read {listing(changed)}.")
-            if idle := set(map(folded, self._chosen(name))) - set(map(folded, meanings)):
+            said = set(map(folded, self._chosen(name)))
+            if settled := {old: new for old, new in changed.items() if not new.endswith(IN_DOUBT)}:
+                read = listing(f"“{old}” as {new or 'missing'}" for old, new in settled.items())
+                if any(new and is_code(old) and old not in said for old, new in settled.items()):
+                    cautions.append(f"{name}: read {read}, as in the training file; match them if they differ here.")
+                else:
+                    notes.append(f"{name}: read {read}.")
+            if idle := said - set(map(folded, meanings)):
                 notes.append(f"{name}: the file has no level {listing(sorted(idle), last='or')} to match.")
-        further = list(further_suspects(model.predictor, table))
-        notes += [suspect.note for suspect in further]
-        return replace(table, frame=frame, notes=tuple(notes), suspects=(*table.suspects, *further))
+        notes, cautions = [*table.notes, *cautions, *notes], [*table.cautions, *cautions]
+        matched = replace(table, frame=frame, notes=tuple(notes), cautions=tuple(cautions))
+        return with_further_suspects(model.predictor, matched)
 
     def meanings(self, model: FrozenModel, table: Table) -> dict[str, dict[str, str]]:
         """Column -> each level that the file has -> what it is taken for."""
@@ -69,7 +74,7 @@ class Matching:
                 if spelt in said
             }
             kept = {old for old in found if chosen.get(old) != AS_MISSING}
-            new = labels_of_codes(earlier[name], now[name], kept) | chosen
+            new = presumed_levels(earlier[name], now[name], kept) | chosen
             meanings[name] = {old: new.get(old, old) for old in found}
         return meanings
 
@@ -94,5 +99,10 @@ def unknown_levels(model: FrozenModel, table: Table) -> dict[str, dict[str, int]
 
 
 def unknown_sentence(name: str, levels: Mapping[str, int]) -> str:
-    counted = listing((f"“{level}” ({plural(rows, 'row')})" for level, rows in levels.items()), most=5)
-    return f"The model does not know {counted} in {name}; match each to one of its levels, or declare it missing."
+    doubted = [f"“{level.removesuffix(IN_DOUBT)}”" for level in levels if level.endswith(IN_DOUBT)]
+    foreign = [f"“{level}” ({plural(rows, 'row')})" for level, rows in levels.items() if not level.endswith(IN_DOUBT)]
+    advice = "match each to one of its levels, or declare it missing."
+    if not foreign:
+        return f"The model cannot tell what is meant by {listing(doubted, most=5)} in {name}; {advice}"
+    shifted = f", so {listing(doubted, most=5)} may mean something else too" if doubted else ""
+    return f"The model does not know {listing(foreign, most=5)} in {name}{shifted}; {advice}"

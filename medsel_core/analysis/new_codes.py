@@ -1,22 +1,54 @@
-"""The training file had labelled codes, and a new file may hold the codes alone."""
+"""What a new file's codes are taken to mean, going by the training file, until the user says otherwise."""
+
+import re
+from collections.abc import Set
 
 from medsel_core.data.cleaning import ColumnCleaning
 from medsel_core.data.reading.levels import spellings
 from medsel_core.data.reading.words import folded
+from medsel_core.data.roles import YES_NO
 
 AS_MISSING = ""
+IN_DOUBT = " (in doubt)"  # after a level, so that the model does not take it for its own
+_TRUTHS = {word: code for pair in YES_NO for word, code in zip(pair, "10", strict=True)}
 
 
-def labels_of_codes(earlier: ColumnCleaning, now: ColumnCleaning, found: set[str]) -> dict[str, str]:
-    """Only if all that is `found` fits: one foreign code may mean that the others have shifted too."""
-    labels, declared = dict(earlier.labels), set(map(folded, earlier.missing))
-    if not labels or found & {label for code, label in now.labels if code != label}:
-        return {}
-    are_codes = found <= {*labels, *(set(earlier.levels) - set(labels.values()))}
-    if are_codes == (found <= {*labels.values(), *earlier.levels}):  # "1" can be both a code and a label
-        either = {code for code in labels.values() if labels.get(code, code) != code}
-        return {code: f"{code} (code or label?)" for code in either & found}
-    if not are_codes:
-        return {}
+def is_code(level: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+", level))
+
+
+def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str]) -> dict[str, str]:
+    """Codes keep their meaning only if all of them fit: one foreign code may mean that the others have shifted too."""
+    labels, known = dict(earlier.labels), set(earlier.levels)
+    declared = {folded(text) for code in earlier.missing for text in (code, labels.get(code, code))}
+    gap_codes = {code for code, label in labels.items() if folded(label) in declared}
+    gaps = {old: AS_MISSING for old in found - known if old in gap_codes or folded(old) in declared}
+    words = _yes_and_no(found - known, known)
+    if found & {label for code, label in now.labels if code != label}:
+        return words | gaps
+
     spelt = spellings(dict.fromkeys(labels.values(), 1), earlier.levels)
-    return {code: AS_MISSING if folded(label) in declared else spelt[label] for code, label in labels.items()}
+    level_of = {level: level for level in known - set(spelt.values())}
+    level_of |= {code: spelt[label] for code, label in labels.items() if code not in gap_codes}
+    gaps = {old: AS_MISSING for old in gaps if not _may_be_shifted(old, level_of.keys(), found)}
+    rest = found - gaps.keys()
+    are_codes, are_labels = rest <= level_of.keys(), rest <= {*known, *spelt.values()}
+    if are_codes != are_labels:
+        return level_of | gaps if are_codes else gaps
+    doubted = {old for old in rest & known if level_of.get(old, old) != old}  # "1" can be both a code and a label
+    if any(map(is_code, rest - known)):
+        doubted |= set(filter(is_code, rest & known))
+    return words | gaps | {old: old + IN_DOUBT for old in doubted}
+
+
+def _yes_and_no(words: Set[str], known: Set[str]) -> dict[str, str]:
+    """Yes, True and Y are the model's yes, or its 1. A bare 1 says nothing, as it may be the first of 1 and 2."""
+    answers = {_TRUTHS.get(folded(level)): level for level in known}
+    if len(known) != 2 or set(answers) != {"0", "1"}:
+        return {}
+    return {word: answers[_TRUTHS[folded(word)]] for word in words if folded(word) in _TRUTHS and not is_code(word)}
+
+
+def _may_be_shifted(gap: str, codes: Set[str], found: Set[str]) -> bool:
+    """Where 0 and 1 were answers and 2 was missing, a file of 1 and 2 may hold no gap at all."""
+    return is_code(gap) and not codes <= found and any(str(int(gap) + step) in codes for step in (-1, 1))

@@ -1,20 +1,22 @@
 """Why a scored row is undecided, and what was unusual about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature
+from medsel_core.data.table import Suspect
 from medsel_core.methods.predictor import Predictor
 from medsel_core.stats.diagnostic import UNDECIDED
-from medsel_core.wording import exact, listing
+from medsel_core.wording import listing
 
 # From the fourth on, a value is in doubt: the patient has a finding, and the model cannot tell what it is.
-_FINE, _OUTSIDE, _MISSING, _UNKNOWN, _SUSPECT = _KINDS = range(5)
+_FINE, _OUTSIDE, _MISSING, _UNKNOWN, _SUSPECT, _OTHER_UNIT = _KINDS = range(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,16 +26,18 @@ class Troubles:
 
     @classmethod
     def of(
-        cls, predictor: Predictor, frame: pd.DataFrame, values: Floats, suspects: Mapping[str, Sequence[float]]
+        cls, predictor: Predictor, frame: pd.DataFrame, values: Floats, suspects: Sequence[tuple[str, Suspect]]
     ) -> "Troubles":
         """A suspect value within the training range is one that the model has met."""
+        other_units = {name for name, each in suspects if each.is_whole_column}
         kinds = np.empty(values.shape[::-1], np.int8)
         is_unknown = predictor.unknown_levels(values, frame[predictor.names].notna().to_numpy(bool))
         for j, (feature, x) in enumerate(zip(predictor.features, values.T, strict=True)):
-            is_outside = (feature.levels is None) & ((x < feature.low) | (x > feature.high))
-            is_suspect = is_outside & np.isin(x, suspects.get(feature.name, ()))
-            found = [is_unknown[:, j], is_suspect, np.isnan(x), is_outside]
-            kinds[j] = np.select(found, [_UNKNOWN, _SUSPECT, _MISSING, _OUTSIDE], _FINE)
+            is_outside = feature.excludes(x)
+            doubted = [each.values for name, each in suspects if name == feature.name and not each.is_whole_column]
+            is_suspect = is_outside & np.isin(x, list(map(float, chain(*doubted))))
+            found = [is_unknown[:, j], np.isnan(x), feature.name in other_units, is_suspect, is_outside]
+            kinds[j] = np.select(found, [_UNKNOWN, _MISSING, _OTHER_UNIT, _SUSPECT, _OUTSIDE], _FINE)
         return cls(predictor, kinds)
 
     @cached_property
@@ -52,13 +56,14 @@ class Troubles:
 
     def _note(self, kinds: list[int], is_undecided: bool) -> str:
         predictor = self.predictor
-        outside, missing, unknown, suspect = (
+        outside, missing, unknown, suspect, other_unit = (
             [feature for feature, found in zip(predictor.features, kinds, strict=True) if found == kind]
             for kind in _KINDS[1:]
         )
         gaps = f"{listing((f.name for f in missing), 30)} {'is' if len(missing) == 1 else 'are'} missing"
         obstacles = [f"{feature.name} has a category not seen in training" for feature in unknown]
         obstacles += [f"{feature.name} looks like a code for missing, or a slip" for feature in suspect]
+        obstacles += [f"{feature.name} may be in another unit" for feature in other_unit]
         if len(kinds) - len(missing) < predictor.fewest_known:
             obstacles.append(gaps)
         if obstacles:
@@ -68,4 +73,4 @@ class Troubles:
 
 
 def _outside(feature: Feature) -> str:
-    return f"{feature.name} is outside the training range ({exact(feature.low)} to {exact(feature.high)})"
+    return f"{feature.name} is outside the training range ({feature.span})"

@@ -1,6 +1,6 @@
 """Score new patients with a frozen model. Every row gets a result or a named reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,16 +12,18 @@ from medsel_core.analysis.matching import unknown_levels, unknown_sentence
 from medsel_core.analysis.row_notes import Troubles
 from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
-from medsel_core.data.table import Table
+from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
-from medsel_core.wording import plural
+from medsel_core.wording import listing, plural
+
+_NO_PATIENT = "left out, as the row is blank or holds no patient"
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    rows: pd.DataFrame  # identifiers, `decision`, `risk` and `note`, in the file's order
+    rows: pd.DataFrame  # `row`, identifiers, `decision`, `risk` and `note`, in the file's order
     external: ExternalValidation | None
     cautions: tuple[str, ...]  # beyond the table's own
     notes: tuple[str, ...]  # the table's ledger, and then the cautions
@@ -30,12 +32,13 @@ class Scored:
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """`table` comes from `Matching.applied`. Rows that repeat the `training` predictors do not count as external."""
     names = model.predictor.names
-    suspects: dict[str, list[float]] = {}
-    for name, suspect in table.suspects_in(names):
-        suspects.setdefault(name, []).extend(map(float, suspect.values))
-    assessment, rows, in_doubt = score_rows(model, table.frame, suspects)
+    if absent := [name for name in names if name not in table.kinds]:
+        spare = [how.plain_name for how in table.cleaning.columns if how.name not in model.cleaning.by_name()]
+        offered = f", or say which of {listing(spare, last='or')} holds it (--column)" if spare else ""
+        raise InputError(f"The model needs {listing(absent)}; add each to the file{offered}.")
+    assessment, rows, in_doubt = score_rows(model, table.frame, table.suspects_in(names))
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
-    rows = pd.concat([pd.Series(np.arange(len(rows)) + 1, name="row"), table.frame[identifiers], rows], axis=1)
+    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table)
 
     withheld = int(in_doubt.sum())
     cautions = [
@@ -51,8 +54,18 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
 
 
+def _beside_the_file(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """A line for the rows that were left out too, so that a pasted result meets the right patient."""
+    numbers = table.row_numbers
+    every = pd.RangeIndex((table.layout.header_row or 0) + 1, numbers[-1] + 1, name="row")
+    if len(every) > len(numbers):
+        rows = rows.set_axis(numbers).reindex(every)
+        rows["note"] = rows["note"].cat.add_categories(_NO_PATIENT).fillna(_NO_PATIENT)
+    return rows.set_axis(every).reset_index()
+
+
 def score_rows(
-    model: FrozenModel, frame: pd.DataFrame, suspects: Mapping[str, Sequence[float]]
+    model: FrozenModel, frame: pd.DataFrame, suspects: Sequence[tuple[str, Suspect]]
 ) -> tuple[Assessment, pd.DataFrame, Bools]:
     """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
     predictor = model.predictor

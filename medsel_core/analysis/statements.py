@@ -129,8 +129,9 @@ def patient_sentence(assessment: Assessment, labels: Labels) -> str:
 
 def scored_sentence(scored: Scored) -> str:
     counts = [f"{n:,} “{decision}”" for decision, n in scored.rows["decision"].value_counts().items()]
-    noted = int((scored.rows["note"] != "").sum())
-    return f"{plural(len(scored.rows), 'row')} scored: {listing(counts)}; {noted:,} with a note."
+    notes = scored.rows["note"][scored.rows["decision"].notna()]
+    noted = int((notes != "").sum())
+    return f"{plural(len(notes), 'row')} scored: {listing(counts)}; {noted:,} with a note."
 
 
 def external_sentence(external: ExternalValidation, labels: Labels) -> str:

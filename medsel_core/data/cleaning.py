@@ -1,5 +1,6 @@
 """How each column was cleaned, so that a new file can be cleaned the same way. It holds no patient rows."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -23,6 +24,11 @@ class ColumnCleaning:
     def plain_name(self) -> str:
         """Before a unit is added: the name that overrides go by."""
         return f"{self.source} {self.part}" if self.part else self.source
+
+    @property
+    def has_codes(self) -> bool:
+        """Whether its levels are all whole numbers."""
+        return bool(self.levels) and all(re.fullmatch(r"0|-?[1-9]\d{0,8}", level) for level in self.levels)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from medsel_core.data.copies import copied_rows
+from medsel_core.data.copies import with_copies_joined
 from medsel_core.data.exclusions import doubt_about, exclusion_notes, reason_to_leave_out
 from medsel_core.data.outcome_rows import outcome_rows
 from medsel_core.data.outcomes import Labels, Outcomes
@@ -123,12 +123,9 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     for name in X.select_dtypes("datetime"):
         X[name] = X[name].dt.year + (X[name].dt.day_of_year - 1) / 365.25
 
-    if not patient and (copies := copied_rows(X, outcomes.ill)) is not None:
-        outcomes = Outcomes.of(outcomes.ill, copies)
-        notes.append(
-            f"{plural(len(X) - outcomes.patients, 'row')} repeat another row exactly, far more than chance gives; "
-            "identical rows count as one patient and share a fold."
-        )
+    if not patient:
+        outcomes, copies = with_copies_joined(X, outcomes)
+        notes += copies
     return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes))
 
 

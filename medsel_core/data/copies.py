@@ -8,8 +8,22 @@ import pandas as pd
 
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.features import Feature, encode, features_of
+from medsel_core.data.outcomes import Outcomes
+from medsel_core.wording import plural
 
 _TOO_RARE_FOR_CHANCE = 0.01
+
+
+def with_copies_joined(X: pd.DataFrame, outcomes: Outcomes) -> tuple[Outcomes, list[str]]:
+    """For a table with no patient column; with a note, if there are copies."""
+    if (copies := copied_rows(X, outcomes.ill)) is None:
+        return outcomes, []
+    joined = Outcomes.of(outcomes.ill, copies)
+    note = (
+        f"{plural(len(X) - joined.patients, 'row')} repeat another row exactly, far more than chance gives; "
+        "identical rows count as one patient."
+    )
+    return joined, [note]
 
 
 def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
@@ -41,21 +55,20 @@ def rows_in_common(old: pd.DataFrame, new: pd.DataFrame) -> int:
     return common if common > 2 + 4 * len(offered) * (1 - distinct / len(known)) else 0
 
 
-def rows_digest(frame: pd.DataFrame, features: Sequence[Feature]) -> str:
+def rows_digest(hashes: Ints) -> str:
     """One number for all the rows, the same in any order. No single row can be told from it."""
-    return f"{row_hashes(frame, features).sum():016x}"
+    return f"{hashes.sum():016x}"
 
 
-def rows_with_digest(frame: pd.DataFrame, features: Sequence[Feature], digest: str) -> range:
+def rows_with_digest(hashes: Ints, digest: str) -> range:
     """The stretch of rows that gives this digest, as in a register that has since grown; empty if none does."""
-    hashes = row_hashes(frame, features)
     totals = np.append(np.uint64(0), hashes.cumsum())
     wanted = totals + np.uint64(int(digest, 16))
     if wanted[0] == totals[-1]:
-        return range(len(frame))
+        return range(len(hashes))
     for start in np.flatnonzero(np.isin(wanted, totals))[:1]:
         end = int((totals == wanted[start]).argmax())
-        places = 2 if start == 0 or end == len(frame) else len(frame) - (end - start)
+        places = 2 if start == 0 or end == len(hashes) else len(hashes) - (end - start)
         if places * _chance_of_the_same_counts(hashes[start:end]) < _TOO_RARE_FOR_CHANCE:
             return range(start, end)
     return range(0)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats
 from medsel_core.errors import InputError
-from medsel_core.wording import as_text, listing
+from medsel_core.wording import as_text, exact, listing
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,20 @@ class Feature:
     levels: tuple[str, ...] | None = None
     low: float = 0.0
     high: float = 0.0
+    has_two_codes: bool = False  # a number that was only ever `low` or `high`, such as 0 and 1
+
+    @property
+    def answers(self) -> tuple[str, ...] | None:
+        """All that a patient may have; None for a measurement."""
+        return (as_text(self.low), as_text(self.high)) if self.has_two_codes else self.levels
+
+    @property
+    def span(self) -> str:
+        return f"{exact(self.low)} to {exact(self.high)}"
+
+    def excludes(self, values: Floats) -> Bools:
+        """The numbers outside the training range."""
+        return (self.levels is None) & ((values < self.low) | (values > self.high))
 
 
 def features_of(X: pd.DataFrame) -> tuple[Feature, ...]:

@@ -54,7 +54,7 @@ class Sample:
         """With the ranges and levels that these rows show, so that no model knows of rows it was not given."""
         lows, highs = (np.nan_to_num(end.reduce(self.values, axis=0)).tolist() for end in (np.fmin, np.fmax))
         features = tuple(
-            Feature(feature.name, None, lows[j], highs[j])
+            Feature(feature.name, None, lows[j], highs[j], _are_two_codes(self.values[:, j], lows[j], highs[j]))
             if feature.levels is None
             else Feature(feature.name, tuple(feature.levels[int(c)] for c in np.unique(self.values[:, j]) if c >= 0))
             for j, feature in enumerate(self.features)
@@ -64,3 +64,7 @@ class Sample:
     @cached_property
     def _position(self) -> dict[str, int]:
         return {feature.name: j for j, feature in enumerate(self.features)}
+
+
+def _are_two_codes(values: Floats, low: float, high: float) -> bool:
+    return high - low == 1 and low % 1 == 0 and not ((values > low) & (values < high)).any()

@@ -5,12 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from medsel_core.arrays import Ints
 from medsel_core.data.cleaning import Cleaning
 from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
+
+WHOLE_RANGE = "range"  # in place of a suspect value, where the whole column is in doubt
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class Suspect:
     column: str  # as overrides name it
     values: tuple[str, ...]
     note: str
+
+    @property
+    def is_whole_column(self) -> bool:
+        return self.values == (WHOLE_RANGE,)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,12 @@ class Table:
     cleaning: Cleaning = field(default_factory=Cleaning)
     source: bytes | None = field(default=None, repr=False)  # the file as it came
     original: pd.DataFrame | None = field(default=None, repr=False)  # or else the frame as it came
+    file_rows: Ints | None = field(default=None, repr=False)  # a reopened study has none
+
+    @property
+    def row_numbers(self) -> Ints:
+        """As a spreadsheet counts them."""
+        return np.arange(len(self.frame)) + 1 if self.file_rows is None else self.file_rows
 
     @cached_property
     def fingerprint(self) -> str:

@@ -32,7 +32,7 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
         f"It uses {listing(model.predictor.names, most=30) or 'no measurement'}. "
         f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
     )
-    if categories := [f"{f.name}: {listing(f.levels, 30, 'or')}" for f in features if f.levels]:
+    if categories := [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]:
         needs += f" It is also undecided for any category but these ({'; '.join(categories)})."
     trust = statements.trust(origin.validated, labels)
     outside = [" ".join([statements.external_sentence(each, labels), *each.notes]) for each in external]

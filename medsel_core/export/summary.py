@@ -94,7 +94,7 @@ def scored_summary(scored: Scored) -> dict[str, Any]:
     external = scored.external
     line = {"calibration_intercept": external.intercept, "calibration_slope": external.slope} if external else {}
     return {
-        "rows": len(scored.rows),
+        "rows": int(scored.rows["decision"].count()),
         "decisions": scored.rows["decision"].value_counts().to_dict(),
         "external": external
         and performance_summary(external.performance) | line | {"patients": external.outcomes.patients},

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from medsel_core.arrays import Floats
+from medsel_core.data.features import encode
 from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -92,9 +93,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """The forced two-way call, at the model's own threshold."""
         return self._classes(self._assess(X).call)
 
-    def decide(self, X: ArrayLike) -> NDArray[np.object_]:
-        """The clinical answer: a class, or None for undecided."""
-        verdict = self._assess(X).verdict
+    def decide(self, X: ArrayLike, all_real: bool = False) -> NDArray[np.object_]:
+        """The clinical answer: a class, or None for undecided. A suspect 999 decides nothing, unless `all_real`."""
+        from medsel_core.data.reading.suspects import rows_in_doubt
+
+        verdict, features = self._assess(X).verdict, self.predictor_.features
+        if not all_real:
+            verdict[rows_in_doubt(features, encode(self._frame(X, reset=False), features))] = UNDECIDED
         answers = self._classes(verdict == ILL).astype(object)
         answers[verdict == UNDECIDED] = None
         return answers

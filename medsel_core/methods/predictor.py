@@ -70,8 +70,12 @@ class Predictor(ABC):
         return (~np.isnan(values)).sum(axis=1) < self.fewest_known
 
     def unknown_levels(self, values: Floats, is_given: Bools) -> Bools:
-        """The cells that were filled in, but with a level that training did not show."""
-        return is_given & np.isnan(values) & np.array([each.levels is not None for each in self.features], bool)
+        """The cells that were filled in, but with a level or code that training did not show."""
+        is_unknown = np.isnan(values) & np.array([each.levels is not None for each in self.features], bool)
+        for j, feature in enumerate(self.features):
+            if feature.has_two_codes:
+                is_unknown[:, j] = (values[:, j] != feature.low) & (values[:, j] != feature.high)
+        return is_given & is_unknown
 
     def assess_sample(self, sample: Sample) -> Assessment:
         is_given = ~np.isnan(sample.values[:, sample.positions(self.names)])

@@ -60,15 +60,16 @@ def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadO
             options = judged(options, these, verdict)
 
     for place, suspect in enumerate(suspects[:_MOST_RAISED]):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(suspect.note), icon=":material/warning:")
-            offer("Declare missing", "missing", [suspect], place, type=emphasis())
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.warning(plain(without_flags(suspect.note)), icon=":material/warning:")
+            if not suspect.is_whole_column:
+                offer("Declare missing", "missing", [suspect], place, type=emphasis())
             offer("Keep as real", "real", [suspect], place)
-    if len(suspects) > 1:
+    if len(codes := [suspect for suspect in suspects if not suspect.is_whole_column]) > 1:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
             if len(suspects) > _MOST_RAISED:
                 st.markdown(f"**{len(suspects) - _MOST_RAISED:,} more** like these are in the ledger below.")
-            offer(f"Declare all {len(suspects):,} missing", "missing", suspects, "all")
+            offer(f"Declare all {len(codes):,} missing", "missing", codes, "all")
     return options
 
 

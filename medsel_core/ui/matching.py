@@ -4,7 +4,7 @@ import streamlit as st
 
 from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.matching import Matching, known_levels
-from medsel_core.analysis.new_codes import AS_MISSING
+from medsel_core.analysis.new_codes import AS_MISSING, is_code
 from medsel_core.data.table import Table
 from medsel_core.ui.text import plain
 from medsel_core.wording import listing
@@ -15,7 +15,7 @@ _MOST_ASKED = 30
 def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) -> Matching:
     """`table` has the file's own levels. What is already matched stays in the form, so that it can be changed."""
     if table is None:
-        return matching
+        return Matching() if matching.columns and st.button("Undo the matches") else matching
     absent = [how.name for how in model.cleaning.columns if how.name not in table.kinds]
     known, meanings = known_levels(model), matching.meanings(model, table)
     taken = {
@@ -24,12 +24,12 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
         for old, new in levels.items()
     }
     unknown = [asked for asked, new in taken.items() if new is None]
-    # Beside an unknown code, a known one may mean something else too: 1 and 2 for 0 and 1.
-    doubted = {name for name, _ in (*unknown, *matching.levels)}
-    questions = [*unknown, *((name, old) for name, old in taken if name in doubted and old.isdecimal())][:_MOST_ASKED]
+    # A code that fits may still mean something else here, so every code can be matched.
+    presumed = [(name, old) for (name, old), new in taken.items() if is_code(old) or new != old]
+    questions = list(dict.fromkeys([*unknown, *presumed]))[:_MOST_ASKED]
     if needed := [name for name in absent if name in model.predictor.names]:
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
-    if not (absent or unknown or matching.columns or matching.levels):
+    if not (absent or questions or matching.columns or matching.levels):
         return matching
     wanted = {how.name for how in model.cleaning.columns}
     spare = [how.plain_name for how in table.cleaning.columns if how.name not in wanted]

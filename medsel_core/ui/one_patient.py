@@ -11,6 +11,7 @@ from medsel_core.analysis.scoring import score_rows
 from medsel_core.analysis.statements import patient_sentence
 from medsel_core.data.features import Feature, encode
 from medsel_core.data.reading.suspects import doubted_beyond
+from medsel_core.data.table import Suspect
 from medsel_core.figures.patient import pushes_figure, zone_figure
 from medsel_core.methods.predictor import ScorePredictor
 from medsel_core.ui.display import show_answer, show_cautions, show_figure
@@ -39,7 +40,8 @@ def show_one_patient(model: FrozenModel) -> None:
     st.button("Next patient", on_click=_forget_patient)
     frame = pd.DataFrame(entered)
     values = encode(frame, predictor.features)
-    suspects = {f.name: [x] for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)}
+    doubted = [(f.name, x) for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)]
+    suspects = [(name, Suspect(name, (exact(x),), "")) for name, x in doubted]
     assessment, rows, in_doubt = score_rows(model, frame, suspects)
     answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
     show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
@@ -60,15 +62,15 @@ def show_one_patient(model: FrozenModel) -> None:
 
 
 def _ask(feature: Feature) -> float | str | None:
-    name, label = f"{_PATIENT_CHOICES}{feature.name}.{feature.levels is None}", plain(feature.name)
-    if feature.levels is not None:
-        return remembered(st.selectbox, name, None, label, options=feature.levels, index=None, placeholder="Not known")
-    seen = f"Seen: {exact(feature.low)} to {exact(feature.high)}"
+    name, label = f"{_PATIENT_CHOICES}{feature.name}.{feature.answers is None}", plain(feature.name)
+    if feature.answers is not None:
+        return remembered(st.selectbox, name, None, label, options=feature.answers, index=None, placeholder="Not known")
+    seen = f"Seen: {feature.span}"
     return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
 
 
 def _stays_in_doubt(feature: Feature, x: float) -> bool:
-    if feature.levels is not None or not any(doubted_beyond(feature, np.array([x]))):
+    if not any(doubted_beyond(feature, np.array([x]))):
         return False
     claim = f"{feature.name} really is {exact(x)}"
     return not remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim))

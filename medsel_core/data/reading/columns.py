@@ -45,11 +45,12 @@ def clean(name: str, raw: RawTable, options: ReadOptions, like: Cleaning | None,
         raise InputError(f"More than one column could be {twice[0]}; rename or remove the others.")
     names = distinct_names([how.name for _, how in cleaned], ledger)
     hows = tuple(
-        how if how.name == new else replace(how, name=new) for new, (_, how) in zip(names, cleaned, strict=True)
+        how if how.name == new or how.name in cleaner.earlier.names else replace(how, name=new)
+        for new, (_, how) in zip(names, cleaned, strict=True)
     )
     return Table(
         name,
-        pd.DataFrame(dict(zip(names, (values for values, _ in cleaned), strict=True))),
+        pd.DataFrame({how.name: values for how, (values, _) in zip(hows, cleaned, strict=True)}),
         {how.name: how.kind for how in hows},
         notes=(*(suspect.note for suspect in cleaner.suspects), *ledger.notes()),
         suspects=tuple(cleaner.suspects),
@@ -57,6 +58,7 @@ def clean(name: str, raw: RawTable, options: ReadOptions, like: Cleaning | None,
         layout=raw.layout,
         options=options,
         cleaning=Cleaning(hows),
+        file_rows=raw.rows,
     )
 
 
@@ -139,7 +141,9 @@ class _Cleaner:
             return values, replace(how, kind="date")
         if column.labels and kind is None and self._is_labelled(column, how):
             kind = "category"
-        if kind in (None, "number", "date") and (found := self._numbers(column, how, kind)):
+        if kind == "category" and how.has_codes and not column.labels:  # so that 1,00 is 1, and "n.d." is a gap
+            column = replace(column, values=found[0]) if (found := self._numbers(column, how, None)) else column
+        elif kind in (None, "number", "date") and (found := self._numbers(column, how, kind)):
             numbers, how = found
             known = numbers[~np.isnan(numbers)]
             kind = kind or ("date" if dates.are_serial_dates(name, known) else kind_of_numbers(name, known))
@@ -188,6 +192,11 @@ class _Cleaner:
                 self.options.units.get(name, unit), how.undetected, self.marks, self.rows, self.ledger
             )
             how = replace(how, unit=unit, undetected=undetected)
+            if kind == "number" and self.earlier.of(name) and typed.are_mostly_unread(numbers):
+                raise InputError(
+                    f"{name} holds words or another unit, where the model needs numbers as they were in training; "
+                    "convert them, and write the numbers alone."
+                )
         if not np.isfinite(numbers).all():
             if isinstance(cells, pa.Array) and self.plain.get(name) is not None:
                 self.ledger.count(name, np.isnan(numbers).sum() - cells.null_count, "marked NaN set to missing")

@@ -35,7 +35,7 @@ def find_table(grid: Grid, options: ReadOptions, ledger: Ledger) -> RawTable:
     rows = used[used > header]
     names = _names(grid, header, ledger)
     if len(rows) > 1 and header >= 0 and (units := _units(grid, rows)):
-        names = [f"{name} ({unit})" if name and unit else name for name, unit in zip(names, units, strict=True)]
+        names = list(map(_beside_unit, names, units))
         ledger.sentences.append(f"Row {rows[0] + 1} holds units, which were added to the column names.")
         rows = rows[1:]
 
@@ -129,6 +129,10 @@ def _units(grid: Grid, rows: Ints) -> list[str] | None:
     over_numbers = [cell for cell, below in zip(cells, grid.row(rows[1]), strict=True) if cell and is_value(below)]
     units = sum(bool(UNIT.fullmatch(cell)) for cell in over_numbers)
     return cells if units and (units >= len(over_numbers) / 2 or units > 2) else None
+
+
+def _beside_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if name and unit and not name.endswith((f"({unit})", f"[{unit}]")) else name
 
 
 def _repeated_headers(grid: Grid, header: int, rows: Ints) -> Ints:

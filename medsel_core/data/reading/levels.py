@@ -1,9 +1,9 @@
 """Categories: one spelling for each level, and the order of usual answers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
-from medsel_core.data.reading.words import folded
+from medsel_core.data.reading.words import folded, tidy
 
 # Each scale runs from low to high; "|" joins words of one rank.
 _SCALES = [
@@ -32,10 +32,10 @@ _SHORT_FORMS = ({"y": "yes", "n": "no"}, {"m": "male", "f": "female"}, {"pos": "
 _GENOTYPE = re.compile(r"([a-z])\1")
 
 
-def spellings(counts: dict[str, int], known: Iterable[str] = ()) -> dict[str, str]:
+def spellings(counts: dict[str, int], known: Collection[str] = ()) -> dict[str, str]:
     """Each text's level: a `known` spelling of it if there is one, else the commonest."""
     texts = [*known, *sorted(counts, key=lambda text: -counts[text])]
-    keys = {text: re.sub(r"^(-?\d+)\.0+$", r"\1", folded(text)) for text in texts}
+    keys = {text: re.sub(r"^(-?\d+)\.0+$", r"\1", folded(tidy(text))) for text in texts}
     present = set(keys.values())
     for forms in _SHORT_FORMS:
         if present <= {*forms, *forms.values(), "unknown", "other"}:
@@ -45,7 +45,7 @@ def spellings(counts: dict[str, int], known: Iterable[str] = ()) -> dict[str, st
     chosen: dict[str, str] = {}
     for text in texts:
         chosen.setdefault(keys[text], text)
-    return {text: chosen[keys[text]] for text in counts}
+    return {text: text if text in known else chosen[keys[text]] for text in counts}
 
 
 def usual_order(levels: Sequence[str]) -> list[str] | None:

@@ -56,6 +56,11 @@ class TypedNumbers:
             return False
         return numbers >= sum(strays.values()) or len(distinct) >= 5 * len(strays)
 
+    def are_mostly_unread(self, values: Floats) -> bool:
+        """Whether most results gave no number. A word such as "haemolysed" is no result."""
+        is_result = np.array([*(not NO_RESULT.fullmatch(text) for text in self.texts), False])[self.codes] | self.simple
+        return bool(np.isnan(values[is_result]).sum() > is_result.sum() / 2)
+
     def common_unit(self) -> str:
         """The unit that most numbers carry. A few "6 months" among bare ages are not the column's unit."""
         units = Counter({"": int(self.simple.sum())})

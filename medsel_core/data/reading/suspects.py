@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats
 from medsel_core.data.features import Feature
 from medsel_core.data.kinds import naming
 from medsel_core.data.overrides import ReadOptions
@@ -17,6 +17,7 @@ from medsel_core.wording import as_text, exact, listing, number, plural
 _HIGH_CODES = {9, 77, 88, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.99}
 _HIGH_CODES |= {7777, 8888, 9998, 9999, 99999, 999999}
 _LOW_CODES = {-1, -7, -8, -9, -77, -88, -98, -99, -888, -999, -9999, -99999}
+USUAL_CODES = [*_HIGH_CODES, *_LOW_CODES]
 # Quantities that the body holds within a narrow range, and those that are merely never zero.
 _STEADY = (
     r"[sd]bp|(?:mean|sys|dia|rest)?bp|trestbps|blood ?pressure|systolic|diastolic|pulse|hr|heart[ _]?rate|bmi|height"
@@ -28,6 +29,7 @@ _NEVER_ZERO = naming(
 )
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
 _HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
+_FAR = 5  # times
 _LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
@@ -35,10 +37,10 @@ Doubt = tuple[list[float], str]  # values, and why
 def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger) -> Iterator[Suspect]:
     """Those that the user has not vouched for as `real`."""
     for doubted, why in _doubted(name, values):
-        if set(map(exact, doubted)) <= set(map(as_text, real)):
-            ledger.count(name, int(np.isin(values, doubted).sum()), f"of {_listed(doubted)} confirmed as real")
-        else:
-            yield suspect(name, values, doubted, why)
+        vouched = [value for value in doubted if exact(value) in map(as_text, real)]
+        ledger.count(name, int(np.isin(values, vouched).sum()), f"of {_listed(vouched)} confirmed as real")
+        if rest := [value for value in doubted if value not in vouched]:
+            yield suspect(name, values, rest, why)
 
 
 def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspect:
@@ -49,15 +51,29 @@ def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspec
 def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
     """Against a model's training range, which works for one patient as for many."""
     low, high = feature.low, feature.high
-    outside = np.unique(values[(values < low) | (values > high)])
-    usual = outside[np.isin(outside, [*_HIGH_CODES, *_LOW_CODES])].tolist()
-    seen = np.linspace(low, high, 9)
+    outside = np.unique(values[feature.excludes(values)])
+    usual = outside[np.isin(outside, USUAL_CODES)].tolist()
+    seen, is_scale = np.linspace(low, high, 9), _is_short_scale(np.array([low, high]))
     is_apart = {code: code in _codes(*np.unique([*seen, code], return_counts=True)) for code in usual}
-    if codes := [code for code in usual if is_apart[code] or code >= max(999, high)]:
+    if codes := [code for code in usual if is_scale or is_apart[code] or code >= max(999, high)]:
         yield codes, _LIKE_A_CODE
+    rest = np.setdiff1d(outside, codes)
     # Each side goes by its own end of the range, so that a slip in training leaves the other side alone.
-    if _is_vital(feature.name) and low >= 0 and high > _HIGHEST_GRADE and len(rest := np.setdiff1d(outside, codes)):
-        yield from _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest))
+    if _is_vital(feature.name) and low >= 0 and high > _HIGHEST_GRADE:
+        for doubted, why in _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest)):
+            yield doubted, why
+            rest = np.setdiff1d(rest, doubted)
+    least = low / _FAR if low > high / 50 else 0  # a range that nears zero has no floor
+    if len(far := rest[(abs(rest) > _FAR * max(-low, high)) | ((rest > 0) & (rest < least))]):
+        yield far.tolist(), "far outside the training range, like a slip or another unit"
+
+
+def rows_in_doubt(features: Sequence[Feature], values: Floats) -> Bools:
+    in_doubt = np.zeros(len(values), bool)
+    for feature, column in zip(features, values.T, strict=True):
+        for doubted, _ in doubted_beyond(feature, column):
+            in_doubt |= np.isin(column, doubted)
+    return in_doubt
 
 
 def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
@@ -83,6 +99,11 @@ def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
         yield from _impossible(name, rest, typical / 6, 3.5 * typical, most_slips=5)
 
 
+def _is_short_scale(values: Floats) -> bool:
+    """Such as 1 to 5, beside which 9 is a code."""
+    return bool(np.isin(values, range(8)).all())
+
+
 def _is_vital(name: str) -> bool:
     return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
 
@@ -101,7 +122,8 @@ def _codes(distinct: Floats, counts: np.ndarray) -> list[float]:
     while high > 2 and distinct[high - 1] in _HIGH_CODES:
         high -= 1
     while high < len(distinct) and not (
-        distinct[high] > 2 * abs(distinct[high - 1]) or (distinct[high] >= 999 and counts[high] >= 3)
+        distinct[high] > 2 * abs(distinct[high - 1])
+        or (counts[high] >= 3 and (distinct[high] >= 999 or _is_short_scale(distinct[:high])))
     ):
         high += 1
     while low < high - 2 and distinct[low] in _LOW_CODES:

@@ -1,0 +1,156 @@
+"""Another clinic's file scores as the clean one does, or gets no decision until its user has settled it."""
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+from pytest import approx
+
+from medsel_core import LogisticClassifier, save_model
+
+
+def simulated(seed, patients):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "age": rng.integers(35, 85, patients),
+            "urea": rng.lognormal(1.6, 0.3, patients).round(1),
+            "af": (rng.random(patients) < 0.3) * 1,
+            "grade": rng.integers(1, 6, patients),
+        }
+    )
+    odds = 0.05 * table.age + 0.4 * table.urea + 2.5 * table.af + 0.7 * table.grade - 8.5
+    return table.assign(ill=np.where(rng.logistic(size=patients) < odds, "yes", "no"))
+
+
+FIRST, NEW = simulated(0, 200), simulated(1, 100)
+EVERY_MARKER = "--set", "markers=age,urea,af,grade"
+
+
+class Clinic:
+    def __init__(self, medsel, folder):
+        self.medsel, self.folder, self.model = medsel, folder, folder / "model.json"
+
+    def file(self, table, **spss):
+        path = self.folder / ("table.sav" if spss else "table.csv")
+        pyreadstat.write_sav(table, path, **spss) if spss else table.to_csv(path, index=False)
+        return path
+
+    def train(self, table=FIRST, *options, **spss):
+        roles = ["--outcome", "ill", "--positive", "yes"]
+        self.medsel("run", "panel", self.file(table, **spss), *roles, *EVERY_MARKER, *options, "--save", self.model)
+        return self
+
+    def command(self, table, **spss):
+        return "predict", self.model, self.file(table, **spss), "--output", self.folder / "out.csv"
+
+    def score(self, table, *options, **spss):
+        """The scored rows, without their numbers; `said` gets the JSON."""
+        self.said = self.medsel(*self.command(table, **spss), "--json", *options)
+        return pd.read_csv(self.folder / "out.csv").drop(columns="row")
+
+    def holds_back(self, table, why):
+        return self.score(table).risk.isna().all() and not self.said["external"] and why in " ".join(self.said["notes"])
+
+
+@pytest.fixture
+def clinic(medsel, tmp_path):
+    return Clinic(medsel, tmp_path)
+
+
+def matches(column, pairs):
+    return [word for pair in pairs.items() for word in ("--level", column, *pair)]
+
+
+def af_as(no, yes):
+    return NEW.assign(af=np.where(NEW.af, yes, no))
+
+
+def test_the_training_code_for_missing_does_not_erase_an_answer(clinic):
+    labels = {"af": {0: "no", 1: "yes", 2: "unknown"}}
+    first = FIRST.assign(af=FIRST.af.mask(FIRST.index < 5, 2))
+    clean = clinic.train(first, variable_value_labels=labels, missing_ranges={"af": [2]}).score(af_as("no", "yes"))
+    assert clinic.score(af_as(1, 2), variable_value_labels={"af": {1: "no", 2: "yes"}}).equals(clean)
+    assert clinic.holds_back(af_as(1, 2), "“2”")
+    assert clinic.score(af_as(1, 2), *matches("af", {1: "no", 2: "yes"})).equals(clean)
+
+    def with_gaps(table, gap):
+        return clinic.score(table.assign(af=table.af.mask(table.index < 5, gap)))
+
+    gaps = with_gaps(af_as("no", "yes"), None)
+    assert with_gaps(af_as("no", "yes"), "unknown").equals(gaps)
+    assert with_gaps(NEW, 2).equals(gaps)
+    assert any("as in the training file" in note for note in clinic.said["notes"])
+
+
+def test_a_finding_of_0_and_1_is_read_in_other_codings(clinic):
+    clean = clinic.train().score(NEW)
+    for no, yes in [("no", "Yes"), (False, True), ("0,00", "1,00")]:
+        assert clinic.score(af_as(no, yes)).equals(clean)
+    assert clinic.score(af_as(1, 0), variable_value_labels={"af": {1: "no", 0: "yes"}}).equals(clean)
+    assert clinic.holds_back(af_as(1, 2), "so “1” may mean something else too")
+    assert clinic.holds_back(af_as("absent", "present"), "“present”")
+    assert clinic.score(af_as(1, 2), *matches("af", {1: 0, 2: 1})).equals(clean)
+    assert "af is missing" in clinic.score(NEW.assign(af=["n.d.", *NEW.af[1:]])).note[0]
+
+
+def test_shifted_categories_wait_until_each_is_matched(clinic):
+    clean, shifted = clinic.train(FIRST, "--kind", "grade=category").score(NEW), NEW.assign(grade=NEW.grade - 1)
+    assert clinic.holds_back(shifted, "“0”")
+    assert clinic.score(shifted, *matches("grade", {0: 1})).risk.notna().equals(shifted.grade == 0)
+    assert clinic.score(shifted, *matches("grade", {code: code + 1 for code in range(5)})).equals(clean)
+
+
+def test_a_column_in_another_unit_decides_nothing(clinic, medsel):
+    converted = NEW.assign(urea=(NEW.urea * 2.8).round(1))
+    assert (converted.urea < FIRST.urea.max()).any()
+    assert clinic.train().holds_back(converted, "urea: most values lie outside the training range")
+    assert clinic.score(converted, "--real", "urea=range").risk.notna().all()
+    assert "urea holds words or another unit" in medsel(
+        *clinic.command(NEW.assign(urea=NEW.urea.astype(str) + " mg/dL")), fails=True
+    )
+
+
+def test_one_code_can_be_real_while_another_stays_in_doubt(clinic):
+    scored = clinic.train().score(NEW.assign(age=[999, 888, *NEW.age[2:]]), "--real", "age=888")
+    assert scored.risk[:3].isna().tolist() == [True, False, False]
+
+
+def test_results_stay_beside_their_patients_across_a_blank_row(clinic):
+    clean = clinic.train().score(NEW)
+    scored = clinic.score(NEW.reindex([0, -1, *NEW.index[1:]]))
+    assert pd.read_csv(clinic.folder / "out.csv").row.tolist() == list(range(2, 103))
+    assert scored.risk.drop(1).tolist() == clean.risk.tolist()
+    assert "holds no patient" in scored.note[1]
+    assert clinic.said["rows"] == 100
+
+
+def test_a_patient_counts_once_in_an_external_validation(clinic):
+    def twice(table, name):
+        return pd.concat([table.assign(**{name: [f"K{n}" for n in table.index]}, age=table.age + n) for n in (0, 1)])
+
+    clinic.train(twice(FIRST, "visitor"), "--patient", "visitor")
+    for table, *options in [(twice(NEW, "VISITOR"),), (twice(NEW, "who"), "--column", "visitor", "who")]:
+        clinic.score(table, *options)
+        assert clinic.said["external"]["patients"] == 100
+    clinic.score(pd.concat([NEW] * 3))
+    assert clinic.said["external"]["patients"] == len(NEW.drop_duplicates())
+    assert any("no patient column visitor" in note for note in clinic.said["notes"])
+
+
+def test_the_training_patients_are_recognised_after_tidying(clinic):
+    first = FIRST.assign(age=FIRST.age.mask(FIRST.index < 4, 999), ill=FIRST.ill.mask(FIRST.index == 50))
+    clinic.train(first)
+    for table, *options in [(first, "--missing", "age=999"), (first.dropna(),), (first.fillna("no"),)]:
+        clinic.score(table, *options)
+        assert "patients that it was made from" in clinic.said["notes"][-1]
+
+
+def test_a_model_from_python_scores_its_own_untidy_names_and_levels(clinic):
+    def untidy(table):
+        af = np.where(table.af, np.where(table.index % 3, "yes", "Yes"), "no ")
+        return table.assign(af=af).rename(columns={"age": "age "}).drop(columns="ill")
+
+    model = LogisticClassifier().fit(untidy(FIRST), FIRST.ill)
+    save_model(model, clinic.model)
+    assert clinic.score(untidy(NEW)).risk.to_numpy() == approx(model.predict_proba(untidy(NEW))[:, 1])
