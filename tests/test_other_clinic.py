@@ -41,12 +41,10 @@ class Clinic:
         self.medsel("run", "panel", self.file(table, **spss), *roles, *EVERY_MARKER, *options, "--save", self.model)
         return self
 
-    def command(self, table, **spss):
-        return "predict", self.model, self.file(table, **spss), "--output", self.folder / "out.csv"
-
     def score(self, table, *options, **spss):
         """The scored rows, without their numbers; `said` gets the JSON."""
-        self.said = self.medsel(*self.command(table, **spss), "--json", *options)
+        command = "predict", self.model, self.file(table, **spss), "--output", self.folder / "out.csv"
+        self.said = self.medsel(*command, "--json", *options)
         return pd.read_csv(self.folder / "out.csv").drop(columns="row")
 
     def holds_back(self, table, why):
@@ -87,11 +85,43 @@ def test_a_finding_of_0_and_1_is_read_in_other_codings(clinic):
     clean = clinic.train().score(NEW)
     for no, yes in [("no", "Yes"), (False, True), ("0,00", "1,00")]:
         assert clinic.score(af_as(no, yes)).equals(clean)
-    assert clinic.score(af_as(1, 0), variable_value_labels={"af": {1: "no", 0: "yes"}}).equals(clean)
+    assert clinic.score(af_as(1, 2), variable_value_labels={"af": {1: "no", 2: "yes"}}).equals(clean)
+    assert clinic.score(NEW, variable_value_labels={"af": {0: "yes", 1: "no"}}).risk.isna().all()
+    assert clinic.score(NEW.assign(af=["yes" if NEW.af[0] else "no", *NEW.af[1:] * 1.0])).equals(clean)
     assert clinic.holds_back(af_as(1, 2), "so “1” may mean something else too")
     assert clinic.holds_back(af_as("absent", "present"), "“present”")
     assert clinic.score(af_as(1, 2), *matches("af", {1: 0, 2: 1})).equals(clean)
     assert "af is missing" in clinic.score(NEW.assign(af=["n.d.", *NEW.af[1:]])).note[0]
+
+
+@pytest.mark.parametrize("labels", [{1: "AF"}, {0: "yes", 1: "no"}])
+def test_labels_of_a_column_that_was_read_as_numbers_keep_their_meaning(clinic, labels):
+    spss = {"variable_value_labels": {"af": labels}}
+    clean = clinic.train(FIRST, "--kind", "af=number", **spss).score(NEW)
+    assert clean.risk.notna().all()
+    assert clinic.score(NEW, **spss).equals(clean)
+    assert clinic.score(NEW.assign(af=[labels.get(code, code) for code in NEW.af])).equals(clean)
+
+
+def test_a_word_among_codes_is_a_level_and_no_gap(clinic):
+    scored = clinic.train(FIRST, "--kind", "grade=category").score(NEW.assign(grade=["5b", *NEW.grade[1:] * 1.0]))
+    assert scored.risk.isna().tolist() == [True] + [False] * 99
+    assert clinic.said["external"] is None
+
+
+def test_a_number_that_cannot_be_read_holds_back_its_own_row(clinic):
+    flagged = NEW.assign(urea=["31.5 H", "haemolysed", *NEW.urea[2:]])
+    scored = clinic.train().score(flagged)
+    assert scored.note[0] == "no decision, as urea is not a plain number"
+    assert scored.risk.isna().tolist() == [True] + [False] * 99
+    assert clinic.score(flagged, "--missing", "urea=31.5 H").risk.notna().all()
+
+
+def test_an_outcome_that_is_awaited_stops_only_the_validation(clinic, medsel):
+    roles = ["--outcome", "urea", "--threshold", "5", "--positive", "above"]
+    medsel("run", "panel", clinic.file(FIRST), *roles, "--save", clinic.model)
+    assert clinic.score(NEW.assign(urea="awaited")).risk.notna().all()
+    assert clinic.said["external"] is None
 
 
 def test_shifted_categories_wait_until_each_is_matched(clinic):
@@ -101,14 +131,14 @@ def test_shifted_categories_wait_until_each_is_matched(clinic):
     assert clinic.score(shifted, *matches("grade", {code: code + 1 for code in range(5)})).equals(clean)
 
 
-def test_a_column_in_another_unit_decides_nothing(clinic, medsel):
+def test_a_column_in_another_unit_decides_nothing(clinic):
     converted = NEW.assign(urea=(NEW.urea * 2.8).round(1))
     assert (converted.urea < FIRST.urea.max()).any()
     assert clinic.train().holds_back(converted, "urea: most values lie outside the training range")
     assert clinic.score(converted, "--real", "urea=range").risk.notna().all()
-    assert "urea holds words or another unit" in medsel(
-        *clinic.command(NEW.assign(urea=NEW.urea.astype(str) + " mg/dL")), fails=True
-    )
+    with_units = NEW.assign(urea=NEW.urea.astype(str) + " mmol/L")
+    assert clinic.holds_back(with_units, "urea: 100 values with words or another unit")
+    assert clinic.score(with_units, "--unit", "urea=mmol/L").equals(clinic.score(NEW))
 
 
 def test_one_code_can_be_real_while_another_stays_in_doubt(clinic):

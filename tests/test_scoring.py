@@ -331,6 +331,6 @@ def test_a_model_from_python_reads_true_and_false(predict, tmp_path):
 
 
 def test_python_doubts_a_code_as_the_command_does(saved):
-    patients = pd.DataFrame({"age": [90, 999], "rhythm": "AF"})
-    assert load_model(saved).decide(patients).tolist() == ["yes", None]
-    assert load_model(saved).decide(patients, all_real=True).tolist() == ["yes", "yes"]
+    patients = pd.DataFrame({"age": [90, 999, "90 H"], "rhythm": "AF"})
+    assert load_model(saved).decide(patients).tolist() == ["yes", None, None]
+    assert load_model(saved).decide(patients, all_real=True).tolist() == ["yes", "yes", None]

@@ -52,8 +52,7 @@ def validate_externally(
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     outcomes, notes = analysed.outcomes, [*analysed.notes]
     if not analysed.patient:
-        measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
-        outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes)
+        outcomes, copies = with_copies_joined(table.frame[analysed.rows], outcomes)
         ungrouped = f"The file has no patient column {roles.patient}, so its rows count as different patients."
         notes += [*[ungrouped] * bool(roles.patient), *copies]
     judged = assessment.take(analysed.rows)

@@ -1,7 +1,7 @@
 """A model on its own, away from the patients that it came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,6 @@ from medsel_core.data.cleaning import Cleaning, ColumnCleaning
 from medsel_core.data.copies import rows_digest
 from medsel_core.data.kinds import MOST_LEVELS, PATIENT_NAME
 from medsel_core.data.outcomes import Labels
-from medsel_core.data.overrides import Kind
 from medsel_core.data.reading.words import tidy
 from medsel_core.data.roles import YES_NO, Roles, levels_of
 from medsel_core.data.table import Table
@@ -63,10 +62,9 @@ class FrozenModel:
         """How to read new patients. Two codes are read as levels, so that another clinic's are noticed."""
         earlier = self.derivation.cleaning.by_name() if self.derivation else {}
         for feature in self.predictor.features:
-            kind: Kind = "number" if feature.answers is None else "category"
-            how = earlier.setdefault(feature.name, ColumnCleaning(feature.name, tidy(feature.name), kind))
+            how = earlier.setdefault(feature.name, ColumnCleaning(feature.name, tidy(feature.name), "number"))
             if feature.answers and not how.levels:
-                earlier[feature.name] = replace(how, kind=kind, levels=feature.answers)
+                earlier[feature.name] = how.as_levels(feature.answers)
         if patient := self.derivation and self.derivation.roles.patient:
             earlier[patient] = ColumnCleaning(patient, patient, "identifier")
         return Cleaning(tuple(earlier.values()))
@@ -130,7 +128,7 @@ def _outcome_cleaning(table: Table, roles: Roles) -> tuple[ColumnCleaning, ...]:
     kept, levels = table.cleaning.only([roles.outcome]).columns, tuple(levels_of(table.frame[roles.outcome]))
     if roles.threshold is not None or table.kinds[roles.outcome] != "number" or len(levels) > MOST_LEVELS:
         return kept
-    return tuple(replace(how, kind="category", levels=levels) for how in kept)
+    return tuple(how.as_levels(levels) for how in kept)
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:

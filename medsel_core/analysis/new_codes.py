@@ -23,9 +23,10 @@ def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str
     declared = {folded(text) for code in earlier.missing for text in (code, labels.get(code, code))}
     gap_codes = {code for code, label in labels.items() if folded(label) in declared}
     gaps = {old: AS_MISSING for old in found - known if old in gap_codes or folded(old) in declared}
-    words = _yes_and_no(found - known, known)
+    named = {name: level for name, level in labels.items() if not is_code(name)}
+    words = {} if named else _yes_and_no(found - known, known, now)
     if found & {label for code, label in now.labels if code != label}:
-        return words | gaps
+        return words | named | gaps
 
     spelt = spellings(dict.fromkeys(labels.values(), 1), earlier.levels)
     level_of = {level: level for level in known - set(spelt.values())}
@@ -41,10 +42,12 @@ def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str
     return words | gaps | {old: old + IN_DOUBT for old in doubted}
 
 
-def _yes_and_no(words: Set[str], known: Set[str]) -> dict[str, str]:
+def _yes_and_no(words: Set[str], known: Set[str], now: ColumnCleaning) -> dict[str, str]:
     """Yes, True and Y are the model's yes, or its 1. A bare 1 says nothing, as it may be the first of 1 and 2."""
     answers = {_TRUTHS.get(folded(level)): level for level in known}
-    if len(known) != 2 or set(answers) != {"0", "1"}:
+    # A file that labels its 0 as yes may share that habit with the training file.
+    is_reversed = "0" in known and any(code == "0" and _TRUTHS.get(folded(label)) == "1" for code, label in now.labels)
+    if len(known) != 2 or set(answers) != {"0", "1"} or is_reversed:
         return {}
     return {word: answers[_TRUTHS[folded(word)]] for word in words if folded(word) in _TRUTHS and not is_code(word)}
 

@@ -19,11 +19,11 @@ def with_further_suspects(predictor: Predictor, table: Table) -> Table:
     """A doubt about a whole column displaces those about its values, since 99 in another unit is no code."""
     further = list(_further(predictor, table))
     whole = {each.column for each in further if each.is_whole_column}
-    displaced = {each.note for each in table.suspects if each.column in whole}
+    displaced = {each.note for each in table.suspects if each.column in whole and not each.unread}
     return replace(
         table,
         notes=(*(note for note in table.notes if note not in displaced), *(each.note for each in further)),
-        suspects=(*(each for each in table.suspects if each.column not in whole), *further),
+        suspects=(*(each for each in table.suspects if each.note not in displaced), *further),
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.wording import listing
 
 # From the fourth on, a value is in doubt: the patient has a finding, and the model cannot tell what it is.
-_FINE, _OUTSIDE, _MISSING, _UNKNOWN, _SUSPECT, _OTHER_UNIT = _KINDS = range(6)
+_FINE, _OUTSIDE, _MISSING, _UNKNOWN, _SUSPECT, _OTHER_UNIT, _UNREAD = _KINDS = range(7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +33,14 @@ class Troubles:
         is_unknown = predictor.unknown_levels(values, frame[predictor.names].notna().to_numpy(bool))
         for j, (feature, x) in enumerate(zip(predictor.features, values.T, strict=True)):
             is_outside = feature.excludes(x)
-            doubted = [each.values for name, each in suspects if name == feature.name and not each.is_whole_column]
-            is_suspect = is_outside & np.isin(x, list(map(float, chain(*doubted))))
-            found = [is_unknown[:, j], np.isnan(x), feature.name in other_units, is_suspect, is_outside]
-            kinds[j] = np.select(found, [_UNKNOWN, _MISSING, _OTHER_UNIT, _SUSPECT, _OUTSIDE], _FINE)
+            is_suspect, is_unread = np.zeros((2, len(x)), bool)
+            for each in (each for name, each in suspects if name == feature.name and not each.is_whole_column):
+                if each.unread:
+                    is_unread[list(each.unread)] = True
+                else:
+                    is_suspect |= is_outside & np.isin(x, list(map(float, each.values)))
+            found = [is_unknown[:, j], is_unread, np.isnan(x), feature.name in other_units, is_suspect, is_outside]
+            kinds[j] = np.select(found, [_UNKNOWN, _UNREAD, _MISSING, _OTHER_UNIT, _SUSPECT, _OUTSIDE], _FINE)
         return cls(predictor, kinds)
 
     @cached_property
@@ -56,7 +59,7 @@ class Troubles:
 
     def _note(self, kinds: list[int], is_undecided: bool) -> str:
         predictor = self.predictor
-        outside, missing, unknown, suspect, other_unit = (
+        outside, missing, unknown, suspect, other_unit, unread = (
             [feature for feature, found in zip(predictor.features, kinds, strict=True) if found == kind]
             for kind in _KINDS[1:]
         )
@@ -64,6 +67,7 @@ class Troubles:
         obstacles = [f"{feature.name} has a category not seen in training" for feature in unknown]
         obstacles += [f"{feature.name} looks like a code for missing, or a slip" for feature in suspect]
         obstacles += [f"{feature.name} may be in another unit" for feature in other_unit]
+        obstacles += [f"{feature.name} is not a plain number" for feature in unread]
         if len(kinds) - len(missing) < predictor.fewest_known:
             obstacles.append(gaps)
         if obstacles:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from medsel_core.data.overrides import Kind
 
@@ -29,6 +29,10 @@ class ColumnCleaning:
     def has_codes(self) -> bool:
         """Whether its levels are all whole numbers."""
         return bool(self.levels) and all(re.fullmatch(r"0|-?[1-9]\d{0,8}", level) for level in self.levels)
+
+    def as_levels(self, levels: tuple[str, ...]) -> "ColumnCleaning":
+        """For a column that was read as numbers. Its labels, if it had any, then stand for the numbers."""
+        return replace(self, kind="category", levels=levels, labels=tuple((name, code) for code, name in self.labels))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Suspect:
     column: str  # as overrides name it
     values: tuple[str, ...]
     note: str
+    unread: tuple[int, ...] = ()  # their positions, where the values are texts that gave no number
 
     @property
     def is_whole_column(self) -> bool:

@@ -70,8 +70,8 @@ class Predictor(ABC):
         return (~np.isnan(values)).sum(axis=1) < self.fewest_known
 
     def unknown_levels(self, values: Floats, is_given: Bools) -> Bools:
-        """The cells that were filled in, but with a level or code that training did not show."""
-        is_unknown = np.isnan(values) & np.array([each.levels is not None for each in self.features], bool)
+        """The cells that were filled in, but with a level or code that training did not show, or with no number."""
+        is_unknown = np.isnan(values)
         for j, feature in enumerate(self.features):
             if feature.has_two_codes:
                 is_unknown[:, j] = (values[:, j] != feature.low) & (values[:, j] != feature.high)

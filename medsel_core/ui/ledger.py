@@ -64,7 +64,8 @@ def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadO
             st.warning(plain(without_flags(suspect.note)), icon=":material/warning:")
             if not suspect.is_whole_column:
                 offer("Declare missing", "missing", [suspect], place, type=emphasis())
-            offer("Keep as real", "real", [suspect], place)
+            if not suspect.unread:
+                offer("Keep as real", "real", [suspect], place)
     if len(codes := [suspect for suspect in suspects if not suspect.is_whole_column]) > 1:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
             if len(suspects) > _MOST_RAISED:

@@ -9,7 +9,7 @@ from medsel_core.data.table import Table
 from medsel_core.ui.text import plain
 from medsel_core.wording import listing
 
-_MOST_ASKED = 30
+_MOST_ASKED = 120
 
 
 def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) -> Matching:

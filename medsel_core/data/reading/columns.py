@@ -23,13 +23,14 @@ from medsel_core.data.reading.marks import Marks
 from medsel_core.data.reading.numbers import TypedNumbers
 from medsel_core.data.reading.pairs import halves, pair_parts
 from medsel_core.data.reading.raw import RawColumn, RawTable, distinct_names
-from medsel_core.data.reading.suspects import open_suspects
+from medsel_core.data.reading.suspects import open_suspects, unread_suspects
 from medsel_core.data.reading.words import UNIT, as_typed, tidy
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing
 
 _FORM_STATUS = {"0": "Incomplete", "1": "Unverified", "2": "Complete"}
+_STATED_UNIT = re.compile(r"(.+?) ?[(\[](.+)[)\]]")
 Cleaned = tuple[Any, ColumnCleaning]  # a column's values, and how they came about
 
 
@@ -131,7 +132,7 @@ class _Cleaner:
         if unit := options.units.get(name, options.units.get(source)):
             how = replace(how, unit=tidy(unit))
             self.ledger.sentences.append(f"{name}: labelled with the unit {how.unit}; the values are unchanged.")
-        if how.unit and (unit or not earlier):
+        if how.unit and (not earlier or (unit and _STATED_UNIT.fullmatch(earlier.name))):
             how = replace(how, name=_with_unit(name, how.unit))
         return values, how
 
@@ -141,8 +142,8 @@ class _Cleaner:
             return values, replace(how, kind="date")
         if column.labels and kind is None and self._is_labelled(column, how):
             kind = "category"
-        if kind == "category" and how.has_codes and not column.labels:  # so that 1,00 is 1, and "n.d." is a gap
-            column = replace(column, values=found[0]) if (found := self._numbers(column, how, None)) else column
+        if kind == "category" and how.has_codes and not column.labels:
+            column = self._as_codes(column, how)
         elif kind in (None, "number", "date") and (found := self._numbers(column, how, kind)):
             numbers, how = found
             known = numbers[~np.isnan(numbers)]
@@ -151,6 +152,8 @@ class _Cleaner:
                 return dates.from_serial(name, numbers, self.ledger), replace(how, kind=kind)
             if kind == "number":
                 self.suspects += open_suspects(name, known, self.options.real.get(name, ()), self.ledger)
+                if column.labels and len(np.unique(known)) == 2:
+                    how = replace(how, labels=tuple(column.labels.items()))
                 return numbers, how if how.kind == kind else replace(how, kind=kind)
             if kind == "identifier" and not (
                 isinstance(values, pa.Array) and matching(values, r"^0\d|\d{16}|[^\d.]").any()
@@ -163,6 +166,12 @@ class _Cleaner:
         if kind == "date" or (kind is None and dates.are_dates(cells)):
             return dates.read_dates(name, cells, self.options.dates, self.rows, self.ledger), replace(how, kind="date")
         return self._words(column, cells, how, kind)
+
+    def _as_codes(self, column: RawColumn, how: ColumnCleaning) -> RawColumn:
+        """So that 1,00 is 1 and "n.d." is a gap. Any other word may be a level, and keeps the column as text."""
+        has_words = isinstance(column.values, pa.Array) and TypedNumbers(column.name, column.values).has_words()
+        found = None if has_words else self._numbers(column, how, None)
+        return replace(column, values=found[0]) if found else column
 
     def _is_labelled(self, column: RawColumn, how: ColumnCleaning) -> bool:
         """A score with only its ends labelled stays a number."""
@@ -192,11 +201,8 @@ class _Cleaner:
                 self.options.units.get(name, unit), how.undetected, self.marks, self.rows, self.ledger
             )
             how = replace(how, unit=unit, undetected=undetected)
-            if kind == "number" and self.earlier.of(name) and typed.are_mostly_unread(numbers):
-                raise InputError(
-                    f"{name} holds words or another unit, where the model needs numbers as they were in training; "
-                    "convert them, and write the numbers alone."
-                )
+            if kind == "number" and self.earlier.of(name):
+                self.suspects += unread_suspects(name, *typed.unread(numbers))
         if not np.isfinite(numbers).all():
             if isinstance(cells, pa.Array) and self.plain.get(name) is not None:
                 self.ledger.count(name, np.isnan(numbers).sum() - cells.null_count, "marked NaN set to missing")
@@ -216,5 +222,5 @@ class _Cleaner:
 
 
 def _with_unit(name: str, unit: str) -> str:
-    stated = re.fullmatch(r"(.+?) ?[(\[](.+)[)\]]", name)
+    stated = _STATED_UNIT.fullmatch(name)
     return f"{stated[1] if stated and (stated[2] == unit or UNIT.fullmatch(stated[2])) else name} ({unit})"

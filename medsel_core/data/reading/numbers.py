@@ -56,10 +56,15 @@ class TypedNumbers:
             return False
         return numbers >= sum(strays.values()) or len(distinct) >= 5 * len(strays)
 
-    def are_mostly_unread(self, values: Floats) -> bool:
-        """Whether most results gave no number. A word such as "haemolysed" is no result."""
-        is_result = np.array([*(not NO_RESULT.fullmatch(text) for text in self.texts), False])[self.codes] | self.simple
-        return bool(np.isnan(values[is_result]).sum() > is_result.sum() / 2)
+    def has_words(self) -> bool:
+        """Other than those for no result, such as "haemolysed"."""
+        return not all(map(NO_RESULT.fullmatch, self.texts))
+
+    def unread(self, values: Floats) -> tuple[list[str], Ints]:
+        """The texts that may hold a result but gave no number, and their positions."""
+        is_word = np.array([*(not NO_RESULT.fullmatch(text) for text in self.texts), False])
+        positions = np.flatnonzero(is_word[self.codes] & np.isnan(values))
+        return [self.texts[code] for code in np.unique(self.codes[positions])], positions
 
     def common_unit(self) -> str:
         """The unit that most numbers carry. A few "6 months" among bare ages are not the column's unit."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from medsel_core.arrays import Bools, Floats
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature
 from medsel_core.data.kinds import naming
 from medsel_core.data.overrides import ReadOptions
@@ -29,7 +29,7 @@ _NEVER_ZERO = naming(
 )
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
 _HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
-_FAR = 5  # times
+_FAR = 10  # times
 _LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
@@ -43,6 +43,14 @@ def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger
             yield suspect(name, values, rest, why)
 
 
+def unread_suspects(name: str, texts: list[str], positions: Ints) -> Iterator[Suspect]:
+    """In a new patient, a cell such as "14 H" may be the finding that matters, so it must not pass for a gap."""
+    if texts:
+        found = plural(len(positions), "value")
+        note = f"{name}: {found} with words or another unit; write the number alone, or declare it missing."
+        yield Suspect(name, tuple(texts), note, tuple(positions.tolist()))
+
+
 def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspect:
     found = plural(int(np.isin(values, doubted).sum()), "value")
     return Suspect(name, tuple(map(exact, doubted)), f"{name}: {found} of {_listed(doubted)}, {why}; not changed.")
@@ -53,7 +61,7 @@ def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
     low, high = feature.low, feature.high
     outside = np.unique(values[feature.excludes(values)])
     usual = outside[np.isin(outside, USUAL_CODES)].tolist()
-    seen, is_scale = np.linspace(low, high, 9), _is_short_scale(np.array([low, high]))
+    seen, is_scale = np.linspace(low, high, 9), high <= 5 and _is_short_scale(np.array([low, high]))
     is_apart = {code: code in _codes(*np.unique([*seen, code], return_counts=True)) for code in usual}
     if codes := [code for code in usual if is_scale or is_apart[code] or code >= max(999, high)]:
         yield codes, _LIKE_A_CODE
@@ -63,7 +71,7 @@ def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
         for doubted, why in _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest)):
             yield doubted, why
             rest = np.setdiff1d(rest, doubted)
-    least = low / _FAR if low > high / 50 else 0  # a range that nears zero has no floor
+    least = low / _FAR if low > high / 20 else 0  # a range that nears zero has no floor
     if len(far := rest[(abs(rest) > _FAR * max(-low, high)) | ((rest > 0) & (rest < least))]):
         yield far.tolist(), "far outside the training range, like a slip or another unit"
 
