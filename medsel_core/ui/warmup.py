@@ -37,8 +37,8 @@ def _warm_up() -> None:
 
 
 def _compile_ahead() -> None:
-    """On a first start, a second process takes the later methods, and leaves them in numba's cache."""
+    """On a first start, a second process takes the two networks, and leaves them in numba's cache."""
     package = Path(__file__).parents[1]
     if not any(Path(os.environ.get("NUMBA_CACHE_DIR", package)).rglob("training.*.nbi")):
-        command = [sys.executable, "-m", "medsel_core.analysis.exercise", "genetic", "rules", "neurofuzzy"]
+        command = [sys.executable, "-m", "medsel_core.analysis.exercise", "genetic", "neurofuzzy"]
         subprocess.run(command, cwd=package.parent, capture_output=True)
