@@ -33,8 +33,9 @@ class Marks:
     @cached_property
     def _has_commas(self) -> bool:
         return any(
-            (proof := matching(cells, _PROOFS[","])).any()
-            and proof.sum() + matching(cells, SIMPLE).sum() > 0.5 * (len(cells) - cells.null_count)
+            matching(cells.unique(), _PROOFS[","]).any()
+            and matching(cells, _PROOFS[","]).sum() + matching(cells, SIMPLE).sum()
+            > 0.5 * (len(cells) - cells.null_count)
             for cells in self.unusual
         )
 

@@ -44,7 +44,8 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
         separator = offered.get(separator_of(text, offered) or ",", "comma")
     separators = text.count(_SEPARATORS[separator])
     limits.check_shape(cells=separators)
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=_SEPARATORS[separator], skipinitialspace=True)
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a letter
+    lines = csv.reader(stream, delimiter=_SEPARATORS[separator], skipinitialspace=True)
     layout = Layout(separator=separator, encoding=encoding)
     grid = Grid(*pack(lines), layout, ends_abruptly=not text.endswith(("\n", "\r")))
     if lines.line_num > len(grid.lengths):
