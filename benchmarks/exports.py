@@ -1,5 +1,6 @@
 """Models fitted to Cleveland. Scoring gives decision, risk and note for a table of its patients drawn again, with
-numbers jittered and 2% of cells emptied. The command also starts Python, reads the CSV and writes the result."""
+numbers jittered and 2% of cells emptied. Reports and scoring are timed once. The command also starts Python, reads the
+CSV and writes the result."""
 
 import subprocess
 import sys
@@ -45,7 +46,5 @@ def measure() -> Iterator[Row]:
         Path(folder, "model.json").write_bytes(model_bytes(model))
         many[[feature.name for feature in model.predictor.features]].to_csv(Path(folder, "new.csv"), index=False)
         command = [sys.executable, "-m", "medsel_core", "predict", "model.json", "new.csv", "--output", "out.csv"]
-        taken = seconds(
-            lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), runs=1, warm=False
-        )
+        taken = seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
         yield within(f"`medsel predict`, {ROWS:,} rows, panel", taken, 5)
