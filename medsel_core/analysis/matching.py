@@ -44,9 +44,7 @@ class Matching:
         frame, notes, cautions = table.frame.copy(deep=False), [], []
         for name, meanings in self.meanings(model, table).items():
             if changed := {old: new for old, new in meanings.items() if old != new}:
-                column = pd.Categorical(frame[name])
-                levels = pd.Categorical([meanings.get(as_text(old)) or None for old in column.categories])
-                frame[name] = levels.take(column.codes, allow_fill=True)
+                frame[name] = _recoded(frame[name], meanings)
             said = set(map(folded, self._chosen(name)))
             if settled := {old: new for old, new in changed.items() if not new.endswith(IN_DOUBT)}:
                 read = listing(f"“{old}” as {new or 'missing'}" for old, new in settled.items())
@@ -56,9 +54,8 @@ class Matching:
                     notes.append(f"{name}: read {read}.")
             if idle := said - set(map(folded, meanings)):
                 notes.append(f"{name}: the file has no level {listing(sorted(idle), last='or')} to match.")
-        notes, cautions = [*table.notes, *cautions, *notes], [*table.cautions, *cautions]
-        matched = replace(table, frame=frame, notes=tuple(notes), cautions=tuple(cautions))
-        return with_further_suspects(model.predictor, matched)
+        told = replace(table, notes=(*table.notes, *cautions, *notes), cautions=(*table.cautions, *cautions))
+        return with_further_suspects(model.predictor, replace(told, frame=frame))
 
     def meanings(self, model: FrozenModel, table: Table) -> dict[str, dict[str, str]]:
         """Column -> each level that the file has -> what it is taken for."""
@@ -80,6 +77,18 @@ class Matching:
 
     def _chosen(self, name: str) -> dict[str, str]:
         return {old: level for (column, old), level in self.levels.items() if column == name}
+
+
+def _recoded(values: pd.Series, meanings: Mapping[str, str]) -> pd.Categorical:
+    column = pd.Categorical(values)
+    levels = pd.Categorical([meanings.get(as_text(old)) or None for old in column.categories])
+    return levels.take(column.codes, allow_fill=True)
+
+
+def spare_columns(model: FrozenModel, table: Table) -> list[str]:
+    """Those of the file that could be matched to one of the model's."""
+    wanted = model.cleaning.by_name()
+    return [how.plain_name for how in table.cleaning.columns if how.name not in wanted]
 
 
 def known_levels(model: FrozenModel) -> dict[str, tuple[str, ...]]:

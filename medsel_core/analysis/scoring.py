@@ -8,7 +8,7 @@ import pandas as pd
 
 from medsel_core.analysis.external import ExternalValidation, validate_externally
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.matching import unknown_levels, unknown_sentence
+from medsel_core.analysis.matching import spare_columns, unknown_levels, unknown_sentence
 from medsel_core.analysis.row_notes import Troubles
 from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
@@ -33,7 +33,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     """`table` comes from `Matching.applied`. Rows that repeat the `training` predictors do not count as external."""
     names = model.predictor.names
     if absent := [name for name in names if name not in table.kinds]:
-        spare = [how.plain_name for how in table.cleaning.columns if how.name not in model.cleaning.by_name()]
+        spare = spare_columns(model, table)
         offered = f", or say which of {listing(spare, last='or')} holds it (--column)" if spare else ""
         raise InputError(f"The model needs {listing(absent)}; add each to the file{offered}.")
     assessment, rows, in_doubt = score_rows(model, table.frame, table.suspects_in(names))

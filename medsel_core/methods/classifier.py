@@ -97,9 +97,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """The clinical answer: a class, or None for undecided. A suspect 999 decides nothing, unless `all_real`."""
         from medsel_core.data.reading.suspects import rows_in_doubt
 
-        verdict, features = self._assess(X).verdict, self.predictor_.features
+        check_is_fitted(self)
+        frame, features = self._frame(X, reset=False), self.predictor_.features
+        verdict = self.predictor_.assess_frame(frame).verdict
         if not all_real:
-            verdict[rows_in_doubt(features, encode(self._frame(X, reset=False), features))] = UNDECIDED
+            verdict[rows_in_doubt(features, encode(frame, features))] = UNDECIDED
         answers = self._classes(verdict == ILL).astype(object)
         answers[verdict == UNDECIDED] = None
         return answers

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from medsel_core.analysis.frozen import FrozenModel
-from medsel_core.analysis.matching import Matching, known_levels
+from medsel_core.analysis.matching import Matching, known_levels, spare_columns
 from medsel_core.analysis.new_codes import AS_MISSING, is_code
 from medsel_core.data.table import Table
 from medsel_core.ui.text import plain
@@ -31,8 +31,7 @@ def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) ->
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
     if not (absent or questions or matching.columns or matching.levels):
         return matching
-    wanted = {how.name for how in model.cleaning.columns}
-    spare = [how.plain_name for how in table.cleaning.columns if how.name not in wanted]
+    spare = spare_columns(model, table)
     with st.expander("Match the file to the model", expanded=bool(needed or unknown or matching != Matching())):
         cells = st.grid(min_column_width=240)
 
