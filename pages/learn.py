@@ -18,25 +18,22 @@ from medsel_core.wording import as_text, plural, two_places
 
 def choose() -> tuple[str, float]:
     """A link's lesson and value count once, when it is opened; after that the widgets write the address."""
+    # Given as the widgets' defaults: a value set through the state is lost if a rerun overtakes it.
     asked = st.query_params.get("lesson", "")
-    st.session_state.setdefault("lesson", asked if asked in LESSONS else next(iter(LESSONS)))
     options: dict[str, Any] = {
+        "default": asked if asked in LESSONS else next(iter(LESSONS)),
         "format_func": lambda name: LESSONS[name].title,
         "required": True,
         "label_visibility": "collapsed",
     }
     name = st.pills("Lesson", list(LESSONS), key="lesson", **options)
     lesson = LESSONS[name]
-    linked = (
-        {as_text(value): value for value in lesson.values}.get(st.query_params.get("value", ""))
-        if asked == name
-        else None
-    )
-    st.session_state.setdefault(f"lesson/{name}", lesson.start if linked is None else linked)
+    linked = st.query_params.get("value") if asked == name else None
+    start = next((value for value in lesson.values if as_text(value) == linked), lesson.start)
     left, right = st.columns(2, gap="large")
     left.markdown(lesson.idea)
     right.markdown(f"**Try it.** {lesson.task}")
-    value = right.select_slider(lesson.control, lesson.values, key=f"lesson/{name}", format_func=as_text)
+    value = right.select_slider(lesson.control, lesson.values, start, key=f"lesson/{name}", format_func=as_text)
     st.latex(lesson.formula)
     st.query_params.from_dict({"lesson": name, "value": as_text(value)})
     return name, value

@@ -7,6 +7,7 @@ import struct
 
 import pandas as pd
 from openpyxl import Workbook
+from playwright.sync_api import expect
 
 from tests.cohorts import planted
 from tests.test_reports import code_lines, printed, without_scripts
@@ -82,7 +83,6 @@ def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(visitor):
         return visitor.page.get_by_test_id("stMetricValue").all_inner_texts()
 
     visitor.go("learn?lesson=beta&value=0.2")
-    assert visitor.page.get_by_role("slider", name="Beta").get_attribute("aria-valuetext") == "0.2"
     for lesson, control, steps in (
         ("Rules and beta", "Beta", -4),
         ("Risk factors, Q1 and Q2", "Q1", 5),
@@ -97,6 +97,15 @@ def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(visitor):
     visitor.go("learn?lesson=effect&value=-1").sees("worsened")
     assert int(figures()[0]) > int(figures()[1]) == 0
     visitor.go("learn?lesson=nonsense&value=x").sees("too close to call")
+
+
+def test_a_lessons_link_sets_a_slider_that_loads_after_the_results(visitor):
+    held = []
+    visitor.page.route("**/Slider.*.js", lambda request: held.append(request))
+    visitor.head_for("learn?lesson=beta&value=0.2").sees("Validated: AUC in new patients")
+    (script,) = held
+    script.continue_()
+    expect(visitor.page.get_by_role("slider", name="Beta")).to_have_attribute("aria-valuetext", "0.2")
 
 
 def test_a_sweep_is_counted_and_two_runs_are_pinned(visitor):
