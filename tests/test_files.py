@@ -321,6 +321,7 @@ def test_real_files_cut_short_are_refused(shared, name):
         open_bytes(name, content[: len(content) * 4 // 5])
 
 
+@pytest.mark.filterwarnings("ignore:.*not changed")
 def test_the_numbers_of_real_cohorts_are_those_that_pandas_reads(shared):
     for path in (shared / "cohorts").glob("*.csv"):
         plain = pd.read_csv(path).select_dtypes("number")

@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 from pytest import approx
 
-from medsel_core import LogisticClassifier, save_model
+from medsel_core import LogisticClassifier, read_table, save_model
 
 
 def simulated(seed, patients):
@@ -24,7 +24,6 @@ def simulated(seed, patients):
 
 
 FIRST, NEW = simulated(0, 200), simulated(1, 100)
-EVERY_MARKER = "--set", "markers=age,urea,af,grade"
 
 
 class Clinic:
@@ -36,9 +35,9 @@ class Clinic:
         pyreadstat.write_sav(table, path, **spss) if spss else table.to_csv(path, index=False)
         return path
 
-    def train(self, table=FIRST, *options, **spss):
-        roles = ["--outcome", "ill", "--positive", "yes"]
-        self.medsel("run", "panel", self.file(table, **spss), *roles, *EVERY_MARKER, *options, "--save", self.model)
+    def train(self, table=FIRST, *options, markers="age,urea,af,grade", **spss):
+        options = "--outcome", "ill", "--positive", "yes", "--set", f"markers={markers}", *options
+        self.medsel("run", "panel", self.file(table, **spss), *options, "--save", self.model)
         return self
 
     def score(self, table, *options, **spss):
@@ -89,6 +88,7 @@ def test_a_finding_of_0_and_1_is_read_in_other_codings(clinic):
     assert clinic.score(NEW, variable_value_labels={"af": {0: "yes", 1: "no"}}).risk.isna().all()
     assert clinic.score(NEW.assign(af=["yes" if NEW.af[0] else "no", *NEW.af[1:] * 1.0])).equals(clean)
     assert clinic.holds_back(af_as(1, 2), "so “1” may mean something else too")
+    assert clinic.holds_back(NEW.assign(af=["unclear", *NEW.af[1:] + 1.0]), "so “1” may mean something else too")
     assert clinic.holds_back(af_as("absent", "present"), "“present”")
     assert clinic.score(af_as(1, 2), *matches("af", {1: 0, 2: 1})).equals(clean)
     assert "af is missing" in clinic.score(NEW.assign(af=["n.d.", *NEW.af[1:]])).note[0]
@@ -103,6 +103,29 @@ def test_labels_of_a_column_that_was_read_as_numbers_keep_their_meaning(clinic, 
     assert clinic.score(NEW.assign(af=[labels.get(code, code) for code in NEW.af])).equals(clean)
 
 
+@pytest.mark.parametrize("labels", [{2: "yes"}, {2: "AF"}, {9: "unknown"}])
+def test_shifted_codes_are_in_doubt_where_only_some_are_labelled(clinic, labels):
+    shifted = af_as(1, 2).assign(af=lambda table: table.af.mask(table.index == 0, 9 if 9 in labels else table.af))
+    scored = clinic.train().score(shifted, variable_value_labels={"af": labels})
+    assert scored.risk[shifted.af == 1].isna().all()
+    assert clinic.said["external"] is None
+
+
+def test_labels_that_agree_with_the_codes_change_nothing(clinic):
+    clean = clinic.train(FIRST, variable_value_labels={"af": {1: "yes", 9: "unknown"}}).score(NEW)
+    assert clinic.score(af_as("no", "yes")).equals(clean)
+    assert clinic.train().score(NEW, variable_value_labels={"af": {1: "yes"}}).equals(clean)
+    assert clinic.score(NEW, variable_value_labels={"af": {0: "yes"}}).risk.isna().all()
+
+
+def test_a_tick_is_an_answer_and_no_gap(clinic):
+    clean, ticked = clinic.train().score(NEW), af_as("0", "x")
+    assert clinic.score(ticked).risk.isna().equals(ticked.af == "x")
+    assert clinic.score(ticked, *matches("af", {"x": 1})).equals(clean)
+    clinic.train(FIRST.assign(af=np.where(FIRST.af, "x", "0")))
+    assert clinic.score(ticked).risk.to_numpy() == approx(clean.risk.to_numpy())
+
+
 def test_a_word_among_codes_is_a_level_and_no_gap(clinic):
     scored = clinic.train(FIRST, "--kind", "grade=category").score(NEW.assign(grade=["5b", *NEW.grade[1:] * 1.0]))
     assert scored.risk.isna().tolist() == [True] + [False] * 99
@@ -115,6 +138,25 @@ def test_a_number_that_cannot_be_read_holds_back_its_own_row(clinic):
     assert scored.note[0] == "no decision, as urea is not a plain number"
     assert scored.risk.isna().tolist() == [True] + [False] * 99
     assert clinic.score(flagged, "--missing", "urea=31.5 H").risk.notna().all()
+    with pytest.warns(UserWarning, match="urea: 2 values with no plain number"):
+        read_table(clinic.file(flagged))
+
+
+def test_an_unreadable_pressure_is_declared_missing_as_it_is_written(clinic):
+    def with_pressures(table):
+        return table.assign(bp=[f"{100 + age}/{40 + age // 2}" for age in table.age])
+
+    clinic.train(with_pressures(FIRST), markers="bp systolic,urea")
+    new = with_pressures(NEW).assign(bp=lambda table: ["70/palp", *table.bp[1:]])
+    assert clinic.score(new).risk.isna().sum() == 1
+    assert clinic.score(new, "--missing", "bp=70/palp").risk.notna().all()
+
+
+def test_a_unit_is_accepted_for_a_name_with_other_words_in_brackets(clinic):
+    first, new = (table.rename(columns={"urea": "urea (serum)"}) for table in (FIRST, NEW))
+    clean = clinic.train(first, markers="age,urea (serum)").score(new)
+    with_units = new.assign(**{"urea (serum)": NEW.urea.astype(str) + " mmol/L"})
+    assert clinic.score(with_units, "--unit", "urea (serum)=mmol/L").equals(clean)
 
 
 def test_an_outcome_that_is_awaited_stops_only_the_validation(clinic, medsel):
@@ -163,7 +205,7 @@ def test_a_patient_counts_once_in_an_external_validation(clinic):
     for table, *options in [(twice(NEW, "VISITOR"),), (twice(NEW, "who"), "--column", "visitor", "who")]:
         clinic.score(table, *options)
         assert clinic.said["external"]["patients"] == 100
-    clinic.score(pd.concat([NEW] * 3))
+    clinic.score(pd.concat([NEW] * 3).assign(id=range(300)))
     assert clinic.said["external"]["patients"] == len(NEW.drop_duplicates())
     assert any("no patient column visitor" in note for note in clinic.said["notes"])
 

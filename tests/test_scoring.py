@@ -15,7 +15,7 @@ from medsel_core.analysis.scoring import score_table
 from medsel_core.data.copies import row_hashes, rows_digest, rows_with_digest
 from medsel_core.data.features import Feature, features_of
 from medsel_core.data.reading import from_frame
-from medsel_core.data.reading.suspects import doubted_beyond
+from medsel_core.data.reading.beyond_training import doubted_beyond
 from tests.cohorts import example_cohort
 
 
@@ -230,7 +230,13 @@ def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
         (Feature("sbp", low=85, high=1200), [0, 12], [60, 70]),
         (Feature("grade", low=1, high=5), [-1, 9], [0, 6]),
         (Feature("creatinine", low=0.4, high=2.5), [97], [0.2, 8]),
-        (Feature("creatinine", low=40, high=250), [1.1], [20, 900]),
+        (Feature("creatinine", low=0.5, high=9.4), [-3, 80], [0.2, 15]),
+        (Feature("creatinine", low=40, high=900), [1.1, 6], [20, 1500]),
+        (Feature("glucose", low=44, high=199), [7], [30, 500]),
+        (Feature("glucose", low=3.1, high=22), [100], [1.5, 40]),
+        (Feature("age", low=40, high=95), [-80, 0, 3], [18]),
+        (Feature("Rankin", low=0, high=6), [9], [7]),
+        (Feature("admissions", low=2, high=20), [], [0, 1, 40]),
         (Feature("troponin", low=0.5, high=900), [], [0, 0.01, 4000]),
     ],
 )

@@ -52,7 +52,9 @@ def validate_externally(
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     outcomes, notes = analysed.outcomes, [*analysed.notes]
     if not analysed.patient:
-        outcomes, copies = with_copies_joined(table.frame[analysed.rows], outcomes)
+        # As in training, a running number or the date of an export does not make a copy another patient.
+        measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
+        outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes)
         ungrouped = f"The file has no patient column {roles.patient}, so its rows count as different patients."
         notes += [*[ungrouped] * bool(roles.patient), *copies]
     judged = assessment.take(analysed.rows)

@@ -7,6 +7,7 @@ from medsel_core.data.cleaning import ColumnCleaning
 from medsel_core.data.reading.levels import spellings
 from medsel_core.data.reading.words import folded
 from medsel_core.data.roles import YES_NO
+from medsel_core.wording import as_text
 
 AS_MISSING = ""
 IN_DOUBT = " (in doubt)"  # after a level, so that the model does not take it for its own
@@ -14,7 +15,7 @@ _TRUTHS = {word: code for pair in YES_NO for word, code in zip(pair, "10", stric
 
 
 def is_code(level: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+", level))
+    return bool(re.fullmatch(r"-?\d+(\.0+)?", level))
 
 
 def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str]) -> dict[str, str]:
@@ -24,15 +25,25 @@ def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str
     gap_codes = {code for code, label in labels.items() if folded(label) in declared}
     gaps = {old: AS_MISSING for old in found - known if old in gap_codes or folded(old) in declared}
     named = {name: level for name, level in labels.items() if not is_code(name)}
-    words = {} if named else _yes_and_no(found - known, known, now)
-    if found & {label for code, label in now.labels if code != label}:
-        return words | named | gaps
+    has_other_words = any(level in known and _TRUTHS.get(folded(name)) != level for name, level in named.items())
+    words = {} if has_other_words else _yes_and_no(found - known, known, now)
+    own = {label: code for code, label in now.labels if code != label and label in found}
 
     spelt = spellings(dict.fromkeys(labels.values(), 1), earlier.levels)
     level_of = {level: level for level in known - set(spelt.values())}
     level_of |= {code: spelt[label] for code, label in labels.items() if code not in gap_codes}
-    gaps = {old: AS_MISSING for old in gaps if not _may_be_shifted(old, level_of.keys(), found)}
+    written = {own.get(old, old) for old in found}
+    gaps = {old: AS_MISSING for old in gaps if old in own or not _may_be_shifted(old, level_of.keys(), written)}
     rest = found - gaps.keys()
+    if own:
+        bare = set(filter(is_code, rest - own.keys()))
+        meant = {own[label]: named.get(label, _TRUTHS.get(folded(label))) for label in rest & own.keys()}
+        is_recoded = not bare <= known or any(
+            meaning != code if meaning in known else code not in known and _may_be_shifted(code, known, written)
+            for code, meaning in meant.items()
+        )
+        return words | named | gaps | {old: old + IN_DOUBT for old in bare & known if is_recoded}
+
     are_codes, are_labels = rest <= level_of.keys(), rest <= {*known, *spelt.values()}
     if are_codes != are_labels:
         return level_of | gaps if are_codes else gaps
@@ -54,4 +65,4 @@ def _yes_and_no(words: Set[str], known: Set[str], now: ColumnCleaning) -> dict[s
 
 def _may_be_shifted(gap: str, codes: Set[str], found: Set[str]) -> bool:
     """Where 0 and 1 were answers and 2 was missing, a file of 1 and 2 may hold no gap at all."""
-    return is_code(gap) and not codes <= found and any(str(int(gap) + step) in codes for step in (-1, 1))
+    return is_code(gap) and not codes <= found and any(as_text(float(gap) + step) in codes for step in (-1, 1))

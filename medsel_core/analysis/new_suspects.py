@@ -7,7 +7,8 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.features import Feature
-from medsel_core.data.reading.suspects import USUAL_CODES, doubted_beyond, suspect
+from medsel_core.data.reading.beyond_training import doubted_beyond
+from medsel_core.data.reading.suspects import USUAL_CODES, suspect
 from medsel_core.data.table import WHOLE_RANGE, Suspect, Table
 from medsel_core.methods.predictor import Predictor
 from medsel_core.wording import as_text, exact

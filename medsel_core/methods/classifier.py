@@ -95,7 +95,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def decide(self, X: ArrayLike, all_real: bool = False) -> NDArray[np.object_]:
         """The clinical answer: a class, or None for undecided. A suspect 999 decides nothing, unless `all_real`."""
-        from medsel_core.data.reading.suspects import rows_in_doubt
+        from medsel_core.data.reading.beyond_training import rows_in_doubt
 
         check_is_fitted(self)
         frame, features = self._frame(X, reset=False), self.predictor_.features

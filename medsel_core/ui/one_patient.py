@@ -10,7 +10,7 @@ from medsel_core.analysis.frozen import FrozenModel
 from medsel_core.analysis.scoring import score_rows
 from medsel_core.analysis.statements import patient_sentence
 from medsel_core.data.features import Feature, encode
-from medsel_core.data.reading.suspects import doubted_beyond
+from medsel_core.data.reading.beyond_training import doubted_beyond
 from medsel_core.data.table import Suspect
 from medsel_core.figures.patient import pushes_figure, zone_figure
 from medsel_core.methods.predictor import ScorePredictor

@@ -1,5 +1,6 @@
 """Open a patient table as it was saved. The way is bytes -> grid or typed columns -> cleaned columns -> table."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,9 +36,13 @@ _AS_PROPOSED = ReadOptions()
 def read_table(path: str | Path, **overrides: Any) -> pd.DataFrame:
     """Read a patient table: numbers as floats, categories as categoricals, gaps as missing.
 
-    `overrides` are the fields of `ReadOptions`. For the ledger of changes, use `open_file(path).notes`.
+    `overrides` are the fields of `ReadOptions`. What the Data page would warn of is raised as a warning. For the whole
+    ledger of changes, use `open_file(path).notes`.
     """
-    return open_file(path, ReadOptions(**overrides)).frame
+    table = open_file(path, ReadOptions(**overrides))
+    for doubt in (*(suspect.note for suspect in table.suspects), *table.cautions):
+        warnings.warn(doubt, stacklevel=2)
+    return table.frame
 
 
 def open_file(path: str | Path, options: ReadOptions = _AS_PROPOSED, like: Cleaning | None = None) -> Table:

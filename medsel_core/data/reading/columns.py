@@ -132,8 +132,8 @@ class _Cleaner:
         if unit := options.units.get(name, options.units.get(source)):
             how = replace(how, unit=tidy(unit))
             self.ledger.sentences.append(f"{name}: labelled with the unit {how.unit}; the values are unchanged.")
-        if how.unit and (not earlier or (unit and _STATED_UNIT.fullmatch(earlier.name))):
-            how = replace(how, name=_with_unit(name, how.unit))
+        if how.unit and (not earlier or (unit and (earlier.unit or _without_unit(earlier.name) != earlier.name))):
+            how = replace(how, name=f"{_without_unit(name, how.unit)} ({how.unit})")
         return values, how
 
     def _typed(self, column: RawColumn, how: ColumnCleaning, kind: Kind | None) -> Cleaned:
@@ -221,6 +221,7 @@ class _Cleaner:
         return categories(column, texts, codes, how, self.options.orders.get(name), self.ledger)
 
 
-def _with_unit(name: str, unit: str) -> str:
+def _without_unit(name: str, unit: str = "") -> str:
+    """Other words in brackets, as in "urea (serum)", stay."""
     stated = _STATED_UNIT.fullmatch(name)
-    return f"{stated[1] if stated and (stated[2] == unit or UNIT.fullmatch(stated[2])) else name} ({unit})"
+    return stated[1] if stated and (stated[2] == unit or UNIT.fullmatch(stated[2])) else name

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from medsel_core.arrays import Floats
 from medsel_core.data.reading.ledger import Ledger
+from medsel_core.data.reading.pairs import unmarked
 from medsel_core.data.reading.words import BLANKS, as_typed, folded
 from medsel_core.data.reading.written import SIMPLE
 from medsel_core.wording import listing
@@ -25,7 +26,8 @@ def without_blanks(name: str, cells: pa.Array, ledger: Ledger) -> pa.Array:
 
 def without_codes(name: str, cells: pa.Array, codes: Sequence[str], ledger: Ledger) -> pa.Array:
     wanted = set(map(folded, codes))
-    found = [text for text in cells.drop_null().unique().to_pylist() if folded(as_typed(text)) in wanted]
+    texts = cells.drop_null().unique().to_pylist()
+    found = [text for text in texts if {folded(as_typed(text)), folded(unmarked(text))} & wanted]
     declared = pc.is_in(cells, pa.array(found, pa.string()))
     count_declared(name, declared.true_count, codes, ledger)
     return pc.if_else(declared, None, cells)

@@ -13,7 +13,7 @@ from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.reading.cells import matching
 from medsel_core.data.reading.ledger import Ledger, rows_named
 from medsel_core.data.reading.marks import Marks
-from medsel_core.data.reading.words import NO_RESULT, UNDETECTED, folded
+from medsel_core.data.reading.words import NO_RESULT, TICK, UNDETECTED, folded
 from medsel_core.data.reading.written import SIMPLE, Written
 from medsel_core.wording import exact, listing, plural
 
@@ -37,6 +37,10 @@ class TypedNumbers:
     def written(self) -> list[Written]:
         return list(map(Written.of, self.texts))
 
+    @cached_property
+    def _distinct(self) -> pa.Array:
+        return self.cells.filter(self.simple).unique()
+
     def are_numbers(self) -> bool:
         if not self.simple.any() and not any(Written.of(text).digits for text in self.texts[:200]):
             return False
@@ -49,16 +53,19 @@ class TypedNumbers:
                 strays[text] = n
         if not exact_ones or any(map(_LIST.fullmatch, strays)):  # bands such as <50, or several ticked answers
             return False
-        if not strays:
-            return True
-        distinct = self.cells.filter(self.simple).unique()
+        if not strays:  # one number beside a tick, as in 0 and x, makes two answers
+            return not (self._has_ticks() and exact_ones == self.simple.sum() and len(self._distinct) == 1)
+        distinct = self._distinct
         if len(distinct) and matching(distinct, r"^\d$").all():  # grades such as 0, 1, 2a, 3+
             return False
         return numbers >= sum(strays.values()) or len(distinct) >= 5 * len(strays)
 
     def has_words(self) -> bool:
         """Other than those for no result, such as "haemolysed"."""
-        return not all(map(NO_RESULT.fullmatch, self.texts))
+        return self._has_ticks() or not all(map(NO_RESULT.fullmatch, self.texts))
+
+    def _has_ticks(self) -> bool:
+        return any(map(TICK.fullmatch, self.texts))
 
     def unread(self, values: Floats) -> tuple[list[str], Ints]:
         """The texts that may hold a result but gave no number, and their positions."""

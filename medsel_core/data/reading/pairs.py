@@ -26,3 +26,8 @@ def halves(cells: pa.Array) -> list[pa.Array]:
     pairs = pc.extract_regex(cells, _PAIR)
     whole = pc.replace_substring_regex(cells, r"^(.*\d.*)$", r"[\1]")
     return [pc.coalesce(half, whole) for half in pairs.flatten()]
+
+
+def unmarked(half: str) -> str:
+    """Such a cell as the file has it."""
+    return half.removeprefix("[").removesuffix("]")

@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from medsel_core.arrays import Bools, Floats, Ints
-from medsel_core.data.features import Feature
+from medsel_core.arrays import Floats, Ints
 from medsel_core.data.kinds import naming
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.reading.ledger import Ledger
@@ -28,9 +27,9 @@ _NEVER_ZERO = naming(
     rf"{_STEADY}|weight|glucose|insulin|skin ?(?:fold|thickness)|chol|cholesterol|creatinine|albumin|platelets?|вес"
 )
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
-_HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
-_FAR = 10  # times
-_LIKE_A_CODE = "far from the rest, like a code for missing"
+HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
+_MOST_SLIPS = 5
+LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
 
@@ -56,34 +55,6 @@ def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspec
     return Suspect(name, tuple(map(exact, doubted)), f"{name}: {found} of {_listed(doubted)}, {why}; not changed.")
 
 
-def doubted_beyond(feature: Feature, values: Floats) -> Iterator[Doubt]:
-    """Against a model's training range, which works for one patient as for many."""
-    low, high = feature.low, feature.high
-    outside = np.unique(values[feature.excludes(values)])
-    usual = outside[np.isin(outside, USUAL_CODES)].tolist()
-    seen, is_scale = np.linspace(low, high, 9), high <= 5 and _is_short_scale(np.array([low, high]))
-    is_apart = {code: code in _codes(*np.unique([*seen, code], return_counts=True)) for code in usual}
-    if codes := [code for code in usual if is_scale or is_apart[code] or code >= max(999, high)]:
-        yield codes, _LIKE_A_CODE
-    rest = np.setdiff1d(outside, codes)
-    # Each side goes by its own end of the range, so that a slip in training leaves the other side alone.
-    if _is_vital(feature.name) and low >= 0 and high > _HIGHEST_GRADE:
-        for doubted, why in _impossible(feature.name, rest, low / 4, 3 * high, most_slips=len(rest)):
-            yield doubted, why
-            rest = np.setdiff1d(rest, doubted)
-    least = low / _FAR if low > high / 20 else 0  # a range that nears zero has no floor
-    if len(far := rest[(abs(rest) > _FAR * max(-low, high)) | ((rest > 0) & (rest < least))]):
-        yield far.tolist(), "far outside the training range, like a slip or another unit"
-
-
-def rows_in_doubt(features: Sequence[Feature], values: Floats) -> Bools:
-    in_doubt = np.zeros(len(values), bool)
-    for feature, column in zip(features, values.T, strict=True):
-        for doubted, _ in doubted_beyond(feature, column):
-            in_doubt |= np.isin(column, doubted)
-    return in_doubt
-
-
 def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
     codes = dict(getattr(options, verdict))
     for suspect in suspects:
@@ -97,41 +68,41 @@ def _listed(values: list[float]) -> str:
 
 def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
     """`values` has no gaps."""
-    is_vital = _is_vital(name)
+    is_vital = names_a_vital(name)
     if len(values) < 3 or not (is_vital or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
         return
-    if codes := _codes(*np.unique(values, return_counts=True)):
-        yield codes, _LIKE_A_CODE
+    if codes := codes_apart(*np.unique(values, return_counts=True)):
+        yield codes, LIKE_A_CODE
     rest = values[~np.isin(values, codes)]
-    if is_vital and rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > _HIGHEST_GRADE:
-        yield from _impossible(name, rest, typical / 6, 3.5 * typical, most_slips=5)
+    if is_vital and rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > HIGHEST_GRADE:
+        yield from _impossible(name, rest, typical)
 
 
-def _is_short_scale(values: Floats) -> bool:
+def is_short_scale(values: Floats) -> bool:
     """Such as 1 to 5, beside which 9 is a code."""
     return bool(np.isin(values, range(8)).all())
 
 
-def _is_vital(name: str) -> bool:
+def names_a_vital(name: str) -> bool:
     return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
 
 
-def _impossible(name: str, values: Floats, least: float, most: float, most_slips: int) -> Iterator[Doubt]:
+def _impossible(name: str, values: Floats, typical: float) -> Iterator[Doubt]:
     if (values == 0).any():
         yield [0.0], "not possible in a living patient, so probably not measured"
-    slips = np.unique(values[(values > 0) & ((values < least) | (values > most))])
-    if _NARROW.search(name) and 0 < len(slips) <= most_slips:
+    slips = np.unique(values[(values > 0) & ((values < typical / 6) | (values > 3.5 * typical))])
+    if _NARROW.search(name) and 0 < len(slips) <= _MOST_SLIPS:
         yield slips.tolist(), "far outside what is possible, like a slip or another unit"
 
 
-def _codes(distinct: Floats, counts: np.ndarray) -> list[float]:
+def codes_apart(distinct: Floats, counts: np.ndarray) -> list[float]:
     """Usual codes at either end, if a gap parts them from at least two other values. So a pulse of 99 is none."""
     low, high = 0, len(distinct)
     while high > 2 and distinct[high - 1] in _HIGH_CODES:
         high -= 1
     while high < len(distinct) and not (
         distinct[high] > 2 * abs(distinct[high - 1])
-        or (counts[high] >= 3 and (distinct[high] >= 999 or _is_short_scale(distinct[:high])))
+        or (counts[high] >= 3 and (distinct[high] >= 999 or is_short_scale(distinct[:high])))
     ):
         high += 1
     while low < high - 2 and distinct[low] in _LOW_CODES:

@@ -15,6 +15,7 @@ NO_RESULT = re.compile(
     r"|h(a?e)moly[sz](ed|is)|clotted|clumped|lipa?emic|insufficient( sample)?|[-+]?inf(inity)?",
     re.I,
 )
+TICK = re.compile(r"[-–—*x]+", re.I)  # no result among measurements, but perhaps an answer among codes
 UNDETECTED = re.compile(
     r"undetect(able|ed)|(not|non)[ -]?detect(ed|able)|b[ld][qld]|(< ?|below )(l?lo[dq]|dl|detection( limit)?)", re.I
 )
