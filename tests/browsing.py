@@ -14,13 +14,19 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 PATIENCE_MS = 90_000  # a fresh machine compiles the kernels first
 expect.set_options(timeout=PATIENCE_MS)
 _NAVIGATE = "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')) }"
-# An action that starts no run cannot be told from one whose run is late, so without a run the wait is longer.
+# A busy server may be slow to begin a run, so the page is not idle while it waits for an answer. A late poll gets none.
+_TRACK_ANSWERS = """window.WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); this.addEventListener('message', () => { window.answerDue = 0 }) }
+    send(data) { window.answerDue = performance.now() + 5000; super.send(data) }
+}"""
+# A widget may pause before it asks for a run, so until one is seen the wait is longer.
 _SETTLE = """async patience => {
     const one = css => document.querySelector(css), start = performance.now();
     let quiet = 0, wasBusy = false;
     while (quiet < (wasBusy ? 5 : 16)) {
         if (performance.now() - start > patience) throw 'the page never settled';
         const isIdle = one('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning' && one('h1')
+            && performance.now() > window.answerDue
             && !one('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')
             && ![...document.querySelectorAll('details')].some(expander => expander.getAnimations().length);
         [quiet, wasBusy] = isIdle ? [quiet + 1, wasBusy] : [0, true];
@@ -71,6 +77,7 @@ class Visitor:
         self.address, self.requests = address, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.add_init_script(_TRACK_ANSWERS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
 
