@@ -26,8 +26,14 @@ from medsel_core.ui.text import plain
 from medsel_core.ui.workspace import study
 
 
+def show_selection(result: Effect, most: int = figures.MOST_DRAWN) -> None:
+    if note := figures.selection_note(result, most):
+        st.caption(f"{note} The table holds them all.")
+
+
 def show_verdicts(result: Effect) -> None:
     show_figure(figures.e_figure(result), "Effectiveness E")
+    show_selection(result)
     st.caption(
         plain(f"Triangles point the way of the adjusted difference; lines are 95% intervals. {statements.ABOUT_E}")
     )
@@ -38,6 +44,7 @@ def show_verdicts(result: Effect) -> None:
 
 def show_differences(result: Effect) -> None:
     show_figure(figures.forest_figure(result), "Forest plot")
+    show_selection(result)
     st.caption(
         "Squares: the difference at the second visit between patients who started alike (ANCOVA). Circles: how much "
         "more the treated arm changed. Each 95% interval stands alone; p-values allow for the number of measures."
@@ -47,12 +54,14 @@ def show_differences(result: Effect) -> None:
 
 def show_means(result: Effect) -> None:
     show_figure(figures.means_figure(result), "Group means")
+    show_selection(result, figures.MOST_PANELS)
     st.caption("Means with 95% intervals, among the patients who have the measure at both visits.")
     show_table(tables.means_table(result), "Group means")
 
 
 def show_separation(result: Effect) -> None:
     show_figure(figures.j_figure(result), "J before against J after")
+    show_selection(result)
     st.caption("Above the dotted line, the arms moved apart. Far to the right, they already differed at the start.")
     show_table(tables.e_table(result), "J and E")
 
@@ -91,8 +100,6 @@ def show_effect(result: Effect) -> None:
     with title_row():
         offer_report(partial(effect_report, result), "effectiveness")
     VIEWS[open_tab("effect", list(VIEWS))](result)
-    if len(result.findings) > figures.MOST_DRAWN:
-        st.caption(f"Figures show the {figures.MOST_DRAWN} measures that come first by verdict; tables hold them all.")
     for note in result.notes:
         st.caption(f":material/info: {plain(note)}")
 

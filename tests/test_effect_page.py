@@ -1,6 +1,7 @@
 """The Effectiveness page, in a browser."""
 
-from tests.programmes import programme
+from medsel_core.figures.effect import report_figures
+from tests.programmes import analysed, programme
 
 
 def test_the_periodontal_trial(visitor, shared):
@@ -12,6 +13,12 @@ def test_the_periodontal_trial(visitor, shared):
     assert "pocket_depth_mm 659 1.000 1.171 1.171" in " ".join(visitor.text.split())
     visitor.click("Dropouts").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
     visitor.choose("Lower is better", "plaque_index").refresh().sees("the programme improved 1 and lowered 9")
+
+
+def test_a_reports_figure_of_only_some_measures_says_so():
+    titles = list(report_figures(analysed(programme(0, 20))))
+    assert [title for title in titles if "the first" in title] == [titles[2]]
+    assert titles[2].endswith("the first 12 of 20 measures, by verdict")
 
 
 def test_a_wide_table_with_a_pair_changed_by_hand(visitor, tmp_path):

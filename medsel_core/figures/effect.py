@@ -32,6 +32,7 @@ from medsel_core.stats.estimate import Estimate
 from medsel_core.wording import listing
 
 MOST_DRAWN = 24
+MOST_PANELS = 12  # each has its own axes, which the browser is slow to draw
 _TREATED, _CONTROL = SERIES[4], APPARENT
 _COLOURS = {
     Verdict.WORSE: ILL,
@@ -45,12 +46,22 @@ _COLOURS = {
 _SYMBOLS = {"higher": "triangle-up", "lower": "triangle-down", None: "circle"}
 
 
+def selection_note(result: Effect, most: int) -> str:
+    """The clearest changes are drawn first, so a figure of only some measures must not pass for all of them."""
+    measures = len(result.findings)
+    return f"The figure shows the first {most} of {measures:,} measures, by verdict." * (measures > most)
+
+
 def report_figures(result: Effect) -> dict[str, go.Figure]:
+    def titled(title: str, most: int = MOST_DRAWN) -> str:
+        return ". ".join(filter(None, (title, selection_note(result, most).removesuffix("."))))
+
+    about_e = "Effectiveness E with its 95% interval; a triangle points the way of the adjusted difference"
     figures = {
-        "Effectiveness E with its 95% interval; a triangle points the way of the adjusted difference": e_figure(result),
-        "Differences between the arms, with 95% intervals": forest_figure(result),
-        "Group means at both visits, with 95% intervals": means_figure(result),
-        "J before against J after": j_figure(result),
+        titled(about_e): e_figure(result),
+        titled("Differences between the arms, with 95% intervals"): forest_figure(result),
+        titled("Group means at both visits, with 95% intervals", MOST_PANELS): means_figure(result),
+        titled("J before against J after"): j_figure(result),
     }
     if result.search:
         figures["E by subset size, with the search path"] = size_figure(result.search)
@@ -126,7 +137,7 @@ def forest_figure(result: Effect) -> go.Figure:
 
 def means_figure(result: Effect) -> go.Figure:
     """A small panel for each measure."""
-    measures = [finding.measure for finding in _drawn(result)]
+    measures = [finding.measure for finding in _drawn(result)[:MOST_PANELS]]
     across = min(len(measures), 3)
     down = -(-len(measures) // across)
     layout: dict[str, Any] = {
