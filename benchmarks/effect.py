@@ -5,15 +5,13 @@ of 500 simulated studies with 12 measures and no true effect in which any measur
 which the permutation test (100 shuffles) gives p < 0.05. Visits correlate 0.6; up to two standard errors above 5% is
 counted as met."""
 
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import SHARED, Row, duration, faster, seconds, visitor, within
+from benchmarks.harness import SHARED, Row, command, duration, faster, seconds, visitor, within
 
 STUDIES = 500
 _FILE = SHARED / "cohorts" / "opt_periodontal_visits.csv"
@@ -34,10 +32,7 @@ def _whole_analysis() -> Iterator[Row]:
         taken = seconds(lambda criterion=criterion: effectiveness(trial, **TRIAL, criterion=criterion))
         yield within(f"Trial: whole analysis, {criterion} criterion", taken, 1)
     options = [part for name, value in TRIAL.items() for part in (f"--{name}", value)]
-    command = [sys.executable, "-m", "medsel_core", "effect", _FILE, *options]
-    yield Row(
-        "Trial: `medsel effect`", duration(seconds(lambda: subprocess.run(command, capture_output=True, check=True)))
-    )
+    yield Row("Trial: `medsel effect`", duration(seconds(lambda: command("effect", _FILE, *options))))
     with visitor() as user:
         user.go().upload(_FILE).go("effectiveness")
         start = time.perf_counter()

@@ -2,15 +2,13 @@
 numbers jittered and 2% of cells emptied. Reports and scoring are timed once. The command also starts Python, reads the
 CSV and writes the result."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Row, peak_memory, seconds, within
+from benchmarks.harness import Row, command, peak_memory, seconds, within
 
 ROWS = 1_000_000
 
@@ -43,8 +41,8 @@ def measure() -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         model = freeze(results[1])
-        Path(folder, "model.json").write_bytes(model_bytes(model))
-        many[[feature.name for feature in model.predictor.features]].to_csv(Path(folder, "new.csv"), index=False)
-        command = [sys.executable, "-m", "medsel_core", "predict", "model.json", "new.csv", "--output", "out.csv"]
-        taken = seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+        saved, new, output = (Path(folder, name) for name in ("model.json", "new.csv", "out.csv"))
+        saved.write_bytes(model_bytes(model))
+        many[[feature.name for feature in model.predictor.features]].to_csv(new, index=False)
+        taken = seconds(lambda: command("predict", saved, new, "--output", output))
         yield within(f"`medsel predict`, {ROWS:,} rows, panel", taken, 5)

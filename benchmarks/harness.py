@@ -4,6 +4,7 @@ import inspect
 import json
 import resource
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -35,8 +36,17 @@ def seconds(work: Callable[[], Any], runs: int = 3, warm: bool = True) -> float:
     return statistics.median(times[warm:])
 
 
+def command(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "medsel_core", *map(str, arguments)], check=True, capture_output=True)
+
+
 def duration(value: float) -> str:
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
+
+
+def timed(what: str, **ways: Callable[[], Any] | None) -> Row:
+    """One run of each way to do the same thing."""
+    return Row(what, "; ".join(f"{way} {duration(seconds(work, 1, False))}" for way, work in ways.items() if work))
 
 
 def within(what: str, taken: float, limit: float) -> Row:

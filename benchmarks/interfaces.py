@@ -1,43 +1,40 @@
-"""Every method through Python, the command and the page, on simulated tables: four number columns carry signal, one in
-ten is a category and 3% of cells are empty. Python is one `fit`, then `fit` with validation; the command also starts
-Python and reads the CSV. A page rerun is from a click on a view until it is drawn, in Chromium, once results are there.
-A first start has no compiled code in its cache; each method is the first click of a start of its own."""
+"""Every feature through Python, the command and the page, on simulated tables: four number columns carry signal, one in
+ten is a category and 3% of cells are empty. Effectiveness has a simulated study with as many rows and measures, in
+long form. A method is fitted and validated. The sweep has three values of beta and three seeds. Scoring and the report
+use the panel, and scoring validates it on a second file of the same size. Each figure is one run, with kernels loaded.
+The command also starts Python and reads the CSV. The page is timed in Chromium, from the click until nothing is running
+or drawing, which takes up to 0.4 s to confirm. A rerun is from a click on a view, seen before, until it is drawn; the
+slowest of all the page's views is given."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Row, duration, seconds, visitor, within
+from benchmarks.harness import Row, command, timed, visitor, within
 
-SHAPES = {"small": (150, 12), "ten times": (1500, 120), "long": (10_000, 30), "wide": (100, 2000)}
-PAGES = {
-    "markers": ("Accuracy", "Distributions", "All markers"),
-    "panels": ("Accuracy", "ROC", "Distributions"),
-    "rules": ("Accuracy", "Regions", "Stability"),
-    "risk_factors": ("Effects", "Search", "Accuracy"),
-    "neurofuzzy": ("Training", "Surface", "Accuracy"),
-}
-MEDSEL = [sys.executable, "-m", "medsel_core"]
-_TIME_A_CLICK = """button => new Promise(resolve => {
-    const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
-    new MutationObserver(() => {
-        const isDone = app.dataset.testScriptState === 'notRunning';
-        if (isDone) requestAnimationFrame(() => resolve(performance.now() - start));
-    }).observe(app, {attributeFilter: ['data-test-script-state']});
+SHAPES = ((150, 12), (1500, 120), (10_000, 30), (100, 2000))
+_ROLES = ("--outcome", "ill", "--positive", "yes")
+_TIME_A_CLICK = """async button => {
+    const one = css => document.querySelector(css), read = () => one('[data-testid=stMain]').textContent;
+    const before = read(), start = performance.now();
     button.click();
-})"""
+    while (read() === before || one('[data-testid=stApp]').dataset.testScriptState !== 'notRunning') {
+        if (performance.now() - start > 30000) throw 'nothing was redrawn';
+        await new Promise(requestAnimationFrame);
+    }
+    await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+}"""
 
 
-def write_table(path: Path, rows: int, columns: int) -> Path:
+def write_table(path: Path, rows: int, columns: int, seed: int = 0) -> Path:
     import pandas as pd
 
-    rng = np.random.default_rng(rows)
+    rng = np.random.default_rng(rows + seed)
     ill = rng.random(rows) < 0.35
     values = rng.normal(size=(rows, columns)) + np.outer(ill, np.arange(columns) < 4) * 0.7
     frame = pd.DataFrame(np.exp(values / 3).round(3)).add_prefix("m")
@@ -49,93 +46,133 @@ def write_table(path: Path, rows: int, columns: int) -> Path:
     return path
 
 
-def _launch(folder: Path, env: dict[str, str], button: str) -> tuple[float, float]:
-    """Seconds to the first page, and from the click on a method's button to its result."""
-    from tests.browsing import Visitor, chromium, serving
-
-    with chromium() as browser:
-        start = time.perf_counter()
-        with serving(folder / "log", env=env) as address:
-            user = Visitor(browser, address)
-            user.page.goto(address)
-            user.sees("Or open an example")
-            first_page = time.perf_counter() - start
-            user.page.wait_for_timeout(5000)
-            user.click("Cleveland heart disease").click("Choose a method")
-            start = time.perf_counter()
-            user.page.get_by_text(button).click()
-            user.page.get_by_test_id("stMetric").first.wait_for()
-            return first_page, time.perf_counter() - start
+def _drop(user: Any, path: Path, answer: str, nth: int = 0) -> None:
+    user.page.locator("input[type=file]").nth(nth).set_input_files(path)
+    user.sees(answer).settle()
 
 
-def _starts(folder: Path) -> Iterator[Row]:
+def _name_outcome(user: Any) -> None:
+    user.choose("Outcome", "ill").page.get_by_text("yes (").click()
+    user.settle()
+
+
+def _slowest_rerun(user: Any) -> tuple[float, str]:
+    views = user.page.get_by_role("radiogroup", name="View").get_by_role("radio").all()
+    for view in views:
+        view.click()
+        user.settle()
+    return max((user.settle() and view.evaluate(_TIME_A_CLICK) / 1000, view.inner_text()) for view in views)
+
+
+def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -> Iterator[Row]:
     from medsel_core.analysis.catalogue import METHODS
-
-    def empty_cache() -> dict[str, str]:
-        return {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-
-    buttons = [method.title for method in METHODS.values() if method.page]
-    for kind, env in (("First start", empty_cache), ("Later start", dict)):
-        pages, results = zip(*(_launch(folder, env(), button) for button in buttons), strict=True)
-        yield within(f"{kind}: launch to first page", float(np.median(pages)), 3)
-        yield within(f"{kind}: first result of the slowest method, after 5 s of reading", max(results), 1)
-    command = [sys.executable, "-m", "medsel_core.analysis.exercise", *METHODS]
-    yield Row(
-        "Compiling everything on one core", duration(seconds(lambda: _quietly(command, **empty_cache()), 1, False))
-    )
-
-
-def _quietly(command: list, **env: object) -> None:
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | {k: str(v) for k, v in env.items()})
-
-
-def _methods(path: Path, shape: str) -> Iterator[Row]:
-    from medsel_core.analysis.catalogue import METHODS
-    from medsel_core.analysis.result import fit, run
+    from medsel_core.analysis.compare import compare
+    from medsel_core.analysis.frozen import freeze
+    from medsel_core.analysis.markers import rank_markers
+    from medsel_core.analysis.result import run
+    from medsel_core.analysis.scoring import score_table
+    from medsel_core.analysis.sweep import sweep
     from medsel_core.data.cohort import build_cohort
     from medsel_core.data.reading import open_file
     from medsel_core.data.roles import Roles
+    from medsel_core.export.reports.model import model_report
 
-    cohort = build_cohort(open_file(path), Roles("ill", "yes"))
+    path, new = (write_table(folder / f"{seed}.csv", rows, columns, seed) for seed in (0, 1))
+    cohort, table = build_cohort(open_file(path), Roles("ill", "yes")), (path, *_ROLES)
+    user.go()
+    yield timed(
+        "open",
+        Python=partial(open_file, path),
+        command=partial(command, "inspect", path),
+        page=partial(_drop, user, path, "Open Effectiveness"),
+    )
+    _name_outcome(user)
+    reruns["data"] = _slowest_rerun(user)
+    yield timed("rank markers", Python=partial(rank_markers, cohort), command=partial(command, "markers", *table))
     for name, method in METHODS.items():
-        command = [*MEDSEL, "run", name, path, "--outcome", "ill", "--positive", "yes"]
-        works = (lambda m=method: fit(m, cohort), lambda m=method: run(m, cohort), lambda c=command: _quietly(c))
-        once, validated, whole = (duration(seconds(work, 1, False)) for work in works)
-        yield Row(f"{name}, {shape}", f"fit {once}; validated {validated}; command {whole}")
+        yield timed(
+            name,
+            Python=partial(run, method, cohort),
+            command=partial(command, "run", name, *table),
+            page=method.page and partial(user.go, method.page),
+        )
+        if method.page:
+            reruns[method.page] = _slowest_rerun(user)
+
+    panel, saved = run(METHODS["panel"], cohort), folder / "model.json"
+    user.go("panels")
+    yield timed(
+        "report",
+        Python=partial(model_report, panel),
+        command=partial(command, "run", "panel", *table, "--report", folder / "report.html", "--save", saved),
+        page=partial(user.download, "Report"),
+    )
+    user.go("predict").click("A file of patients")
+    yield timed(
+        "read and score",
+        Python=lambda: score_table(freeze(panel), open_file(new)),
+        command=partial(command, "predict", saved, new, "--output", folder / "scored.csv"),
+        page=partial(_drop, user, new, "rows scored", nth=1),
+    )
+    user.go("explore").type("Beta values", "0, 0.1, 0.2")
+    yield timed(
+        "sweep",
+        Python=partial(sweep, METHODS["rules"], cohort, {"beta": [0, 0.1, 0.2]}, None, 3, 0, with_shuffled=True),
+        command=partial(command, "sweep", "rules", *table, "--vary", "beta=0,0.1,0.2"),
+        page=partial(user.click, "Run the sweep"),
+    )
+    yield timed(
+        "compare",
+        Python=partial(compare, cohort),
+        command=partial(command, "compare", *table),
+        page=partial(user.go, "compare"),
+    )
+    reruns["compare"] = _slowest_rerun(user)
 
 
-def _opened(user: object, path: Path) -> object:
-    user.go().upload(path).choose("Outcome", "ill").page.get_by_text("yes (").click()
-    return user.settle()
+def _effectiveness(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -> Iterator[Row]:
+    from medsel_core import effectiveness, read_table
+    from tests.programmes import LONG, long_form, programme
+
+    path = folder / "visits.csv"
+    long_form(programme(0, columns, effect=0.3, arms=(rows // 4, rows // 4))).round(3).to_csv(path, index=False)
+    _drop(user.go().click("Clear data"), path, "Open Effectiveness")
+    user.go("effectiveness")
+    yield timed(
+        "effectiveness",
+        Python=partial(effectiveness, read_table(path), **LONG),
+        command=partial(command, "effect", path, *(f"--{name}={value}" for name, value in LONG.items())),
+        page=partial(user.click, "school"),
+    )
+    reruns["effectiveness"] = _slowest_rerun(user)
+    user.go().click("Clear data")
+
+
+def _every_feature(user: Any, rows: int, columns: int) -> Iterator[Row]:
+    shape, reruns = f"{rows:,} × {columns:,}", {}
+    with tempfile.TemporaryDirectory() as folder:
+        for features in (_diagnosis, _effectiveness):
+            for row in features(user, Path(folder), rows, columns, reruns):
+                yield Row(f"{shape}: {row.what}", row.measured)
+    page = max(reruns, key=reruns.get)
+    yield within(f"{shape}: slowest rerun ({page}, {reruns[page][1]})", reruns[page][0], 0.5)
+
+
+def _largest_chart(user: Any) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        _drop(user, write_table(Path(folder, "huge.csv"), 100_000, 8), "Open Effectiveness")
+    _name_outcome(user)
+    sizes = []
+    for page, own_view in {"markers": "Distributions", "panels": "Distributions", "rules": "Regions"}.items():
+        for view in ("ROC", own_view):
+            charts = user.go(page).click(view).page.locator(".js-plotly-plot")
+            sizes += charts.evaluate_all("all => all.map(chart => JSON.stringify(chart.data).length)")
+    return Row("Largest chart at 100,000 rows", f"{max(sizes) / 1000:,.0f} kB", "≤ 500 kB", max(sizes) <= 500_000)
 
 
 def measure() -> Iterator[Row]:
-    from medsel_core.analysis.exercise import run_every_kernel
-
-    run_every_kernel()
-    yield within("`medsel --help`", seconds(lambda: _quietly([*MEDSEL, "--help"]), 5), 0.3)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        yield from _starts(folder)
-        for shape, (rows, columns) in SHAPES.items():
-            yield from _methods(write_table(folder / f"{shape}.csv", rows, columns), f"{rows:,} × {columns:,}")
-        with visitor() as user:
-            _opened(user, folder / "long.csv")
-            for page, views in PAGES.items():
-                user.go(page)
-                for view in views:
-                    user.click(view)
-                clicks = [
-                    user.settle().page.get_by_text(view, exact=True).first.evaluate(_TIME_A_CLICK) for view in views
-                ]
-                yield within(f"Slowest rerun at 10,000 rows: {page}", max(clicks) / 1000, 0.5)
-        with visitor() as user:
-            _opened(user, write_table(folder / "huge.csv", 100_000, 8))
-            sizes = []
-            for page in ("markers", "panels", "rules"):
-                for view in ("ROC", PAGES[page][1]):
-                    charts = user.go(page).click(view).page.locator(".js-plotly-plot")
-                    sizes += charts.evaluate_all("all => all.map(chart => JSON.stringify(chart.data).length)")
-            yield Row(
-                "Largest chart at 100,000 rows", f"{max(sizes) / 1000:,.0f} kB", "≤ 500 kB", max(sizes) <= 500_000
-            )
+    with visitor() as user:
+        list(_every_feature(user, 120, 10))  # loads the kernels, here and in the server
+        for shape in SHAPES:
+            yield from _every_feature(user, *shape)
+        yield _largest_chart(user)

@@ -5,13 +5,13 @@ Errors of P duration are against the database's own marks in the minute from 600
 seven shapes, 80 to 150 ms wide and 0.08 to 0.25 mV high, in noise of 0.01 to 0.05 mV, at 50 to 100 beats a minute."""
 
 import resource
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from benchmarks.harness import SHARED, Row, duration, faster, seconds, visitor, within
+from benchmarks.harness import SHARED, Row, command, duration, faster, seconds, timed, visitor, within
 
 _FOLDER = SHARED / "signals"
 _MARKED = {"sel100": 113.5, "sel16265": 111.3, "sele0106": 118.8}
@@ -19,8 +19,17 @@ _DAY = 24 * 60 * 60
 
 
 def _command(kind: str, file: Path, folder: Path) -> float:
-    command = [sys.executable, "-m", "medsel_core", "features", kind, file, "--output", folder / "out.csv"]
-    return seconds(lambda: subprocess.run(command, check=True, capture_output=True), runs=1, warm=False)
+    return seconds(lambda: command("features", kind, file, "--output", folder / "out.csv"), runs=1, warm=False)
+
+
+def _table(kind: str, record: Path) -> Any:
+    from medsel_core.signals import measuring, sources, table
+
+    return table.windows_table(measuring.measure(kind, sources.on_disk([record])))
+
+
+def _upload(user: Any, record: Path) -> None:
+    user.upload(record.with_suffix(".hea"), record.with_suffix(".dat")).sees("could be measured")
 
 
 def _long_records(folder: Path) -> Iterator[Row]:
@@ -37,13 +46,19 @@ def _long_records(folder: Path) -> Iterator[Row]:
     (folder / "eeg.hea").write_text(f"eeg 1 250 {250 * _DAY}\neeg.dat 16 10/uV\n")
     yield Row("`medsel features eeg`, 24 hours", duration(_command("eeg", folder / "eeg.hea", folder)))
 
+    records = {
+        "ECG, 24 hours": folder / "day",
+        "ECG, 15 minutes": _FOLDER / "sel100",
+        "EEG, 24 hours": folder / "eeg",
+    }
     with visitor() as user:
         user.go("recordings")
-
-        def upload() -> None:
-            user.upload(folder / "day.hea", folder / "day.dat").sees("minutes could be measured")
-
-        yield Row("Page: upload of the 24-hour ECG to its answer", duration(seconds(upload, runs=1, warm=False)))
+        for what, record in records.items():
+            ways = {"Python": partial(_table, what[:3].lower(), record), "page": partial(_upload, user, record)}
+            user.page.get_by_role("radio", name=what[:3]).click()
+            user.settle()
+            yield timed(what, **ways)
+            user.click("Remove recordings")
 
 
 def _simulated_errors() -> Row:
@@ -67,13 +82,10 @@ def measure() -> Iterator[Row]:
         yield from _long_records(Path(folder))
 
     import neurokit2 as nk
-    import pandas as pd
     import wfdb
 
-    from medsel_core.signals import measuring, sources, table
-
-    def ours(record: str) -> pd.DataFrame:
-        return table.windows_table(measuring.measure("ecg", sources.on_disk([_FOLDER / record])))
+    def ours(record: str) -> Any:
+        return _table("ecg", _FOLDER / record)
 
     lead = wfdb.read_record(_FOLDER / "sel100", layout="expanded").signals.values[0]
 

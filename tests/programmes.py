@@ -41,7 +41,7 @@ def analysed(wide, **settings):
 def long_form(wide):
     stubs = [first.removesuffix("_pre") for first, _ in pairs_of(wide)]
     numbered = wide.assign(id=[f"P{row}" for row in range(len(wide))])
-    return pd.wide_to_long(numbered, stubs, "id", "visit", "_", r"\w+").reset_index()
+    return pd.wide_to_long(numbered, stubs, "id", "visit", "_", r"\w+").copy().reset_index()
 
 
 def as_answers(wide, above):
