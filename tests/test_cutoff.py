@@ -128,7 +128,7 @@ def test_a_category_is_a_finding_and_a_named_marker_is_not_passed_off_as_validat
 
 def test_a_missing_marker_is_undecided():
     model = CutoffClassifier().fit(*two_groups([4, 5, 6], [1, 2, 3]))
-    assert list(model.decide(pd.DataFrame({"x": [np.nan, np.inf, 9]}))) == [None, None, 1]
+    assert list(model.decide(pd.DataFrame({"x": [np.nan, np.inf, 8]}))) == [None, None, 1]
 
 
 def test_patients_who_were_never_measured_are_not_counted_as_cleared():
