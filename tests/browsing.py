@@ -19,6 +19,10 @@ _TRACK_ANSWERS = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); this.addEventListener('message', () => { window.answerDue = 0 }) }
     send(data) { window.answerDue = performance.now() + 5000; super.send(data) }
 }"""
+_REPLACED = """async ([element, patience]) => {
+    for (const start = performance.now(); element.isConnected; await new Promise(resolve => setTimeout(resolve, 25)))
+        if (performance.now() - start > patience) throw 'the files were never taken';
+}"""
 # A widget may pause before it asks for a run, so until one is seen the wait is longer.
 _SETTLE = """async patience => {
     const one = css => document.querySelector(css), start = performance.now();
@@ -142,8 +146,10 @@ class Visitor:
         return self.settle()
 
     def upload(self, *paths, nth=0):
-        self.page.locator("input[type=file]").nth(nth).set_input_files(paths)
-        self.page.wait_for_timeout(500)
+        """The app replaces an uploader once it has taken the files."""
+        uploader = self.page.locator("input[type=file]").nth(nth).element_handle()
+        uploader.set_input_files(paths)
+        self.page.evaluate(_REPLACED, [uploader, PATIENCE_MS])
         return self.settle()
 
     def download(self, text):
