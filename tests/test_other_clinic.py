@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 from pytest import approx
 
-from medsel_core import LogisticClassifier, read_table, save_model
+from medsel_core import LogisticClassifier, load_model, read_table, save_model
 
 
 def simulated(seed, patients):
@@ -116,6 +116,13 @@ def test_labels_that_agree_with_the_codes_change_nothing(clinic):
     assert clinic.score(af_as("no", "yes")).equals(clean)
     assert clinic.train().score(NEW, variable_value_labels={"af": {1: "yes"}}).equals(clean)
     assert clinic.score(NEW, variable_value_labels={"af": {0: "yes"}}).risk.isna().all()
+
+
+def test_an_outcome_written_with_a_decimal_point_can_be_saved(clinic, medsel):
+    first = FIRST.assign(ill=["unclear", *np.where(FIRST.ill[1:] == "yes", "1.0", "0.0")])
+    roles = "--kind", "ill=category", "--outcome", "ill", "--positive", "1.0", "--negative", "0.0"
+    medsel("run", "panel", clinic.file(first), *roles, "--save", clinic.model)
+    assert load_model(clinic.model).classes_.tolist() == ["0.0", "1.0"]
 
 
 def test_a_tick_is_an_answer_and_no_gap(clinic):

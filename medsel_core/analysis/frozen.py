@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from medsel_core.analysis.catalogue import METHODS, Method
-from medsel_core.analysis.new_codes import is_code
 from medsel_core.analysis.own_rows import Doubted, doubted_values, own_hashes
 from medsel_core.analysis.result import Result
 from medsel_core.data.cleaning import Cleaning, ColumnCleaning
@@ -133,7 +132,7 @@ def _outcome_cleaning(table: Table, roles: Roles) -> tuple[ColumnCleaning, ...]:
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:
-    return [*map(int, levels)] if all(map(is_code, levels)) else [*levels]
+    return [*map(int, levels)] if all(level.removeprefix("-").isdecimal() for level in levels) else [*levels]
 
 
 def freeze_estimator(model: Classifier) -> FrozenModel:
