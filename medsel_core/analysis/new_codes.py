@@ -1,7 +1,7 @@
 """What a new file's codes are taken to mean, going by the training file, until the user says otherwise."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 from medsel_core.data.cleaning import ColumnCleaning
 from medsel_core.data.reading.levels import spellings
@@ -38,11 +38,8 @@ def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str
     if own:
         bare = set(filter(is_code, rest - own.keys()))
         meant = {own[label]: named.get(label, _TRUTHS.get(folded(label))) for label in rest & own.keys()}
-        is_recoded = not bare <= known or any(
-            meaning != code if meaning in known else code not in known and _may_be_shifted(code, known, written)
-            for code, meaning in meant.items()
-        )
-        return words | named | gaps | {old: old + IN_DOUBT for old in bare & known if is_recoded}
+        doubted = bare & known if not bare <= known or _labels_disagree(meant, known, written) else set()
+        return words | named | gaps | {old: old + IN_DOUBT for old in doubted}
 
     are_codes, are_labels = rest <= level_of.keys(), rest <= {*known, *spelt.values()}
     if are_codes != are_labels:
@@ -51,6 +48,14 @@ def presumed_levels(earlier: ColumnCleaning, now: ColumnCleaning, found: Set[str
     if any(map(is_code, rest - known)):
         doubted |= set(filter(is_code, rest & known))
     return words | gaps | {old: old + IN_DOUBT for old in doubted}
+
+
+def _labels_disagree(meant: Mapping[str, str | None], known: Set[str], written: Set[str]) -> bool:
+    """Whether a labelled code means another of the model's codes, or stands where a shift would put one."""
+    return any(
+        meaning != code if meaning in known else code not in known and _may_be_shifted(code, known, written)
+        for code, meaning in meant.items()
+    )
 
 
 def _yes_and_no(words: Set[str], known: Set[str], now: ColumnCleaning) -> dict[str, str]:
