@@ -46,11 +46,6 @@ def write_table(path: Path, rows: int, columns: int, seed: int = 0) -> Path:
     return path
 
 
-def _drop(user: Any, path: Path, answer: str, nth: int = 0) -> None:
-    user.page.locator("input[type=file]").nth(nth).set_input_files(path)
-    user.sees(answer).settle()
-
-
 def _name_outcome(user: Any) -> None:
     user.choose("Outcome", "ill").page.get_by_text("yes (").click()
     user.settle()
@@ -84,7 +79,7 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
         "open",
         Python=partial(open_file, path),
         command=partial(command, "inspect", path),
-        page=partial(_drop, user, path, "Open Effectiveness"),
+        page=lambda: user.upload(path).sees("Open Effectiveness"),
     )
     _name_outcome(user)
     reruns["data"] = _slowest_rerun(user)
@@ -112,7 +107,7 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
         "read and score",
         Python=lambda: score_table(freeze(panel), open_file(new)),
         command=partial(command, "predict", saved, new, "--output", folder / "scored.csv"),
-        page=partial(_drop, user, new, "rows scored", nth=1),
+        page=lambda: user.upload(new, nth=1).sees("rows scored"),
     )
     user.go("explore").type("Beta values", "0, 0.1, 0.2")
     yield timed(
@@ -136,7 +131,7 @@ def _effectiveness(user: Any, folder: Path, rows: int, columns: int, reruns: dic
 
     path = folder / "visits.csv"
     long_form(programme(0, columns, effect=0.3, arms=(rows // 4, rows // 4))).round(3).to_csv(path, index=False)
-    _drop(user.go().click("Clear data"), path, "Open Effectiveness")
+    user.go().click("Clear data").upload(path)
     user.go("effectiveness")
     yield timed(
         "effectiveness",
@@ -160,7 +155,7 @@ def _every_feature(user: Any, rows: int, columns: int) -> Iterator[Row]:
 
 def _largest_chart(user: Any) -> Row:
     with tempfile.TemporaryDirectory() as folder:
-        _drop(user, write_table(Path(folder, "huge.csv"), 100_000, 8), "Open Effectiveness")
+        user.upload(write_table(Path(folder, "huge.csv"), 100_000, 8))
     _name_outcome(user)
     sizes = []
     for page, own_view in {"markers": "Distributions", "panels": "Distributions", "rules": "Regions"}.items():
