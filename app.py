@@ -7,11 +7,11 @@ import streamlit as st
 
 from medsel_core.errors import InputError
 from medsel_core.progress import keep_blas_serial
-from medsel_core.ui import guard, logs, warmup
-from medsel_core.ui.background import NotYet
-from medsel_core.ui.display import show_picture_choice
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.server import guard, logs, warmup
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.background import NotYet
+from medsel_core.ui.widgets.display import show_picture_choice
+from medsel_core.ui.widgets.text import plain
 
 SECTIONS = {
     "": {"data": "Data", "choose": "Choose a method"},

@@ -6,7 +6,7 @@ from benchmarks.harness import Row, peak_memory, reference_cohort, seconds, with
 
 
 def measure() -> Iterator[Row]:
-    from medsel_core.analysis.compare import compare
+    from medsel_core.workflows.compare import compare
 
     def all_six(cohort: object) -> None:
         assert not compare(cohort).failures

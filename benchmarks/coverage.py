@@ -15,17 +15,17 @@ STUDIES = {"cutoff": 300, "panel": 300, "rules": 150, "genetic": 150, "neurofuzz
 def _study(method: str, patients: int, shifts: tuple[float, ...], seed: int) -> tuple[bool, float]:
     from joblib import parallel_config
 
-    from medsel_core.analysis.catalogue import METHODS
-    from medsel_core.analysis.result import run
-    from medsel_core.data.outcomes import Outcomes
     from medsel_core.data.sample import Sample
+    from medsel_core.outcomes.yes_no import YesNo
     from medsel_core.stats.roc import auc
+    from medsel_core.workflows.catalogue import METHODS
+    from medsel_core.workflows.result import run
     from tests.cohorts import cohort_of, planted
 
     with parallel_config(backend="sequential"):
         result = run(METHODS[method], cohort_of(*planted(seed, patients, 30 - len(shifts), shifts)))
     X, y = planted(10**6 + seed, 20_000, 30 - len(shifts), shifts)
-    truth = auc(result.predictor.assess_sample(Sample.of(X, Outcomes.of(y))).risk, Outcomes.of(y))
+    truth = auc(result.predictor.assess_sample(Sample.of(X, YesNo.of(y))).risk, YesNo.of(y))
     interval = result.validated.auc
     return interval.low <= truth <= interval.high, interval.high - interval.low
 

@@ -14,12 +14,12 @@ ROWS = 1_000_000
 
 
 def measure() -> Iterator[Row]:
-    from medsel_core.analysis.catalogue import METHODS
-    from medsel_core.analysis.frozen import freeze
-    from medsel_core.analysis.result import run
-    from medsel_core.analysis.scoring import score_rows
-    from medsel_core.export.model_file import model_bytes
-    from medsel_core.export.reports.model import model_report
+    from medsel_core.render.reports.model import model_report
+    from medsel_core.scoring.answers import score_rows
+    from medsel_core.scoring.frozen import freeze
+    from medsel_core.storage.model_file import model_bytes
+    from medsel_core.workflows.catalogue import METHODS
+    from medsel_core.workflows.result import run
     from tests.cohorts import example_cohort
 
     cohort, rng = example_cohort(), np.random.default_rng(0)

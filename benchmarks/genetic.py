@@ -19,16 +19,16 @@ def _against_peer() -> Iterator[Row]:
     from sklearn_genetic import GAFeatureSelectionCV
 
     from medsel_core import GeneticNetClassifier
-    from medsel_core.data.outcomes import Outcomes
     from medsel_core.data.sample import Sample
     from medsel_core.methods.geneticnet.classifier import INNER_FOLDS
+    from medsel_core.outcomes.yes_no import YesNo
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     X, unseen, y, truth = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
     size = {"population_size": 30, "generations": 30}
     ours = GeneticNetClassifier(**size, hidden_units=4, patience=0)
     taken = seconds(lambda: ours.fit(X, y))
-    sample = Sample.of(X, Outcomes.of(y))
+    sample = Sample.of(X, YesNo.of(y))
     search_alone = seconds(lambda: ours._choose(sample, ours.generations, seed=0))
 
     random.seed(0)

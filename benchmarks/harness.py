@@ -66,9 +66,9 @@ def peak_memory(what: str, limit_mb: float) -> Row:
 
 def reference_cohort(name: str) -> Any:
     """With the roles that the reference data's manifest gives it."""
-    from medsel_core.data.cohort import build_cohort
+    from medsel_core.data.cohort.building import build_cohort
+    from medsel_core.data.cohort.roles import Roles
     from medsel_core.data.reading import open_file
-    from medsel_core.data.roles import Roles
 
     entry = json.loads((SHARED / "manifest.json").read_text())[name]
     roles = Roles(entry["target"], str(entry["positive"]), patient=entry["id"], ignore=tuple(entry["drop"]))

@@ -60,17 +60,17 @@ def _slowest_rerun(user: Any) -> tuple[float, str]:
 
 
 def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -> Iterator[Row]:
-    from medsel_core.analysis.catalogue import METHODS
-    from medsel_core.analysis.compare import compare
-    from medsel_core.analysis.frozen import freeze
-    from medsel_core.analysis.markers import rank_markers
-    from medsel_core.analysis.result import run
-    from medsel_core.analysis.scoring import score_table
-    from medsel_core.analysis.sweep import sweep
-    from medsel_core.data.cohort import build_cohort
+    from medsel_core.data.cohort.building import build_cohort
+    from medsel_core.data.cohort.roles import Roles
     from medsel_core.data.reading import open_file
-    from medsel_core.data.roles import Roles
-    from medsel_core.export.reports.model import model_report
+    from medsel_core.render.reports.model import model_report
+    from medsel_core.scoring.answers import score_table
+    from medsel_core.scoring.frozen import freeze
+    from medsel_core.workflows.catalogue import METHODS
+    from medsel_core.workflows.compare import compare
+    from medsel_core.workflows.markers import rank_markers
+    from medsel_core.workflows.result import run
+    from medsel_core.workflows.sweep import sweep
 
     path, new = (write_table(folder / f"{seed}.csv", rows, columns, seed) for seed in (0, 1))
     cohort, table = build_cohort(open_file(path), Roles("ill", "yes")), (path, *_ROLES)

@@ -17,14 +17,14 @@ def measure() -> Iterator[Row]:
     from sklearn.datasets import load_breast_cancer
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-    from medsel_core.data.outcomes import Outcomes
     from medsel_core.data.sample import Sample
     from medsel_core.methods.panel.combinations import best_combinations
+    from medsel_core.outcomes.yes_no import YesNo
     from medsel_core.stats.cutoffs import cutoff_interval
     from medsel_core.validation.folds import patient_folds
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
-    X, outcomes = X.iloc[:, :10], Outcomes.of(y)
+    X, outcomes = X.iloc[:, :10], YesNo.of(y)
     folds = patient_folds(outcomes, 5)
 
     def ours() -> float:
@@ -41,7 +41,7 @@ def measure() -> Iterator[Row]:
     )
 
     asah = pd.read_csv(SHARED / "cohorts" / "asah.csv")
-    taken = seconds(lambda: cutoff_interval(asah.s100b.to_numpy(), Outcomes.of(asah.outcome == "Poor"), "youden"))
+    taken = seconds(lambda: cutoff_interval(asah.s100b.to_numpy(), YesNo.of(asah.outcome == "Poor"), "youden"))
     theirs = float(subprocess.run(["Rscript", "-e", _PROC], capture_output=True, text=True, check=True).stdout)
     yield faster("Cut-off interval, 2,000 resamples", taken, "pROC ci.coords", theirs, 15)
 

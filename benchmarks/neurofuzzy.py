@@ -80,16 +80,16 @@ def _against_mealpy() -> Iterator[Row]:
     from sklearn.datasets import load_breast_cancer
 
     from medsel_core import NeuroFuzzyClassifier
-    from medsel_core.data.outcomes import Outcomes
     from medsel_core.methods.neurofuzzy.network import output
     from medsel_core.methods.neurofuzzy.training import Cost
+    from medsel_core.outcomes.yes_no import YesNo
     from medsel_core.search.bbo import evolve
     from medsel_core.settings import resolve
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     X, targets = X.iloc[:, :4], 2.0 * y.to_numpy() - 1
     x = ((X - X.mean()) / X.std(ddof=0)).to_numpy()
-    cost = Cost(x, Outcomes.of(y), _RULES, smoothing=0)
+    cost = Cost(x, YesNo.of(y), _RULES, smoothing=0)
     changes = {"inputs": list(X), "n_rules": _RULES, "population_size": _SIZE, "generations": _SIZE, "blend": True}
     settings = resolve(NeuroFuzzyClassifier, changes, "published")
 
@@ -125,9 +125,9 @@ def _against_mealpy() -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     from medsel_core import NeuroFuzzyClassifier
-    from medsel_core.analysis.neurofuzzy_experiments import experiment
     from medsel_core.data.examples import p_waves
     from medsel_core.settings import PRESETS, resolve
+    from medsel_core.views.neurofuzzy.experiments import experiment
     from tests.cohorts import example_cohort
 
     yield from _against_mealpy()

@@ -13,11 +13,11 @@ import pandas as pd
 
 from benchmarks.harness import Row, duration, peak_memory, seconds, slider_seconds, visitor, within
 from medsel_core import RoughSetClassifier
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.sweep import sweep
 from medsel_core.methods.roughset.reducts import ReductSearch
 from medsel_core.methods.roughset.table import DecisionTable
 from medsel_core.settings import resolve
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.sweep import sweep
 from tests.cohorts import cohort_of, example_cohort, planted
 
 

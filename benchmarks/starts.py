@@ -33,8 +33,8 @@ def _launch(folder: Path, env: dict[str, str], button: str) -> tuple[float, floa
 
 
 def measure() -> Iterator[Row]:
-    from medsel_core.analysis.catalogue import METHODS
-    from medsel_core.analysis.exercise import run_every_kernel
+    from medsel_core.workflows.catalogue import METHODS
+    from medsel_core.workflows.kernels import run_every_kernel
 
     run_every_kernel()
     yield within("`medsel --help`", seconds(partial(command, "--help"), 5), 0.3)
@@ -48,6 +48,6 @@ def measure() -> Iterator[Row]:
             pages, results = zip(*(_launch(Path(folder), env(), button) for button in buttons), strict=True)
             yield within(f"{kind}: launch to first page", median(pages), 3)
             yield within(f"{kind}: first result of the slowest method, after 5 s of reading", max(results), 1)
-        exercise = [sys.executable, "-m", "medsel_core.analysis.exercise", *METHODS]
+        exercise = [sys.executable, "-m", "medsel_core.workflows.kernels", *METHODS]
         compiling = partial(subprocess.run, exercise, check=True, env=os.environ | empty_cache())
         yield Row("Compiling everything on one core", duration(seconds(compiling, 1, False)))

@@ -14,8 +14,8 @@ _HOMES = {
     "RoughSetClassifier": "methods.roughset",
     "effectiveness": "methods.effectiveness",
     "LogisticClassifier": "methods.logistic",
-    "load_model": "export.model_file",
-    "save_model": "export.model_file",
+    "load_model": "storage.model_file",
+    "save_model": "storage.model_file",
     "GeneticNetClassifier": "methods.geneticnet",
     "NeuroFuzzyClassifier": "methods.neurofuzzy",
 }

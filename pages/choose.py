@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from medsel_core.analysis.catalogue import METHODS
 from medsel_core.data.visits.design import proposed_long, proposed_pairs
-from medsel_core.ui.display import emphasis
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.display import emphasis
+from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
+from medsel_core.workflows.catalogue import METHODS
 
 Fit = tuple[bool, str]  # whether the loaded data fit, and why
 

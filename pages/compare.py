@@ -4,15 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from medsel_core.analysis import compare_statements as statements
-from medsel_core.analysis.catalogue import MARGIN
-from medsel_core.analysis.compare import Comparison, PermutationTest, compare, permutation_test
-from medsel_core.analysis.history import trial_of
-from medsel_core.export.reports.comparison import comparison_report
-from medsel_core.figures import compare as figures
-from medsel_core.ui.background import computed
-from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import (
+from medsel_core.render.reports.comparison import comparison_report
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.controls import seed_control
+from medsel_core.ui.widgets.display import (
     halves,
     offer_report,
     show_answer,
@@ -22,10 +18,13 @@ from medsel_core.ui.display import (
     show_title,
     title_row,
 )
-from medsel_core.ui.remembered import open_tab, remembered
-from medsel_core.ui.results import require_cohort
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.widgets.remembered import open_tab, remembered
+from medsel_core.ui.widgets.results import require_cohort
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.compare import figures, statements
+from medsel_core.workflows.catalogue import MARGIN
+from medsel_core.workflows.compare import Comparison, PermutationTest, compare, permutation_test
+from medsel_core.workflows.history import trial_of
 
 
 def show_permutations(comparison: Comparison, shuffles: int) -> PermutationTest | None:

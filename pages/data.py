@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from medsel_core.data.baseline import baseline_table
-from medsel_core.data.cohort import Cohort
+from medsel_core.data.cohort.baseline import baseline_table
+from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
-from medsel_core.ui.background import computed
-from medsel_core.ui.display import emphasis, offer_table, show_answer, show_cautions, show_table
-from medsel_core.ui.ledger import show_reading
-from medsel_core.ui.opening import show_examples, show_upload
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.roles import choose_cohort
-from medsel_core.ui.studies import offer_study
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study, workspace
+from medsel_core.ui.data.ledger import show_reading
+from medsel_core.ui.data.opening import show_examples, show_upload
+from medsel_core.ui.data.roles import choose_cohort
+from medsel_core.ui.data.studies import offer_study
+from medsel_core.ui.state.workspace import study, workspace
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.display import emphasis, offer_table, show_answer, show_cautions, show_table
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from medsel_core.analysis import effect as statements
-from medsel_core.analysis import effect_tables as tables
-from medsel_core.export.reports.effect import effect_report
-from medsel_core.figures import effect as figures
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.verdicts import Verdict
-from medsel_core.ui.display import (
+from medsel_core.render.reports.effect import effect_report
+from medsel_core.ui.effect.design import remembered_design
+from medsel_core.ui.effect.settings import chosen_effect
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.display import (
     offer_report,
     show_answer,
     show_cautions,
@@ -19,11 +19,9 @@ from medsel_core.ui.display import (
     show_title,
     title_row,
 )
-from medsel_core.ui.effect import chosen_effect
-from medsel_core.ui.effect_design import remembered_design
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.effect import figures, statements, tables
 
 
 def show_selection(result: Effect, most: int = figures.MOST_DRAWN) -> None:

@@ -5,20 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from medsel_core.analysis import statements
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.history import Trial, history_table, trials_of, tried_sentence
-from medsel_core.analysis.result import run
-from medsel_core.analysis.sweep import sweep
-from medsel_core.analysis.sweep_statements import can_vary, suggested_values, sweep_notes, sweep_sentence, sweep_table
-from medsel_core.data.cohort import Cohort
-from medsel_core.export.reports.sweep import sweep_report
-from medsel_core.figures.performance import roc_figure
-from medsel_core.figures.sweep import overview_figures
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.render.reports.sweep import sweep_report
 from medsel_core.settings import declared, split_list, typed
-from medsel_core.ui.background import computed
-from medsel_core.ui.controls import seed_control
-from medsel_core.ui.display import (
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.controls import seed_control
+from medsel_core.ui.widgets.display import (
     emphasis,
     halves,
     offer_report,
@@ -28,10 +21,17 @@ from medsel_core.ui.display import (
     show_table,
     show_title,
 )
-from medsel_core.ui.remembered import open_tab, remembered
-from medsel_core.ui.results import require_cohort
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.widgets.remembered import open_tab, remembered
+from medsel_core.ui.widgets.results import require_cohort
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.model import statements
+from medsel_core.views.model.figures import roc_figure
+from medsel_core.views.sweep.figures import overview_figures
+from medsel_core.views.sweep.statements import can_vary, suggested_values, sweep_notes, sweep_sentence, sweep_table
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.history import Trial, history_table, trials_of, tried_sentence
+from medsel_core.workflows.result import run
+from medsel_core.workflows.sweep import sweep
 
 
 def ask_plan(cohort: Cohort) -> dict[str, Any]:

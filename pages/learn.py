@@ -4,16 +4,17 @@ from typing import Any
 
 import streamlit as st
 
-from medsel_core.analysis import effect, statements
-from medsel_core.analysis.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
-from medsel_core.analysis.result import validate
 from medsel_core.data.table import Table
-from medsel_core.figures.effect import e_figure
-from medsel_core.figures.performance import own_figures, roc_figure
-from medsel_core.ui.background import computed
-from medsel_core.ui.display import show_answer, show_figure, show_title
-from medsel_core.ui.text import plain
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.display import show_answer, show_figure, show_title
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.effect import statements as effect
+from medsel_core.views.effect.figures import e_figure
+from medsel_core.views.model import statements
+from medsel_core.views.model.figures import own_figures, roc_figure
 from medsel_core.wording import as_text, plural, two_places
+from medsel_core.workflows.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
+from medsel_core.workflows.result import validate
 
 
 def choose() -> tuple[str, float]:

@@ -2,8 +2,26 @@
 
 import streamlit as st
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.markers import (
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.stats.roc import roc_points
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.controls import settings_panel
+from medsel_core.ui.widgets.display import show_cautions, show_figure, show_table, show_title
+from medsel_core.ui.widgets.remembered import open_tab, remembered
+from medsel_core.ui.widgets.results import (
+    fitted,
+    require_cohort,
+    show_performance,
+    show_result,
+    show_roc,
+    show_stability,
+)
+from medsel_core.ui.widgets.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.model.figures import overlaid_roc_figure
+from medsel_core.wording import two_places
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.markers import (
     RANKING_IS_APPARENT,
     RankedMarker,
     comparison_table,
@@ -11,17 +29,6 @@ from medsel_core.analysis.markers import (
     ranking_notes,
     ranking_table,
 )
-from medsel_core.data.cohort import Cohort
-from medsel_core.figures.performance import overlaid_roc_figure
-from medsel_core.stats.roc import roc_points
-from medsel_core.ui.background import computed
-from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_cautions, show_figure, show_table, show_title
-from medsel_core.ui.remembered import open_tab, remembered
-from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
-from medsel_core.ui.text import plain
-from medsel_core.wording import two_places
 
 
 def show_comparison(cohort: Cohort, ranked: list[RankedMarker]) -> None:

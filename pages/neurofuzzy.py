@@ -1,13 +1,13 @@
 """What do many measurements say about one patient?"""
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.ui import neurofuzzy as views
-from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_title
-from medsel_core.ui.neurofuzzy_experiments import show_experiments
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.results import fitted, require_cohort, show_result, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, with_own_limits
+from medsel_core.ui.methods import neurofuzzy as views
+from medsel_core.ui.methods.neurofuzzy_experiments import show_experiments
+from medsel_core.ui.widgets.controls import settings_panel
+from medsel_core.ui.widgets.display import show_title
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.results import fitted, require_cohort, show_result, show_stability
+from medsel_core.ui.widgets.scores import OWN_LIMITS, with_own_limits
+from medsel_core.workflows.catalogue import METHODS
 
 VISIBLE = ["mutation_rate", "variant", "n_rules", "population_size", "generations", "inputs"]
 VIEWS = {

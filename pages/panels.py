@@ -2,16 +2,23 @@
 
 import streamlit as st
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.panels import combinations_table, cumulative_curve
-from medsel_core.analysis.result import Result
-from medsel_core.figures.panel import cumulative_figure
-from medsel_core.ui.background import computed
-from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_figure, show_table, show_title
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.controls import settings_panel
+from medsel_core.ui.widgets.display import show_figure, show_table, show_title
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.results import (
+    fitted,
+    require_cohort,
+    show_performance,
+    show_result,
+    show_roc,
+    show_stability,
+)
+from medsel_core.ui.widgets.scores import OWN_LIMITS, show_distributions, show_zone, with_own_limits
+from medsel_core.views.markers.panel_figures import cumulative_figure
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.panels import combinations_table, cumulative_curve
+from medsel_core.workflows.result import Result
 
 
 def show_sizes(result: Result) -> None:

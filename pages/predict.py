@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from medsel_core.analysis import statements
-from medsel_core.analysis.external import ExternalValidation
-from medsel_core.analysis.frozen import FrozenModel, freeze
-from medsel_core.analysis.result import Result
-from medsel_core.analysis.scoring import score_table
 from medsel_core.errors import InputError
-from medsel_core.export.document import NOT_A_DEVICE
-from medsel_core.export.model_file import read_model
-from medsel_core.figures.performance import calibration_figure, overlaid_roc_figure
+from medsel_core.render.html import NOT_A_DEVICE
+from medsel_core.scoring.answers import score_table
+from medsel_core.scoring.external import ExternalValidation
+from medsel_core.scoring.frozen import FrozenModel, freeze
 from medsel_core.stats.roc import roc_points
-from medsel_core.ui.background import NotYet, computed
-from medsel_core.ui.display import (
+from medsel_core.storage.model_file import read_model
+from medsel_core.ui.data.read_options import without_flags
+from medsel_core.ui.predict.new_patients import new_patients
+from medsel_core.ui.predict.one_patient import show_one_patient
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.background import NotYet, computed
+from medsel_core.ui.widgets.display import (
     halves,
     offer_table,
     show_answer,
@@ -24,15 +25,14 @@ from medsel_core.ui.display import (
     show_title,
     title_row,
 )
-from medsel_core.ui.new_patients import new_patients
-from medsel_core.ui.one_patient import show_one_patient
-from medsel_core.ui.read_options import without_flags
-from medsel_core.ui.remembered import open_tab, remembered
-from medsel_core.ui.results import validated_behind
-from medsel_core.ui.saving import offer_card, offer_result
-from medsel_core.ui.text import plain
-from medsel_core.ui.uploads import take_upload
-from medsel_core.ui.workspace import study
+from medsel_core.ui.widgets.remembered import open_tab, remembered
+from medsel_core.ui.widgets.results import validated_behind
+from medsel_core.ui.widgets.saving import offer_card, offer_result
+from medsel_core.ui.widgets.text import plain
+from medsel_core.ui.widgets.uploads import take_upload
+from medsel_core.views.model import statements
+from medsel_core.views.model.figures import calibration_figure, overlaid_roc_figure
+from medsel_core.workflows.result import Result
 
 FROM_FILE, PREVIEW_ROWS = "file", 1000
 

@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from medsel_core.export.tables import csv_bytes
-from medsel_core.figures.signals import p_wave_figure, spectrogram_figure
+from medsel_core.render.tables import csv_bytes
 from medsel_core.signals import extra
 from medsel_core.signals.columns import BEATS_AVERAGED, LABEL
 from medsel_core.signals.measuring import Batch, Measured
 from medsel_core.signals.pwave import FEATURES
 from medsel_core.signals.table import cautions, for_analysis, headline, windows_table
 from medsel_core.ui import recordings
-from medsel_core.ui.background import NotYet
-from medsel_core.ui.display import emphasis, offer, show_answer, show_cautions, show_figure
-from medsel_core.ui.remembered import remembered
-from medsel_core.ui.text import plain
-from medsel_core.ui.workspace import study
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.background import NotYet
+from medsel_core.ui.widgets.display import emphasis, offer, show_answer, show_cautions, show_figure
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.recordings import p_wave_figure, spectrogram_figure
 from medsel_core.wording import number
 
 PREVIEW_ROWS = 500

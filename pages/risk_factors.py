@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.analysis.genetic import trace_of
-from medsel_core.analysis.result import Result
-from medsel_core.ui import genetic
-from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_title
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_stability
-from medsel_core.ui.scores import OWN_LIMITS, show_zone, with_own_limits
+from medsel_core.ui.methods import genetic
+from medsel_core.ui.widgets.controls import settings_panel
+from medsel_core.ui.widgets.display import show_title
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.results import fitted, require_cohort, show_performance, show_result, show_stability
+from medsel_core.ui.widgets.scores import OWN_LIMITS, show_zone, with_own_limits
+from medsel_core.views.genetic.statements import trace_of
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.result import Result
 
 VISIBLE = ["mutation_rate", "crossover_rate", "population_size", "generations", "hidden_units", "max_factors", "forced"]
 

@@ -2,14 +2,21 @@
 
 import streamlit as st
 
-from medsel_core.analysis.catalogue import METHODS
-from medsel_core.ui.controls import settings_panel
-from medsel_core.ui.display import show_title
-from medsel_core.ui.remembered import open_tab
-from medsel_core.ui.results import fitted, require_cohort, show_performance, show_result, show_roc, show_stability
-from medsel_core.ui.rules import own_cuts, show_rules
-from medsel_core.ui.rules_sets import show_beta, show_modes, show_reducts, show_regions
-from medsel_core.ui.workspace import study
+from medsel_core.ui.methods.rules import own_cuts, show_rules
+from medsel_core.ui.methods.rules_sets import show_beta, show_modes, show_reducts, show_regions
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.controls import settings_panel
+from medsel_core.ui.widgets.display import show_title
+from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.results import (
+    fitted,
+    require_cohort,
+    show_performance,
+    show_result,
+    show_roc,
+    show_stability,
+)
+from medsel_core.workflows.catalogue import METHODS
 
 VIEWS = {
     "Rules": show_rules,

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from medsel_core.data.cohort import build_cohort
+from medsel_core.data.cohort.building import build_cohort
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.examples import EXAMPLES
 from medsel_core.data.reading import from_frame
-from medsel_core.data.roles import Roles
 
 
 def cohort_of(X, y, patient=None):

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from medsel_core.analysis.catalogue import METHODS
 from medsel_core.methods.effectiveness import EffectSettings
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.settings import declared, typed
 from medsel_core.signals.options import Options
+from medsel_core.workflows.catalogue import METHODS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -6,7 +6,8 @@ import sys
 
 import typer
 
-from medsel_core.cli import compare, effect, features, inspect, markers, predict, run, serve, sweep
+from medsel_core.cli import serve
+from medsel_core.cli.commands import compare, effect, features, inspect, markers, predict, run, sweep
 from medsel_core.errors import InputError
 from medsel_core.progress import keep_blas_serial
 

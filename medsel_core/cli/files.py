@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from medsel_core.data.cleaning import Cleaning
+    from medsel_core.data.dictionary.cleaning import Cleaning
     from medsel_core.data.table import Table
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from medsel_core.analysis.catalogue import METHODS
+from medsel_core.workflows.catalogue import METHODS
 
 if TYPE_CHECKING:
-    from medsel_core.data.cohort import Cohort
+    from medsel_core.data.cohort.building import Cohort
     from medsel_core.data.table import Table
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -58,8 +58,8 @@ class RoleOptions:
     keep: Annotated[list[str] | None, Option(metavar="COL", help="Put back a column that was left out.")] = None
 
     def cohort(self, table: "Table") -> "Cohort":
-        from medsel_core.data.cohort import build_cohort
-        from medsel_core.data.roles import Roles
+        from medsel_core.data.cohort.building import build_cohort
+        from medsel_core.data.cohort.roles import Roles
 
         names: dict[str, Any] = {
             name: tuple(map(table.spelt, getattr(self, name) or ())) for name in ("ignore", "keep")

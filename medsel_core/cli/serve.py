@@ -33,7 +33,7 @@ def serve(
     """Which few measurements matter, what rule to use, and how far to trust it. With no command, open the dashboard."""
     if context.invoked_subcommand:
         return
-    from medsel_core.ui.token import access_token
+    from medsel_core.ui.server.token import access_token
 
     address = host or _LOOPBACK
     port = _free_port(address, [port] if port else range(8501, 8601))

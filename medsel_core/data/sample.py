@@ -9,8 +9,8 @@ import pandas as pd
 
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature, by_level, encode, features_of
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.errors import InputError
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing
 
 
@@ -18,10 +18,10 @@ from medsel_core.wording import listing
 class Sample:
     features: tuple[Feature, ...]
     values: Floats  # as `encode` gives them
-    outcomes: Outcomes
+    outcomes: YesNo
 
     @classmethod
-    def of(cls, X: pd.DataFrame, outcomes: Outcomes) -> "Sample":
+    def of(cls, X: pd.DataFrame, outcomes: YesNo) -> "Sample":
         features = features_of(X)
         return cls(features, encode(X, features), outcomes)
 

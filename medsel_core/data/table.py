@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Ints
-from medsel_core.data.cleaning import Cleaning
+from medsel_core.data.dictionary.cleaning import Cleaning
 from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing

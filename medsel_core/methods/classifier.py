@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from medsel_core.arrays import Floats
 from medsel_core.data.features import encode
-from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.predictor import Predictor
+from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.settings import check_all, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
@@ -66,7 +66,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise InputError("Only binary classification is supported. Choose two levels of the outcome.")
         if self.positive is not None and self.positive not in self.classes_.tolist():
             raise InputError("The positive class is not one of the outcome's two levels.")
-        return self.fit_sample(Sample.of(frame, Outcomes.of(classes == self.classes_[self._ill], groups)))
+        return self.fit_sample(Sample.of(frame, YesNo.of(classes == self.classes_[self._ill], groups)))
 
     def fit_sample(self, sample: Sample) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""
@@ -95,7 +95,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def decide(self, X: ArrayLike, all_real: bool = False) -> NDArray[np.object_]:
         """The clinical answer: a class, or None for undecided. A suspect 999 decides nothing, unless `all_real`."""
-        from medsel_core.data.reading.beyond_training import rows_in_doubt
+        from medsel_core.data.conform.beyond_training import rows_in_doubt
 
         check_is_fitted(self)
         frame, features = self._frame(X, reset=False), self.predictor_.features

@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints
-from medsel_core.data.outcomes import Labels
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
 from medsel_core.wording import exact, significant
 

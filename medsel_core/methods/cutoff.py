@@ -9,7 +9,6 @@ from scipy.special import logit
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import weighted_quantiles
-from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
@@ -17,6 +16,7 @@ from medsel_core.methods.cut import Cut, answer_names, printable
 from medsel_core.methods.markers import Marker, all_markers, marker_values
 from medsel_core.methods.predictor import Reason, ScorePredictor
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, WELL

@@ -8,11 +8,11 @@ from sklearn.linear_model import LogisticRegression
 
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.design import Design
-from medsel_core.data.outcomes import Labels, Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
 from medsel_core.validation.folds import inner_folds
 from medsel_core.wording import plural
@@ -67,7 +67,7 @@ def _solve(model: LogisticRegression, prepared: Floats, ill: Bools, weights: Flo
     return model.coef_[0], model.intercept_[0]
 
 
-def _best_looseness(prepared: Floats, outcomes: Outcomes, seed: int) -> float:
+def _best_looseness(prepared: Floats, outcomes: YesNo, seed: int) -> float:
     """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
     splits, ill, weights = inner_folds(outcomes, 3, seed), outcomes.ill, outcomes.weights
     if not splits:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.features import Feature, encode
-from medsel_core.data.outcomes import Labels
 from medsel_core.data.sample import Sample
 from medsel_core.methods.cut import Cut
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
 from medsel_core.wording import number

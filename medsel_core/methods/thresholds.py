@@ -3,10 +3,10 @@
 import numpy as np
 
 from medsel_core.arrays import Floats
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier, estimator
 from medsel_core.methods.cut import Cut, printable
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.settings import setting
 from medsel_core.stats.cutoffs import optimal_cutoffs
 from medsel_core.stats.integral import IntegralCurves
@@ -48,7 +48,7 @@ class ThresholdClassifier(Classifier):
     zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)
     zone_high: float | None = setting(None, "Zone to", "Your own upper limit of the zone.", by_hand=True)
 
-    def _cut(self, score: Floats, outcomes: Outcomes, higher_is_worse: bool = True) -> Cut:
+    def _cut(self, score: Floats, outcomes: YesNo, higher_is_worse: bool = True) -> Cut:
         """`score` has no gaps."""
         sign = 1 if higher_is_worse else -1
         tally = Tally.of(sign * score, outcomes)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import raise_if_stopped, report
 from medsel_core.stats.roc import Tally
 
 _CELLS_IN_A_BATCH = 2_000_000
 
 
-def resampled_patients(outcomes: Outcomes, resamples: int, seed: int) -> Iterator[Ints]:
+def resampled_patients(outcomes: YesNo, resamples: int, seed: int) -> Iterator[Ints]:
     """Batches of resamples by patients: how often each patient was drawn."""
     rng, n = np.random.default_rng(seed), outcomes.patients
     strata = [np.flatnonzero((outcomes.ill_share > 0.5) == side) for side in (False, True)]
@@ -25,7 +25,7 @@ def resampled_patients(outcomes: Outcomes, resamples: int, seed: int) -> Iterato
         yield np.bincount((drawn + n * np.arange(size)[:, None]).ravel(), minlength=size * n).reshape(size, n)
 
 
-def roc_band(score: Floats, outcomes: Outcomes, resamples: int = 300, seed: int = 0) -> tuple[Floats, Floats, Floats]:
+def roc_band(score: Floats, outcomes: YesNo, resamples: int = 300, seed: int = 0) -> tuple[Floats, Floats, Floats]:
     """False-positive rates, with the pointwise 95% limits of sensitivity at each."""
     tally, grid, curves = Tally.of(score, outcomes), np.linspace(0, 1, 101), []
     for batch in resampled_patients(outcomes, resamples, seed):

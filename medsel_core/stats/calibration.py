@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from medsel_core.arrays import Floats
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Z95, Estimate
 
@@ -20,7 +20,7 @@ class Calibration:
     slope: float
 
     @classmethod
-    def learn(cls, score: Floats, outcomes: Outcomes, held_out: Floats | None = None) -> "Calibration":
+    def learn(cls, score: Floats, outcomes: YesNo, held_out: Floats | None = None) -> "Calibration":
         """Platt scaling of a score of about unit spread, on which disease is higher.
 
         The slope comes from `held_out` scores where given: a model is too sure of the patients it was chosen on.
@@ -32,7 +32,7 @@ class Calibration:
         return cls.with_slope(slope, score, outcomes)
 
     @classmethod
-    def with_slope(cls, slope: float, score: Floats, outcomes: Outcomes) -> "Calibration":
+    def with_slope(cls, slope: float, score: Floats, outcomes: YesNo) -> "Calibration":
         """The intercept makes the mean risk equal the prevalence."""
         weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
         reach = slope * np.abs(score).max() + 30
@@ -56,7 +56,7 @@ def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, f
     return float(line[0] - line[1] * centre), float(line[1])
 
 
-def calibration_line(risk: Floats, outcomes: Outcomes) -> tuple[float, float]:
+def calibration_line(risk: Floats, outcomes: YesNo) -> tuple[float, float]:
     """Calibration-in-the-large (0 is ideal) and slope (1 is ideal; lower means too sure). Repeats are averaged."""
     log_odds = logit(np.atleast_2d(risk).clip(1e-9, 1 - 1e-9))
     intercepts = [Calibration.with_slope(1.0, each, outcomes).intercept for each in log_odds]
@@ -64,14 +64,14 @@ def calibration_line(risk: Floats, outcomes: Outcomes) -> tuple[float, float]:
     return float(np.mean(intercepts)), float(np.mean(slopes))
 
 
-def net_benefit(risk: Floats, outcomes: Outcomes, thresholds: Floats) -> Floats:
+def net_benefit(risk: Floats, outcomes: YesNo, thresholds: Floats) -> Floats:
     """Vickers and Elkin (2006): true positives less weighted false positives, per patient. Repeats are averaged."""
     treated = (TwoByTwo.of(risk >= threshold, outcomes) for threshold in thresholds)
     gained, lost = np.array([(table.tp, table.fp) for table in treated]).T
     return (gained - lost * thresholds / (1 - thresholds)) / outcomes.patients
 
 
-def brier(risk: Floats, outcomes: Outcomes) -> Estimate:
+def brier(risk: Floats, outcomes: YesNo) -> Estimate:
     """Several rows of `risk` are repeats, and are averaged."""
     errors = ((np.atleast_2d(risk) - outcomes.ill) ** 2).mean(axis=0)
     by_patient = np.bincount(outcomes.patient, outcomes.weights * errors)
@@ -79,7 +79,7 @@ def brier(risk: Floats, outcomes: Outcomes) -> Estimate:
     return Estimate(mean, max(mean - margin, 0.0), min(mean + margin, 1.0))
 
 
-def calibration_points(risk: Floats, outcomes: Outcomes) -> tuple[Floats, Floats, Floats]:
+def calibration_points(risk: Floats, outcomes: YesNo) -> tuple[Floats, Floats, Floats]:
     """Mean risk, observed share and patients, in up to ten groups of rising risk. Repeats are averaged."""
     risk = np.atleast_2d(risk)
     weights, ill = np.tile(outcomes.weights / len(risk), len(risk)), np.tile(outcomes.ill, len(risk))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints, kernel
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.bootstrap import resampled_patients
 from medsel_core.stats.density import density_crossing
 from medsel_core.stats.integral import crossing, smooth_cdf
@@ -74,7 +74,7 @@ def _resample(
 
 
 def cutoff_interval(
-    score: Floats, outcomes: Outcomes, rule: str, target: float = 0.9, resamples: int = 2000, seed: int = 0
+    score: Floats, outcomes: YesNo, rule: str, target: float = 0.9, resamples: int = 2000, seed: int = 0
 ) -> tuple[float, float] | None:
     """The 95% percentile interval from a patient bootstrap."""
     tally = Tally.of(score, outcomes)

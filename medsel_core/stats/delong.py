@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtr
 
 from medsel_core.arrays import Floats
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.roc import areas_and_placements
 
@@ -23,7 +23,7 @@ class PairedTest:
     patients: int
 
 
-def auc_interval(score: Floats, outcomes: Outcomes) -> Estimate:
+def auc_interval(score: Floats, outcomes: YesNo) -> Estimate:
     (area,), (placements,) = areas_and_placements(score, outcomes)
     variance = _variance(placements - area, outcomes)
     if variance < 1e-20:  # perfect or constant, where DeLong would claim certainty
@@ -32,7 +32,7 @@ def auc_interval(score: Floats, outcomes: Outcomes) -> Estimate:
     return Estimate(float(area), float(max(area - margin, 0)), float(min(area + margin, 1)))
 
 
-def score_interval(area: float, outcomes: Outcomes, inflation: float = 1.0) -> tuple[float, float]:
+def score_interval(area: float, outcomes: YesNo, inflation: float = 1.0) -> tuple[float, float]:
     """Newcombe's (2006) interval, which takes the variance at each limit and so never shrinks to a point."""
     cases, controls = outcomes.cases, outcomes.controls
 
@@ -44,7 +44,7 @@ def score_interval(area: float, outcomes: Outcomes, inflation: float = 1.0) -> t
     return 0.0 if area < 1e-9 else brentq(excess, 0, inside), 1.0 if area > 1 - 1e-9 else brentq(excess, inside, 1)
 
 
-def paired_test(first: Floats, second: Floats, outcomes: Outcomes) -> PairedTest:
+def paired_test(first: Floats, second: Floats, outcomes: YesNo) -> PairedTest:
     """Compare two scores in the patients who have both."""
     both = ~np.isnan(first + second)
     outcomes = outcomes.take(both)
@@ -59,7 +59,7 @@ def paired_test(first: Floats, second: Floats, outcomes: Outcomes) -> PairedTest
     return PairedTest(interval, difference / error, float(2 * ndtr(-abs(difference / error))), outcomes.patients)
 
 
-def rank_p(score: Floats, outcomes: Outcomes) -> float:
+def rank_p(score: Floats, outcomes: YesNo) -> float:
     """The Mann-Whitney test of AUC = 0.5, by patient. It uses no cut-off, so searching for one cannot flatter it."""
     _, position = np.unique(score, return_inverse=True)
     tied = np.bincount(position, outcomes.weights)
@@ -72,7 +72,7 @@ def rank_p(score: Floats, outcomes: Outcomes) -> float:
     return float(2 * ndtr(-abs(evidence.sum()) / variance**0.5)) if variance > 1e-12 else 1.0
 
 
-def _variance(deviations: Floats, outcomes: Outcomes) -> float:
+def _variance(deviations: Floats, outcomes: YesNo) -> float:
     def by_patient(group: np.ndarray) -> Floats:
         weights = outcomes.weights * group
         return np.bincount(outcomes.patient, weights * deviations) / weights.sum()

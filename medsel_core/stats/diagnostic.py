@@ -6,7 +6,7 @@ import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
 from medsel_core.arrays import Bools, Ints
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.estimate import Z95, Estimate
 
 WELL, ILL, UNDECIDED = 0, 1, -1
@@ -32,7 +32,7 @@ def likelihood_ratio(ill: float, all_ill: float, well: float, all_well: float) -
     return Estimate(ratio, centre / spread if ratio else 0.0, centre * spread)
 
 
-def _patients(chosen: Bools, outcomes: Outcomes) -> tuple[float, float]:
+def _patients(chosen: Bools, outcomes: YesNo) -> tuple[float, float]:
     """Ill and well patients among the chosen rows; several rows of `chosen` are repeats, and are averaged."""
     weights = np.atleast_2d(chosen).mean(axis=0) * outcomes.weights
     return round(float(weights @ outcomes.ill), 9), round(float(weights @ ~outcomes.ill), 9)
@@ -46,7 +46,7 @@ class TwoByTwo:
     tn: float
 
     @classmethod
-    def of(cls, called_ill: Bools, outcomes: Outcomes, among: Bools | bool = True) -> "TwoByTwo":
+    def of(cls, called_ill: Bools, outcomes: YesNo, among: Bools | bool = True) -> "TwoByTwo":
         return cls(*_patients(called_ill & among, outcomes), *_patients(~called_ill & among, outcomes))
 
     @property
@@ -120,7 +120,7 @@ class ThreeByTwo:
     undecided_well: float
 
     @classmethod
-    def of(cls, verdict: Ints, outcomes: Outcomes) -> "ThreeByTwo":
+    def of(cls, verdict: Ints, outcomes: YesNo) -> "ThreeByTwo":
         decided = TwoByTwo(*_patients(verdict == ILL, outcomes), *_patients(verdict == WELL, outcomes))
         return cls(decided, *_patients(verdict == UNDECIDED, outcomes))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints, ascending, for_kernel, kernel
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 
 
 @kernel
@@ -39,7 +39,7 @@ def _place(scores: Floats, order: Ints, ill: Bools, weights: Floats) -> tuple[Fl
     return areas, placements
 
 
-def areas_and_placements(scores: Floats, outcomes: Outcomes) -> tuple[Floats, Floats]:
+def areas_and_placements(scores: Floats, outcomes: YesNo) -> tuple[Floats, Floats]:
     """For each row of `scores`: its AUC, and for each patient row the share of the other group ranked rightly.
 
     Gaps are passed over. A score that one group lacks altogether has an AUC of NaN.
@@ -48,7 +48,7 @@ def areas_and_placements(scores: Floats, outcomes: Outcomes) -> tuple[Floats, Fl
     return _place(scores, ascending(scores), outcomes.ill, outcomes.weights)
 
 
-def auc(score: Floats, outcomes: Outcomes) -> float:
+def auc(score: Floats, outcomes: YesNo) -> float:
     return float(areas_and_placements(score, outcomes)[0][0])
 
 
@@ -62,7 +62,7 @@ class Tally:
     position: Ints  # of each row's value
 
     @classmethod
-    def of(cls, score: Floats, outcomes: Outcomes) -> "Tally":
+    def of(cls, score: Floats, outcomes: YesNo) -> "Tally":
         values, position = np.unique(score, return_inverse=True)
         well, ill = (np.bincount(position, outcomes.weights * group) for group in (~outcomes.ill, outcomes.ill))
         return cls(for_kernel(values), well, ill, position)
@@ -73,7 +73,7 @@ class Tally:
         return 1 - ill_below / ill_below[-1], well_below / well_below[-1]
 
 
-def roc_points(score: Floats, outcomes: Outcomes) -> tuple[Floats, Floats]:
+def roc_points(score: Floats, outcomes: YesNo) -> tuple[Floats, Floats]:
     """False-positive and true-positive rates, both rising, in the rows that have a score."""
     known = ~np.isnan(score)
     sensitivity, specificity = Tally.of(score[known], outcomes.take(known)).rates()

@@ -5,20 +5,20 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import from_frame
-from medsel_core.data.roles import Roles
 from medsel_core.settings import declared
 from medsel_core.signals.columns import LABEL, PATIENT
 from medsel_core.signals.measuring import KINDS, Batch, measure
 from medsel_core.signals.options import Options
 from medsel_core.signals.sources import uploaded
 from medsel_core.signals.table import for_analysis
-from medsel_core.ui.background import computed
-from medsel_core.ui.controls import control
-from medsel_core.ui.remembered import remembered
-from medsel_core.ui.text import plain
-from medsel_core.ui.uploads import take_uploads
-from medsel_core.ui.workspace import study, workspace
+from medsel_core.ui.state.workspace import study, workspace
+from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.controls import control
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.ui.widgets.uploads import take_uploads
 
 _SETTINGS = declared(Options)
 _OURS = "recordings."  # begins the name of every choice on this page

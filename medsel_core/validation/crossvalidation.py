@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from medsel_core.arrays import Floats, Ints
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import each
 from medsel_core.stats.delong import score_interval
 from medsel_core.stats.estimate import Estimate
@@ -77,7 +77,7 @@ def corrected_mean(by_fold: Floats) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def validated_auc(by_fold: Floats, outcomes: Outcomes) -> Estimate:
+def validated_auc(by_fold: Floats, outcomes: YesNo) -> Estimate:
     """The wider of the corrected t and a score interval, since a few folds can agree by luck."""
     mean = corrected_mean(by_fold)
     assert mean.value is not None and mean.low is not None and mean.high is not None
@@ -85,7 +85,7 @@ def validated_auc(by_fold: Floats, outcomes: Outcomes) -> Estimate:
     return Estimate(mean.value, max(min(mean.low, low), 0.0), min(max(mean.high, high), 1.0))
 
 
-def mean_roc(validation: Validation[Model], outcomes: Outcomes) -> tuple[Floats, Floats]:
+def mean_roc(validation: Validation[Model], outcomes: YesNo) -> tuple[Floats, Floats]:
     """Sensitivity averaged over the folds at each false-positive rate, so that its area is the validated AUC."""
     grid = np.linspace(0, 1, 201)
     judged = [fold for fold in validation.folds if not np.isnan(fold.auc)]

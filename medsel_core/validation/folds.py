@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.sample import Sample
+from medsel_core.outcomes.yes_no import YesNo
 
 Split = tuple[Ints, Ints]  # training rows, held-out rows
 
 
-def patient_folds(outcomes: Outcomes, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
+def patient_folds(outcomes: YesNo, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
     """Shuffle the patients, line them up by outcome and deal them out. Repeats follow one another."""
     rng = np.random.default_rng(seed)
     splits: list[Split] = []
@@ -23,7 +23,7 @@ def patient_folds(outcomes: Outcomes, folds: int, repeats: int = 1, seed: int = 
     return splits
 
 
-def inner_folds(outcomes: Outcomes, folds: int, seed: int) -> list[Split]:
+def inner_folds(outcomes: YesNo, folds: int, seed: int) -> list[Split]:
     """Folds for use inside `fit`, fewer if a group is small, and none if it has only one patient."""
     folds = min(folds, outcomes.cases, outcomes.controls)
     splits = patient_folds(outcomes, folds, seed=seed) if folds > 1 else []

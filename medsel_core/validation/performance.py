@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from medsel_core.arrays import Bools, Floats, Ints
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import brier
 from medsel_core.stats.delong import auc_interval
 from medsel_core.stats.diagnostic import ThreeByTwo, TwoByTwo
@@ -22,7 +22,7 @@ class Assessment:
     def take(self, rows: Ints | Bools) -> "Assessment":
         return Assessment(*(part if part is None else part[..., rows] for part in vars(self).values()))  # type: ignore[arg-type]
 
-    def forced_table(self, outcomes: Outcomes) -> TwoByTwo:
+    def forced_table(self, outcomes: YesNo) -> TwoByTwo:
         """A patient who was never measured is neither found nor cleared."""
         if self.unmeasured is None or self.unmeasured.all():
             return TwoByTwo.of(self.call, outcomes)
@@ -53,7 +53,7 @@ class Performance(Figures):
     assessment: Assessment
 
     @classmethod
-    def of(cls, assessment: Assessment, outcomes: Outcomes, auc: Estimate | None = None) -> "Performance":
+    def of(cls, assessment: Assessment, outcomes: YesNo, auc: Estimate | None = None) -> "Performance":
         return cls(
             auc or auc_interval(assessment.risk, outcomes),
             brier(assessment.risk, outcomes),

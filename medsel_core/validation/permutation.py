@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 
 
-def shuffled(outcomes: Outcomes, seed: int) -> Outcomes:
+def shuffled(outcomes: YesNo, seed: int) -> YesNo:
     """Each patient takes another's outcomes. Where those vary from row to row, they are stretched to fit in order."""
     patient = outcomes.patient
     rows = np.bincount(patient)
@@ -14,4 +14,4 @@ def shuffled(outcomes: Outcomes, seed: int) -> Outcomes:
     place = pd.Series(patient).groupby(patient).cumcount().to_numpy()
     by_patient = outcomes.ill[np.argsort(patient, kind="stable")]
     first_row = np.cumsum(rows) - rows
-    return Outcomes(by_patient[first_row[donor] + place * rows[donor] // rows[patient]], patient)
+    return YesNo(by_patient[first_row[donor] + place * rows[donor] // rows[patient]], patient)

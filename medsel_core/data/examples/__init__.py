@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from medsel_core.data.cohort import Cohort, build_cohort
+from medsel_core.data.cohort.building import Cohort, build_cohort
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import from_frame
-from medsel_core.data.roles import Roles
 from medsel_core.data.table import Table
 
 SIMULATED = "Simulated from a fixed seed: these are not real patients."

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from medsel_core.data.kinds import PATIENT_NAME
-from medsel_core.data.roles import proposed_patient
+from medsel_core.data.cohort.roles import proposed_patient
+from medsel_core.data.dictionary.kinds import PATIENT_NAME
 from medsel_core.data.table import Table
 from medsel_core.data.visits.names import by_measure, in_time_order
 from medsel_core.errors import InputError

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.exclusions import REASON_BY_KIND, exclusion_notes
-from medsel_core.data.roles import matching_level, proposed_patient
+from medsel_core.data.cohort.exclusions import REASON_BY_KIND, exclusion_notes
+from medsel_core.data.cohort.roles import matching_level, proposed_patient
 from medsel_core.data.table import Table
 from medsel_core.data.visits.design import VisitDesign, arms_and_visits
 from medsel_core.data.visits.names import pair_names

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Floats
-from medsel_core.data.roles import YES_NO
+from medsel_core.data.cohort.roles import YES_NO
 from medsel_core.wording import as_text
 
 

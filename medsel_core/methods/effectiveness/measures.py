@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.visits.pairing import Visits
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import raise_if_stopped
 from medsel_core.stats.bootstrap import resampled_patients
 from medsel_core.stats.difference import (
@@ -71,7 +71,7 @@ def measure_each(visits: Visits, resamples: int, seed: int) -> tuple[Measure, ..
     measures = [_measure(visits, column, before[column], after[column]) for column in range(len(visits.names))]
     if not any(measure.has_enough for measure in measures):
         return tuple(measures)
-    draws = resampled_patients(Outcomes.of(visits.treated), resamples, seed)
+    draws = resampled_patients(YesNo.of(visits.treated), resamples, seed)
     with np.errstate(invalid="ignore"):
         resampled = np.vstack([j1 / j0 for j0, j1 in (_j_at_both(visits, batch) for batch in draws)])
     return tuple(map(_with_interval, measures, resampled.T))

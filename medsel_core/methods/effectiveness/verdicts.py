@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from medsel_core.data.roles import EVERY_OTHER
+from medsel_core.data.cohort.roles import EVERY_OTHER
 from medsel_core.errors import InputError
 from medsel_core.methods.effectiveness.measures import Measure
 from medsel_core.methods.effectiveness.settings import EffectSettings

@@ -8,8 +8,8 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.data.design import NUMBER, Design
 from medsel_core.data.features import Feature
-from medsel_core.data.outcomes import Labels
 from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.calibration import Calibration
 from medsel_core.wording import exact, held_within, listing, plural, signed
 

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import clip_setting, estimator
@@ -19,6 +18,7 @@ from medsel_core.methods.neurofuzzy.predictor import NeuroFuzzyPredictor, SoftRu
 from medsel_core.methods.neurofuzzy.training import Cost, Training, train_together
 from medsel_core.methods.neurofuzzy.vote import majority, patient_means
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.search.bbo import VARIANTS, evolve
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
@@ -149,7 +149,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
         judged = SquaredError(design.apply(unseen.values[:, positions]), unseen.outcomes) if unseen else None
         return chosen, design, Training(cost, search, judged)
 
-    def _cut_output(self, score: Floats, outcomes: Outcomes) -> Cut:
+    def _cut_output(self, score: Floats, outcomes: YesNo) -> Cut:
         if self.cut_at_zero and np.ptp(score) > 0:
             return Cut(self.cutoff or 0.0, self._own_zone())
         return self._cut(score, outcomes)

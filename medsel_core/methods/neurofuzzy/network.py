@@ -6,7 +6,7 @@ A network is an array with a row for each rule: m centres, m widths and the rule
 import numpy as np
 
 from medsel_core.arrays import Floats, for_kernel, kernel
-from medsel_core.data.outcomes import Outcomes
+from medsel_core.outcomes.yes_no import YesNo
 
 _BLOCK = 512  # rows at a time, so that they stay in the first-level cache while a whole population is scored
 _LANES = 16  # rows are padded to a multiple of this, which spares the vector loops their slow tails
@@ -112,7 +112,7 @@ def _error_and_gradient(network: Floats, x: Floats, targets: Floats, weights: Fl
 class SquaredError:
     """The mean squared error of networks against targets of +1 and -1, with each patient weighing the same."""
 
-    def __init__(self, x: Floats, outcomes: Outcomes) -> None:
+    def __init__(self, x: Floats, outcomes: YesNo) -> None:
         self.x, self._targets = for_kernel(x), np.where(outcomes.ill, 1.0, -1.0)
         self._weights = outcomes.weights / outcomes.patients
         blocks = -(-len(x) // _BLOCK)

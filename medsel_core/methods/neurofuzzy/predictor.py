@@ -8,11 +8,11 @@ import numpy as np
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.design import Design
 from medsel_core.data.features import Feature
-from medsel_core.data.outcomes import Labels
 from medsel_core.methods.cut import answer_names
 from medsel_core.methods.neurofuzzy.memberships import Bells, Levels
 from medsel_core.methods.neurofuzzy.network import parts, shares
 from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from medsel_core.arrays import Floats
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.methods.neurofuzzy.network import SquaredError
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import report, stop_requested
 from medsel_core.search.bbo import Objective, Population
 
@@ -25,7 +25,7 @@ _BETWEEN_REPORTS = 10  # generations
 class Cost:
     """What training lowers: the error, plus a pull towards broad, central rules that fades as patients are added."""
 
-    def __init__(self, x: Floats, outcomes: Outcomes, rules: int, smoothing: float) -> None:
+    def __init__(self, x: Floats, outcomes: YesNo, rules: int, smoothing: float) -> None:
         self.error, inputs = SquaredError(x, outcomes), x.shape[1]
         self.shape = rules, 2 * inputs + 1
 

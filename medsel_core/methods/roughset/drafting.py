@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from medsel_core.arrays import Bools
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.methods.roughset.attributes import Attribute
 from medsel_core.methods.roughset.cover import cover
 from medsel_core.methods.roughset.induction import Candidate, induce, step_matrix
 from medsel_core.methods.roughset.rules import Rule
 from medsel_core.methods.roughset.table import DecisionTable, as_ratio, whole_weights
+from medsel_core.outcomes.yes_no import YesNo
 
 _MOST_CANDIDATES = 200  # of each class, for the cover
 _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study, so that the list stays short
@@ -23,7 +23,7 @@ class Draft:
         self,
         attributes: Sequence[Attribute],
         table: DecisionTable,
-        outcomes: Outcomes,
+        outcomes: YesNo,
         reduct: Sequence[int],
         beta: float,
         least_support: float,

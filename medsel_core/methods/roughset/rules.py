@@ -7,9 +7,9 @@ import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature
-from medsel_core.data.outcomes import Labels
 from medsel_core.methods.cut import answer_names
 from medsel_core.methods.predictor import Predictor, Reason
+from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
 from medsel_core.validation.performance import Assessment

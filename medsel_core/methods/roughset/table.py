@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Bools, Ints, for_kernel
-from medsel_core.data.outcomes import Outcomes
 from medsel_core.errors import InputError
+from medsel_core.outcomes.yes_no import YesNo
 
 BOUNDARY = -1
 # Their product fits in 64 bits, so every comparison with beta is made in integers.
@@ -26,7 +26,7 @@ def as_ratio(beta: float) -> tuple[int, int]:
     return Fraction(min(float(beta), 0.5 - 1 / _FINEST_BETA)).limit_denominator(_FINEST_BETA).as_integer_ratio()
 
 
-def whole_weights(outcomes: Outcomes, balanced: bool) -> Ints:
+def whole_weights(outcomes: YesNo, balanced: bool) -> Ints:
     """Integers by which each patient weighs the same and, if `balanced`, each class totals the same."""
     rows = np.bincount(outcomes.patient)
     weights = min(lcm(*np.unique(rows).tolist()), _HEAVIEST_TABLE) / rows[outcomes.patient]

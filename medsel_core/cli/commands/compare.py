@@ -1,0 +1,61 @@
+"""`medsel compare`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from medsel_core.cli.files import FileOptions
+from medsel_core.cli.options import Json, Report, RoleOptions, Scheduler, Seed, with_groups
+from medsel_core.workflows.catalogue import MARGIN, METHODS, find_method
+
+
+@with_groups
+def compare(
+    source: FileOptions,
+    roles: RoleOptions,
+    names: Annotated[list[str] | None, Option("--method", metavar="METHOD", help="Only these; repeatable.")] = None,
+    margin: Annotated[float, Option(min=0, max=0.5, help="The AUC that a simpler model may give up.")] = MARGIN,
+    subgroup: Annotated[str | None, Option(metavar="COL", help="Also give results by this column.")] = None,
+    permutations: Annotated[int, Option(min=0, max=9999, help="Test the whole procedure on so many shuffles.")] = 0,
+    seed: Seed = 0,
+    report: Report = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Compare all methods and logistic regression on the same folds."""
+    from medsel_core.cli import output
+    from medsel_core.storage.files import check_destinations, write_new
+
+    methods = [find_method(name) for name in dict.fromkeys(names or METHODS)]
+    check_destinations([report], [source.file])
+    cohort = roles.cohort(source.table())
+
+    from medsel_core.views.compare import statements
+    from medsel_core.views.summary import comparison_summary
+    from medsel_core.workflows import compare as analysis
+
+    if subgroup:
+        statements.check_subgroup(cohort, subgroup)
+    comparison = output.with_progress("Comparing", lambda: analysis.compare(cohort, methods, seed), scheduler)
+    test = None
+    if permutations:
+        test = output.with_progress("Shuffling", lambda: analysis.permutation_test(comparison, permutations), scheduler)
+    subgroups = [statements.subgroup_table(comparison, subgroup)] if subgroup else []
+    if report:
+        from medsel_core.render.reports.comparison import comparison_report
+
+        write_new(report, comparison_report(comparison, margin, subgroup, test))
+    if as_json:
+        extras = {"permutation_p": test and test.p, "subgroups": subgroups and subgroups[0].to_dict("records")}
+        output.print_json(comparison_summary(comparison, margin) | extras)
+        return
+    output.print_lines(
+        [statements.recommendation(comparison, margin), *([statements.permutation_sentence(test)] if test else [])]
+    )
+    for table in (
+        *statements.comparison_tables(comparison).values(),
+        statements.calibration_table(comparison),
+        *subgroups,
+    ):
+        output.print_table(table)
+    output.print_notes([statements.TABLE_NOTE, *cohort.all_notes, *statements.cautions(comparison, margin)])

@@ -1,0 +1,1 @@
+"""A file in, its cells out: formats, sheets, and where the table lies."""

@@ -1,0 +1,1 @@
+"""A table and its roles in, patients and predictors out."""

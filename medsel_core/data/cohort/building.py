@@ -1,0 +1,138 @@
+"""A table and its roles become the patients and predictors that every method sees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from medsel_core.data.cohort.copies import with_copies_joined
+from medsel_core.data.cohort.exclusions import doubt_about, exclusion_notes, reason_to_leave_out
+from medsel_core.data.cohort.outcome_rows import outcome_rows
+from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.sample import Sample
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.outcomes.yes_no import Labels, YesNo
+from medsel_core.wording import listing, plural
+
+FEWEST_TO_VALIDATE = 5
+_CASES_FOR_A_CANDIDATE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    table: Table
+    roles: Roles
+    X: pd.DataFrame  # keeps the table's row numbers
+    outcomes: YesNo
+    labels: Labels
+    patient_column: str | None
+    left_out: dict[str, str]  # column -> reason
+    notes: tuple[str, ...]
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample.of(self.X, self.outcomes)
+
+    @property
+    def key(self) -> tuple[str, Roles]:
+        return self.table.fingerprint, self.roles
+
+    @property
+    def too_few(self) -> str | None:
+        """Why the cohort cannot be validated, if it cannot."""
+        fewest, label = min((self.outcomes.cases, self.labels.ill), (self.outcomes.controls, self.labels.well))
+        if fewest >= FEWEST_TO_VALIDATE:
+            return None
+        return (
+            f"There are too few patients to validate: {fewest} with {label}, where at least {FEWEST_TO_VALIDATE} "
+            "are needed in each group; add patients or choose another outcome."
+        )
+
+    def check_enough(self) -> None:
+        if self.too_few:
+            raise InputError(self.too_few)
+
+    @property
+    def few_cases(self) -> list[str]:
+        """A caution, if the cohort needs it."""
+        fewest, candidates = min(self.outcomes.cases, self.outcomes.controls), len(self.X.columns)
+        caution = (
+            f"There are few cases for so many candidates: {fewest:,} in the smaller group for "
+            f"{plural(candidates, 'measurement')}, where {_CASES_FOR_A_CANDIDATE} for each is a usual minimum. Expect "
+            "the choice of measurements to change in another sample."
+        )
+        return [caution] if fewest < _CASES_FOR_A_CANDIDATE * candidates else []
+
+    @property
+    def exclusion_notes(self) -> list[str]:
+        return exclusion_notes(self.left_out)
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """All that was changed or left out on the way from the file."""
+        return (*self.table.notes, *self.notes, *self.exclusion_notes)
+
+    def doubts(self, columns: Sequence[str]) -> list[str]:
+        """Reasons to distrust a model on these columns."""
+        leaks = filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns))
+        doubts = [*self.table.doubts(columns), *leaks]
+        return doubts if self.patient_column else [*doubts, *self._repeating_identifiers]
+
+    @cached_property
+    def _repeating_identifiers(self) -> list[str]:
+        names = (
+            name for name in self.left_out if self.table.kinds[name] == "identifier" and name not in self.roles.ignore
+        )
+        sizes = {name: self.table.frame[name].value_counts() for name in names}
+        return [
+            f"{name} has only {len(rows):,} different values in {rows.sum():,} rows. If it says whose row it is, make "
+            "it the patient column; until then patients are tested on their own data, and the figures are too good."
+            for name, rows in sizes.items()
+            if len(rows) < 0.9 * rows.sum()
+        ]
+
+    def having(self, column: str) -> "Cohort":
+        """The patients in whom `column` was measured."""
+        if column not in self.X:
+            raise InputError(f"{column} is not among the predictors; choose from {listing(self.X, last='or')}.")
+        known = self.X[column].notna().to_numpy()
+        if known.all():
+            return self
+        outcomes = self.outcomes.take(known)
+        if not outcomes.has_both:
+            raise InputError(f"{column} was measured in only one outcome group; choose another marker.")
+        note = f"Not analysed, as {column} is missing: {plural(int((~known).sum()), 'row')}."
+        return replace(self, X=self.X[known], outcomes=outcomes, notes=(*self.notes, note))
+
+
+def build_cohort(table: Table, roles: Roles) -> Cohort:
+    for name in (*roles.ignore, *roles.keep):
+        table.column(name)
+    analysed = outcome_rows(table, roles)
+    frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
+
+    candidates = frame.drop(columns=[name for name in (roles.outcome, patient) if name])
+    left_out = _left_out(candidates, table, roles, outcomes)
+    X = candidates.drop(columns=list(left_out))
+    if X.columns.empty:
+        raise InputError(
+            "No column is usable as a predictor; add measurements, or put back a column that was left out."
+        )
+    for name in X.select_dtypes("datetime"):
+        X[name] = X[name].dt.year + (X[name].dt.day_of_year - 1) / 365.25
+
+    if not patient:
+        outcomes, copies = with_copies_joined(X, outcomes)
+        notes += copies
+    return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes))
+
+
+def _left_out(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: YesNo) -> dict[str, str]:
+    reasons = {
+        name: "is not wanted" if name in roles.ignore else reason_to_leave_out(column, table.kinds[name], outcomes)
+        for name, column in candidates.items()
+        if name not in roles.keep
+    }
+    return {name: reason for name, reason in reasons.items() if reason}

@@ -1,0 +1,98 @@
+"""What the user says about the columns, and the outcome that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from medsel_core.data.dictionary.kinds import PATIENT_NAME
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.outcomes.yes_no import Labels
+from medsel_core.wording import as_text, exact, listing, plural
+
+EVERY_OTHER = "*"
+YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """With a `threshold`, `positive` is "above" or "below"; a value on the threshold is positive."""
+
+    outcome: str
+    positive: str
+    negative: str | None = None
+    threshold: float | None = None
+    patient: str | None = None
+    ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+
+    def arguments(self) -> list[str]:
+        """As the command line takes them."""
+        values = {name: value if isinstance(value, tuple) else (value,) for name, value in vars(self).items()}
+        return [f"--{name}={as_text(each)}" for name, given in values.items() for each in given if each is not None]
+
+
+def levels_of(column: pd.Series) -> dict[str, int]:
+    """Rows at each level, by the level's text."""
+    return {as_text(level): int(n) for level, n in column.value_counts().sort_index().items() if n}
+
+
+def proposed_patient(table: Table) -> str | None:
+    """A column named like a patient's number or name, in which some value repeats; of several, the coarsest."""
+    named = (name for name, kind in table.kinds.items() if kind == "identifier" and PATIENT_NAME.fullmatch(name))
+    repeating = [name for name in named if table.frame[name].dropna().duplicated().any()]
+    return min(repeating, key=lambda name: table.frame[name].nunique(), default=None)
+
+
+def split_outcome(table: Table, roles: Roles) -> tuple[pd.Series, pd.Series, Labels]:
+    """Which rows are ill and which are well. A row may be neither."""
+    column = table.column(roles.outcome)
+    if roles.threshold is not None:
+        return _split_at_threshold(column, roles.outcome, roles.threshold, roles.positive)
+
+    levels = list(levels_of(column))
+    if len(levels) < 2:
+        raise InputError(
+            f"The outcome {roles.outcome} has only one class; choose a column that holds both ill and well."
+        )
+    positive = matching_level(roles.positive, levels, roles.outcome)
+    others = [level for level in levels if level != positive]
+    if roles.negative is None and len(others) > 1:
+        raise InputError(
+            f"The outcome {roles.outcome} has {len(levels)} levels; name the negative level too "
+            f"({EVERY_OTHER} pools all the others), or make the outcome from a threshold."
+        )
+    if roles.negative not in (None, EVERY_OTHER):
+        others = [matching_level(str(roles.negative), levels, roles.outcome)]
+        if others == [positive]:
+            raise InputError(f"{positive} cannot be both the positive and the negative level; choose another for one.")
+    text = column.map(as_text, na_action="ignore")
+    return text.isin([positive]), text.isin(others), _labels(roles.outcome, positive, others)
+
+
+def _split_at_threshold(column: pd.Series, name: str, at: float, side: str) -> tuple[pd.Series, pd.Series, Labels]:
+    if not pd.api.types.is_float_dtype(column) or side not in ("above", "below"):
+        raise InputError("An outcome made from a threshold needs a number column, and above or below as positive.")
+    is_above = side == "above"
+    ill, well = (f"{name} {sign} {exact(at)}" for sign in ("≥<" if is_above else "≤>"))
+    rows = (column >= at, column < at) if is_above else (column <= at, column > at)
+    return *rows, Labels(ill, well, (well, ill))
+
+
+def matching_level(wanted: str, levels: Sequence[str], column: str) -> str:
+    """The level that the user means, whatever its case."""
+    spellings = {level.casefold(): level for level in levels} | {level: level for level in levels}
+    if found := spellings.get(wanted, spellings.get(wanted.strip().casefold())):
+        return found
+    # A long list may be of patients' own values.
+    offered = listing(levels, last="or") if 0 < len(levels) <= 12 else f"from its {plural(len(levels), 'level')}"
+    raise InputError(f"{column} has no level {wanted}; choose {offered}.")
+
+
+def _labels(outcome: str, positive: str, others: list[str]) -> Labels:
+    if len(others) > 1:
+        return Labels(f"{outcome} = {positive}", f"{outcome} ≠ {positive}", (f"not {positive}", positive))
+    if (positive.casefold(), others[0].casefold()) in YES_NO:
+        return Labels(outcome, f"no {outcome}", (others[0], positive))
+    return Labels(f"{outcome} = {positive}", f"{outcome} = {others[0]}", (others[0], positive))

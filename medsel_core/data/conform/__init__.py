@@ -1,0 +1,1 @@
+"""Cells and a dictionary in, a table and its findings out."""

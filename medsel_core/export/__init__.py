@@ -1,1 +1,0 @@
-"""What leaves medsel as a file."""

@@ -1,1 +1,0 @@
-"""A report for each kind of analysis, ordered by the topics of STARD and TRIPOD+AI."""

@@ -1,0 +1,1 @@
+"""What is to be predicted. Each type of outcome has a module."""

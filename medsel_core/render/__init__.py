@@ -1,0 +1,1 @@
+"""Blocks in; terminal text or a document out."""

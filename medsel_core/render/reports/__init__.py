@@ -1,0 +1,1 @@
+"""A report for each kind of analysis."""

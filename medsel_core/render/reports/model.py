@@ -1,0 +1,65 @@
+"""The report of one classifier."""
+
+from collections.abc import Sequence
+
+from medsel_core.render.html import Block, Bullets, Code, Grid, Lead, Picture, document, pictures
+from medsel_core.render.reports import parts
+from medsel_core.scoring.external import ExternalValidation
+from medsel_core.scoring.frozen import freeze
+from medsel_core.views.model import statements
+from medsel_core.views.model.figures import own_figures, result_calibration_figure, roc_figure, stability_figure
+from medsel_core.views.model.statements import vote_lines
+from medsel_core.wording import listing, plural, two_places
+from medsel_core.workflows.history import tried_sentence
+from medsel_core.workflows.result import Result
+
+
+def model_report(result: Result, tried: int = 1, external: Sequence[ExternalValidation] = ()) -> bytes:
+    freeze(result)  # refuses what is not validated, or would print identifiers
+    assert result.validated
+    cohort, method, labels = result.cohort, result.method, result.cohort.labels
+    trust, label = statements.trust(result.validated, labels), statements.validated_label(result)
+    features = result.model.selected_features_
+    methods = (
+        f"We analysed {plural(cohort.outcomes.patients, 'patient')} with "
+        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {labels.ill}. {method.how}"
+    )
+    results = (
+        "The final model needed "
+        f"{plural(len(features), 'measurement')}{': ' * bool(features)}{listing(features, most=30)}. {trust} In the "
+        f"patients that it was made from, the apparent AUC was {result.apparent.auc.text(two_places)}."
+    )
+    options = [*cohort.roles.arguments(), *parts.changed_settings(method.estimator, result.settings)]
+    sections: dict[str, list[Block]] = {
+        "": [Lead(statements.headline(result)), trust],
+        "Participants": parts.participants(cohort),
+        "Data ledger": parts.ledger(cohort.table, cohort.all_notes),
+        "Methods": [methods, parts.VALIDATION_METHOD],
+        "Results": [
+            results,
+            *vote_lines(result),
+            Grid("Performance", statements.performance_table(statements.performances(result))),
+            Grid(f"Answers against the truth: {label.lower()}", statements.answers_table(result.validated, labels)),
+            statements.basis(cohort.outcomes),
+            Picture("ROC curve", roc_figure(result)),
+            Picture("Calibration", result_calibration_figure(result)),
+            Picture("Choices across folds", stability_figure(result)),
+            *pictures(own_figures(result)),
+        ],
+        "External validation": [block for each in external for block in _external(each, result)] or ["None was done."],
+        "The full model": [Code(result.predictor.lines(labels))],
+        "Limits": [Bullets([*result.cautions, *cohort.few_cases, tried_sentence(tried), *parts.GENERAL_LIMITS])],
+        "Reproducing it": [
+            parts.settings_grid(method.estimator, result.settings),
+            *parts.reproduction(cohort.table, ["run", method.name], options, result.seed),
+        ],
+    }
+    return document(f"{method.title}: {labels.ill}", sections)
+
+
+def _external(external: ExternalValidation, result: Result) -> list[Block]:
+    return [
+        f"{statements.external_sentence(external, result.cohort.labels)} {statements.external_calibration(external)}",
+        Bullets(external.notes),
+        Grid(f"Performance on {external.table}", statements.performance_table({"External": external.performance})),
+    ]

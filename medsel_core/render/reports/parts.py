@@ -1,0 +1,112 @@
+"""Sections that several reports share."""
+
+import platform
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from medsel_core import __version__
+from medsel_core.data.cohort.baseline import baseline_table
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.data.overrides import ReadOptions
+from medsel_core.data.table import Table
+from medsel_core.render.html import Block, Bullets, Code, Grid
+from medsel_core.settings import declared, typed
+from medsel_core.validation.crossvalidation import FOLDS, REPEATS
+from medsel_core.wording import plural
+
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
+UNSAVED_TABLE = "table.csv"
+VALIDATION_METHOD = (
+    f"Performance was estimated by stratified {FOLDS}-fold cross-validation, repeated {REPEATS} times, with all rows "
+    "of a patient in one fold and each patient weighing the same. Every step learned from data was repeated in every "
+    "fold. The AUC is the mean over folds; its 95% interval is the wider of the corrected resampled t interval "
+    "(Nadeau and Bengio, 2003) and a score interval with the same correction. Counts were averaged over repeats, and "
+    "proportions carry Wilson intervals."
+)
+GENERAL_LIMITS = (
+    "Cross-validation speaks only for patients like these; other clinics, devices or times need external validation.",
+    "Predictive values and risks hold only where the outcome is as common as in this study.",
+    "A measurement that predicts the outcome need not cause it.",
+)
+
+
+def ledger(table: Table, notes: Sequence[str]) -> list[Block]:
+    source = (
+        f"{table.name} holds {plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"
+    )
+    return [source, Bullets(notes) if notes else "No value was changed and nothing was left out."]
+
+
+def participants(cohort: Cohort) -> list[Block]:
+    outcomes, everyone = cohort.outcomes, len(cohort.table.frame)
+    flow = {
+        "Rows in the table": everyone,
+        "Rows not analysed (reasons are in the ledger)": everyone - len(cohort.X),
+        "Rows analysed": len(cohort.X),
+        "Patients analysed": outcomes.patients,
+        f"Patients with {cohort.labels.ill}": outcomes.cases,
+        f"Patients with {cohort.labels.well}": outcomes.controls,
+    }
+    blocks: list[Block] = [
+        Grid("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())}))
+    ]
+    if both := outcomes.cases + outcomes.controls - outcomes.patients:
+        blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
+    # A column that the user put back may still name patients.
+    if harmless := [name for name in cohort.X if cohort.table.kinds[name] in ("number", "category")]:
+        baseline = baseline_table(replace(cohort, X=cohort.X[harmless]))
+        blocks.append(Grid("Baseline: median (quartiles), or patients (share)", baseline))
+    return blocks
+
+
+def changed_settings(owner: type, settings: Mapping[str, Any]) -> list[str]:
+    """The `--set` options that turn the recommended settings into these."""
+    defaults = {name: typed(setting.default) for name, setting in declared(owner).items()}
+    return [f"--set={name}={typed(value)}" for name, value in settings.items() if typed(value) != defaults[name]]
+
+
+def settings_grid(owner: type, settings: Mapping[str, Any]) -> Grid:
+    rows = [(f"{s.label} ({name})", s.show(settings[name])) for name, s in declared(owner).items() if name in settings]
+    return Grid("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]))
+
+
+def _lost_in_csv(table: Table) -> ReadOptions:
+    """The user's choices that the saved table does not show. Codes for missing and units are already applied."""
+
+    def renamed(chosen: Mapping[str, Any]) -> dict[str, Any]:
+        return {how.name: chosen[how.plain_name] for how in table.cleaning.columns if how.plain_name in chosen}
+
+    options = table.options
+    return ReadOptions(kinds=renamed(options.kinds), real=renamed(options.real), orders=renamed(options.orders))
+
+
+def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
+    """`verb` is the command before the file name, and `options` what follows it."""
+    has_file = table.source is not None
+    name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
+    file = [f"./{name}" if name.startswith("-") else name, *reading.arguments()]
+    command = shlex.join(["medsel", *verb, *file, *options, f"--seed={seed}"])
+    where = (
+        "In the folder of the file, run:"
+        if has_file
+        else f"On the Data page, under First rows, save the table as {UNSAVED_TABLE}; then run:"
+    )
+    versions = ", ".join(
+        [
+            f"medsel {__version__}",
+            *(f"{name} {version(name)}" for name in _LIBRARIES),
+            f"Python {platform.python_version()}",
+        ]
+    )
+    return [
+        where,
+        Code([command]),
+        Bullets([f"Seed: {seed}", f"Data fingerprint: {table.fingerprint}", f"Versions: {versions}"]),
+        "This report follows the topics of STARD and TRIPOD+AI, and does not claim to comply with either: recruitment, "
+        "the reference standard, blinding and ethics are for the authors to add.",
+    ]

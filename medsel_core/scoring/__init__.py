@@ -1,0 +1,1 @@
+"""A frozen model and new patients in, answers out."""

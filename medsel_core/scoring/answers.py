@@ -1,0 +1,81 @@
+"""Score new patients with a frozen model. Every row gets a result or a named reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.arrays import Bools
+from medsel_core.data.features import encode
+from medsel_core.data.table import Suspect, Table
+from medsel_core.errors import InputError
+from medsel_core.scoring.external import ExternalValidation, validate_externally
+from medsel_core.scoring.frozen import FrozenModel
+from medsel_core.scoring.matching import spare_columns, unknown_levels, unknown_sentence
+from medsel_core.scoring.row_notes import Troubles
+from medsel_core.stats.diagnostic import UNDECIDED
+from medsel_core.validation.performance import Assessment
+from medsel_core.wording import listing, plural
+
+_NO_PATIENT = "left out, as the row is blank or holds no patient"
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: pd.DataFrame  # `row`, identifiers, `decision`, `risk` and `note`, in the file's order
+    external: ExternalValidation | None
+    cautions: tuple[str, ...]  # beyond the table's own
+    notes: tuple[str, ...]  # the table's ledger, and then the cautions
+
+
+def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
+    """`table` comes from `Matching.applied`. Rows that repeat the `training` predictors do not count as external."""
+    names = model.predictor.names
+    if absent := [name for name in names if name not in table.kinds]:
+        spare = spare_columns(model, table)
+        offered = f", or say which of {listing(spare, last='or')} holds it (--column)" if spare else ""
+        raise InputError(f"The model needs {listing(absent)}; add each to the file{offered}.")
+    assessment, rows, in_doubt = score_rows(model, table.frame, table.suspects_in(names))
+    identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
+    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table)
+
+    withheld = int(in_doubt.sum())
+    cautions = [
+        *[f"No decision in {plural(withheld, 'row')}, for an unknown level or a suspect value."] * bool(withheld),
+        *(unknown_sentence(*each) for each in unknown_levels(model, table).items() if each[0] in names),
+    ]
+    try:
+        if external := validate_externally(model, table, assessment, in_doubt, training):
+            cautions += external.notes
+    except InputError as error:
+        external = None
+        cautions.append(f"The rows are scored, but cannot validate the model. {error}")
+    return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
+
+
+def _beside_the_file(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """A line for the rows that were left out too, so that a pasted result meets the right patient."""
+    numbers = table.row_numbers
+    every = pd.RangeIndex((table.layout.header_row or 0) + 1, numbers[-1] + 1, name="row")
+    if len(every) > len(numbers):
+        rows = rows.set_axis(numbers).reindex(every)
+        rows["note"] = rows["note"].cat.add_categories(_NO_PATIENT).fillna(_NO_PATIENT)
+    return rows.set_axis(every).reset_index()
+
+
+def score_rows(
+    model: FrozenModel, frame: pd.DataFrame, suspects: Sequence[tuple[str, Suspect]]
+) -> tuple[Assessment, pd.DataFrame, Bools]:
+    """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
+    predictor = model.predictor
+    values = encode(frame, predictor.features)
+    assessment, troubles = predictor.assess(values), Troubles.of(predictor, frame, values, suspects)
+    assessment.verdict[troubles.in_doubt] = UNDECIDED
+    names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
+    columns = {
+        "decision": pd.array(names, dtype="str").take(assessment.verdict),
+        "risk": np.where(predictor.lacks_too_much(values) | troubles.in_doubt, np.nan, assessment.risk),
+        "note": troubles.notes(assessment.verdict),
+    }
+    return assessment, pd.DataFrame(columns), troubles.in_doubt

@@ -1,0 +1,154 @@
+"""A model on its own, away from the patients that it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from medsel_core.data.cells.words import tidy
+from medsel_core.data.cohort.copies import rows_digest
+from medsel_core.data.cohort.roles import YES_NO, Roles, levels_of
+from medsel_core.data.dictionary.cleaning import Cleaning, ColumnCleaning
+from medsel_core.data.dictionary.kinds import MOST_LEVELS, PATIENT_NAME
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.methods.classifier import Classifier
+from medsel_core.methods.predictor import Predictor
+from medsel_core.outcomes.yes_no import Labels
+from medsel_core.scoring.training_overlap import Doubted, doubted_values, own_hashes
+from medsel_core.settings import declared
+from medsel_core.validation.performance import Figures
+from medsel_core.wording import as_text
+from medsel_core.workflows.catalogue import METHODS, Method
+from medsel_core.workflows.result import Result
+
+Class = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Who the model came from, in totals."""
+
+    table: str
+    credit: str
+    patients: int
+    cases: int
+    roles: Roles
+    cleaning: Cleaning
+    validated: Figures
+    was_set_by_hand: bool
+    cautions: tuple[str, ...]
+    rows_digest: str  # recognises the same rows when they are offered as new ones
+    analysed_digest: str = "0"  # the same, without the rows that were not analysed
+    doubted: Doubted = ()  # suspect values, which both digests take as gaps
+
+
+@dataclass(frozen=True)
+class FrozenModel:
+    method: Method
+    settings: Mapping[str, Any]
+    predictor: Predictor
+    labels: Labels
+    classes: tuple[Class, Class]  # in the order of `predict_proba`
+    positive: Class
+    columns: tuple[str, ...]  # all that it was fitted to, in the order that an array must have
+    has_names: bool  # False if it was fitted to an array
+    derivation: Derivation | None = None  # None for a model that was fitted in Python
+
+    @cached_property
+    def cleaning(self) -> Cleaning:
+        """How to read new patients. Two codes are read as levels, so that another clinic's are noticed."""
+        earlier = self.derivation.cleaning.by_name() if self.derivation else {}
+        for feature in self.predictor.features:
+            how = earlier.setdefault(feature.name, ColumnCleaning(feature.name, tidy(feature.name), "number"))
+            if feature.answers and not how.levels:
+                earlier[feature.name] = how.as_levels(feature.answers)
+        if patient := self.derivation and self.derivation.roles.patient:
+            earlier[patient] = ColumnCleaning(patient, patient, "identifier")
+        return Cleaning(tuple(earlier.values()))
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What anyone who uses it must know."""
+        if self.derivation is None:
+            return ("This model was saved from Python, and carries no validation.",)
+        chance = "This model is not shown to be better than chance, so do not rely on it."
+        return (*[chance] * (not self.derivation.validated.beats_chance), *self.derivation.cautions)
+
+    def estimator(self) -> Classifier:
+        model = self.method.estimator(**self.settings, positive=self.positive)
+        model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
+        model.n_features_in_ = len(self.columns)
+        if self.has_names:
+            model.feature_names_in_ = np.array(self.columns, dtype=object)
+        return model
+
+
+def freeze(result: Result) -> FrozenModel:
+    cohort, names = result.cohort, result.model.selected_features_
+    table, roles = cohort.table, cohort.roles
+    if result.validated is None:
+        raise InputError("Only a validated model can be saved; let the validation finish.")
+    if named := [name for name in names if table.kinds[name] not in ("number", "category")]:
+        raise InputError(f"The model uses {named[0]}, which may identify patients; leave it out, or change its kind.")
+    doubted = doubted_values(table, names)
+    first, second = own_hashes(table.frame, result.predictor.features, doubted)
+    derivation = Derivation(
+        table.name,
+        table.credit,
+        cohort.outcomes.patients,
+        cohort.outcomes.cases,
+        roles,
+        Cleaning((*table.cleaning.only(names).columns, *_outcome_cleaning(table, roles))),
+        result.validated.figures,
+        bool(result.set_by_hand),
+        result.cautions,
+        rows_digest(first),
+        rows_digest(second[cohort.X.index]),
+        doubted,
+    )
+    well, ill = _as_the_file_has_them(cohort.labels.levels)
+    return FrozenModel(
+        result.method,
+        result.settings,
+        result.predictor,
+        cohort.labels,
+        (well, ill),
+        ill,
+        tuple(cohort.X),
+        True,
+        derivation,
+    )
+
+
+def _outcome_cleaning(table: Table, roles: Roles) -> tuple[ColumnCleaning, ...]:
+    """Codes such as 0 and 1 are kept as levels, so that a new file's other codes are noticed."""
+    kept, levels = table.cleaning.only([roles.outcome]).columns, tuple(levels_of(table.frame[roles.outcome]))
+    if roles.threshold is not None or table.kinds[roles.outcome] != "number" or len(levels) > MOST_LEVELS:
+        return kept
+    return tuple(how.as_levels(levels) for how in kept)
+
+
+def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:
+    return [*map(int, levels)] if all(level.removeprefix("-").isdecimal() for level in levels) else [*levels]
+
+
+def freeze_estimator(model: Classifier) -> FrozenModel:
+    method = next((each for each in METHODS.values() if type(model) is each.estimator), None)
+    if method is None or not hasattr(model, "predictor_"):
+        raise InputError("Only a fitted medsel classifier can be saved.")
+    first, second = model.classes_.tolist()
+    if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
+        raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
+    well, ill = (second, first) if model.positive is not None and model.positive == first else (first, second)
+    settings = {name: setting.parse(getattr(model, name)) for name, setting in declared(type(model)).items()}
+    labels = Labels(as_text(ill), as_text(well), (as_text(well), as_text(ill)))
+    for feature in model.predictor_.features:
+        if len(feature.levels or ()) > (2 if PATIENT_NAME.fullmatch(feature.name) else MOST_LEVELS):
+            raise InputError(f"The model uses {feature.name}, which may identify patients; fit it without that column.")
+    has_names = hasattr(model, "feature_names_in_")
+    return FrozenModel(
+        method, settings, model.predictor_, labels, (first, second), ill, tuple(model.columns_), has_names
+    )

@@ -1,0 +1,98 @@
+"""The model file: readable JSON that holds no patient's row, and in which nothing is ever run."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, TypeAdapter
+
+from medsel_core.errors import InputError
+from medsel_core.methods.classifier import Classifier
+from medsel_core.outcomes.yes_no import Labels
+from medsel_core.scoring.frozen import Class, Derivation, FrozenModel, freeze_estimator
+from medsel_core.settings import resolve
+from medsel_core.storage.files import write_new
+from medsel_core.storage.formats import Format
+from medsel_core.storage.migrations import MODEL_1_TO_2
+from medsel_core.workflows.catalogue import find_method
+
+FORMAT = Format("model", [MODEL_1_TO_2])
+_LARGEST = 20_000_000  # bytes
+
+
+class _Stored(BaseModel):
+    method: str
+    printed: list[str]  # for the reader; `predictor` is what scores
+    labels: Labels
+    classes: tuple[Class, Class]
+    positive: Class
+    settings: dict[str, Any]
+    predictor: dict[str, Any]
+    derivation: Derivation | None
+    columns: tuple[str, ...]
+    has_names: bool
+
+
+def model_bytes(model: FrozenModel) -> bytes:
+    stored = _Stored(
+        method=model.method.name,
+        printed=model.predictor.lines(model.labels),
+        predictor=TypeAdapter(type(model.predictor)).dump_python(model.predictor, mode="json"),
+        **{
+            name: getattr(model, name)
+            for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names")
+        },
+    )
+    body = stored.model_dump(mode="json")
+    return json.dumps(
+        FORMAT.header | {"checksum": _checksum(body), "model": body}, indent=1, ensure_ascii=False
+    ).encode()
+
+
+def read_model(name: str, content: bytes) -> FrozenModel:
+    with FORMAT.refusing(name):
+        if len(content) > _LARGEST:
+            raise FORMAT.foreign(name)
+        document = FORMAT.opened(name, content)
+        if document["checksum"] != _checksum(document["model"]):
+            raise InputError(f"{name} is damaged, or was edited after it was saved; use the original file.")
+        stored = _Stored.model_validate(FORMAT.migrated(document)["model"])
+        method = find_method(stored.method)
+        predictor = TypeAdapter(method.estimator.predictor_type).validate_python(stored.predictor)
+        predictor.assess(np.zeros((1, len(predictor.features))))  # parts that do not fit together fail here, not later
+        settings = resolve(method.estimator, stored.settings)
+        return FrozenModel(
+            method,
+            settings,
+            predictor,
+            stored.labels,
+            stored.classes,
+            stored.positive,
+            stored.columns,
+            stored.has_names,
+            stored.derivation,
+        )
+
+
+def open_model(path: Path) -> FrozenModel:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}; check its name and folder.")
+    with FORMAT.refusing(path.name), path.open("rb") as file:
+        return read_model(path.name, file.read(_LARGEST + 1))
+
+
+def load_model(path: str | Path) -> Classifier:
+    """A fitted classifier that predicts exactly as the one that was saved."""
+    return open_model(Path(path)).estimator()
+
+
+def save_model(model: Classifier, path: str | Path) -> None:
+    """Save a classifier that was fitted in Python."""
+    write_new(Path(path), model_bytes(freeze_estimator(model)))
+
+
+def _checksum(body: Any) -> str:
+    """Of the content, so that line endings and indentation may change on the way."""
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()

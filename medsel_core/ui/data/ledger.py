@@ -1,0 +1,88 @@
+"""What reading did to the study's table, what is still in doubt, and the ways to overrule it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import streamlit as st
+
+from medsel_core.data.reading import ReadOptions, judged
+from medsel_core.data.table import Suspect, Table
+from medsel_core.errors import InputError
+from medsel_core.ui.data.read_options import ask_about, ask_column, ask_layout, without_flags
+from medsel_core.ui.data.rereading import read_again
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.display import emphasis, say_if_cut_short, show_cautions
+from medsel_core.ui.widgets.text import plain
+from medsel_core.wording import plural
+
+if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
+_MOST_RAISED, _MOST_LISTED = 5, 500
+_REFUSED = "options that were refused"
+
+
+def show_reading(table: Table, top: "DeltaGenerator") -> None:
+    """Doubts go in `top`, where they cannot be missed."""
+    scope = study().identity
+    refused = st.session_state.get(_REFUSED)
+    asked, error = refused[1:] if refused and refused[0] == scope else (table.options, None)
+
+    with top:
+        settled = ask_suspects(table, table.suspects, scope)
+        show_cautions(map(without_flags, table.cautions[:_MOST_RAISED]))
+    with st.container():  # always there, so that the expander below stays as the user left it
+        _show_ledger(table)
+    with st.expander("Change how it is read"):
+        answer = ask_layout(asked, table.layout, scope)
+        overruled = ask_column(table, scope)
+    if error:
+        answer = ask_about(error, answer, scope)
+        st.button("Keep the table as it is", on_click=st.session_state.pop, args=(_REFUSED, None))
+
+    for options, before in ((settled, table.options), (overruled, table.options), (answer, asked)):
+        if options != before:
+            try:
+                read_again(table, options)
+            except InputError as refusal:
+                st.session_state[_REFUSED] = scope, options, refusal.with_traceback(None)
+            st.rerun()
+
+
+def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadOptions:
+    options = table.options
+
+    def offer(
+        label: str, verdict: Literal["missing", "real"], these: Sequence[Suspect], place: object, **more: Any
+    ) -> None:
+        nonlocal options
+        if st.button(label, key=f"{scope}/{verdict}/{place}", **more):
+            options = judged(options, these, verdict)
+
+    for place, suspect in enumerate(suspects[:_MOST_RAISED]):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.warning(plain(without_flags(suspect.note)), icon=":material/warning:")
+            if not suspect.is_whole_column:
+                offer("Declare missing", "missing", [suspect], place, type=emphasis())
+            if not suspect.unread:
+                offer("Keep as real", "real", [suspect], place)
+    if len(codes := [suspect for suspect in suspects if not suspect.is_whole_column]) > 1:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            if len(suspects) > _MOST_RAISED:
+                st.markdown(f"**{len(suspects) - _MOST_RAISED:,} more** like these are in the ledger below.")
+            offer(f"Declare all {len(codes):,} missing", "missing", codes, "all")
+    return options
+
+
+def _show_ledger(table: Table) -> None:
+    shown = {*(suspect.note for suspect in table.suspects[:_MOST_RAISED]), *table.cautions[:_MOST_RAISED]}
+    if not (notes := [note for note in table.notes if note not in shown]):
+        return
+    with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):
+        show_notes(notes)
+
+
+def show_notes(notes: Sequence[str]) -> None:
+    with st.container(height=220 if len(notes) > 7 else "content", border=False):
+        st.markdown("\n".join(f"- {plain(without_flags(note))}" for note in notes[:_MOST_LISTED]))
+    say_if_cut_short(_MOST_LISTED, len(notes), "note")

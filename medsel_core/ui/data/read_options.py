@@ -1,0 +1,104 @@
+"""Widgets that say how to read a file. Each returns the options as the user has just left them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, get_args
+
+import streamlit as st
+
+from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator
+from medsel_core.data.reading import Ambiguous
+from medsel_core.data.table import Layout, Table
+from medsel_core.errors import InputError
+from medsel_core.settings import split_list, typed
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "koi8-r", "gb18030", "shift_jis")
+
+
+def without_flags(message: object) -> str:
+    """A message without its hints for the command line."""
+    return re.sub(r" \(--[^)]*\)", "", str(message))
+
+
+def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOptions:
+    """Say why a file was not read and, if it can be read in two ways, offer both."""
+    if not isinstance(error, Ambiguous):
+        st.error(plain(without_flags(error)))
+        return options
+    st.warning(plain(without_flags(error)), icon=":material/help:")
+    with st.container(horizontal=True):
+        for label, value in error.choices.items():
+            if st.button(plain(label), key=f"{scope}/{label}"):
+                options = replace(options, **{error.option: value})
+    return options
+
+
+def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadOptions:
+    """`layout` is None while the file has not been read; every option is then offered."""
+    cells = st.grid(min_column_width=170)
+    answers: dict[str, Any] = {}
+
+    def ask(widget: Callable[..., Any], name: str, label: str, **more: Any) -> None:
+        chosen, proposed = getattr(options, name), getattr(layout, name, None)
+        if "options" in more:
+            offered = more["options"] = list(dict.fromkeys([*more["options"], *filter(None, [chosen])]))
+            more["index"] = offered.index(chosen) if chosen else None
+        else:
+            more["value"] = chosen
+        hint = "As proposed" if proposed is None else f"Proposed: {proposed}"
+        answer = widget(label, key=_key(scope, name, options), placeholder=hint, **more)
+        answers[name] = None if answer == "" else answer
+
+    if layout is None:
+        ask(cells.text_input, "sheet", "Sheet")
+    elif layout.sheets:
+        ask(cells.selectbox, "sheet", "Sheet", options=layout.sheets)
+    if layout is None or layout.header_row is not None:
+        ask(cells.number_input, "header_row", "Header row", min_value=0, help="0 if the file has no column names.")
+        ask(cells.number_input, "last_row", "Last patient's row", min_value=1)
+    if layout is None or layout.separator:
+        ask(cells.selectbox, "separator", "Separator", options=get_args(Separator))
+        ask(cells.selectbox, "encoding", "Encoding", options=_ENCODINGS, accept_new_options=True)
+    ask(cells.selectbox, "decimal", "Decimal mark", options=get_args(Decimal))
+    ask(cells.selectbox, "dates", "Dates", options=get_args(DateOrder))
+
+    changed = {name for name, answer in answers.items() if answer != getattr(options, name)}
+    if "sheet" in changed:
+        return ReadOptions(sheet=answers["sheet"])
+    renames_columns = changed & {"header_row", "separator", "encoding"}
+    return replace(options.without_columns() if renames_columns else options, **answers)
+
+
+def ask_column(table: Table, scope: str) -> ReadOptions:
+    options = table.options
+    columns = {name: how for how in table.cleaning.columns for name in (how.source, how.plain_name)}
+    name = remembered(st.selectbox, "data.column", None, "Column to change", options=list(columns), index=None)
+    if name is None:
+        return options
+    how, kind = columns[name], options.kinds.get(name)
+
+    def ask_codes(label: str, given: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+        return tuple(split_list(cells.text_input(label, typed(given.get(name, ())), placeholder="Such as 999, -9")))
+
+    with st.form(_key(scope, name, options), border=False):
+        cells = st.grid(min_column_width=170)
+        changes = {
+            "kinds": cells.selectbox("Kind", KINDS, KINDS.index(kind) if kind else None, placeholder=how.kind),
+            "missing": ask_codes("Codes for missing", options.missing),
+            "real": ask_codes("Suspect values that are real", options.real),
+            "units": cells.text_input(
+                "Unit", options.units.get(name, ""), placeholder=how.unit, help="A label: no value is converted."
+            ),
+        }
+        if how.levels:
+            order = how.levels if name in options.orders else ()
+            changes["orders"] = tuple(st.multiselect("Every level, lowest first", how.levels, order))
+        return options.with_column(name, **changes) if st.form_submit_button("Apply") else options
+
+
+def _key(scope: str, name: str, options: ReadOptions) -> str:
+    """New options make new widgets, so that none shows a value that is no longer in force."""
+    return f"{scope}/{hash((name, repr(options)))}"

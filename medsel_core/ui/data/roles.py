@@ -1,0 +1,99 @@
+"""The form in which the user says what the columns mean."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from medsel_core.data.cohort.building import Cohort, build_cohort
+from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, proposed_patient
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.ui.state.study import Study
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.wording import plural
+
+_MOST_LEVELS = 12
+_SIDES = {"above": "At or above it", "below": "At or below it"}
+
+
+def choose_cohort(study: Study, table: Table) -> Cohort | None:
+    """None until the outcome is confirmed. The study follows the form, so no page sees a cohort that it disowns."""
+    known = study.cohort
+    try:
+        roles = _ask(table, study.suggested_roles or Roles("", ""))
+        if roles is None or known is None or known.key != (table.fingerprint, roles):
+            study.use(build_cohort(table, roles) if roles else None)
+    except InputError as error:
+        study.use(None)
+        st.error(plain(error))
+    return study.cohort
+
+
+def _ask(table: Table, given: Roles) -> Roles | None:
+    names = list(table.kinds)
+    first, second, third = st.columns(3, gap="medium")
+    with first:
+        options = {"options": names, "index": None, "placeholder": "Choose the diagnosis column"}
+        outcome = remembered(st.selectbox, "outcome", given.outcome or None, "Outcome", **options)
+    with third:
+        about = "If a patient has several rows, name the column that says whose they are."
+        proposed = proposed_patient(table)
+        patient = remembered(
+            st.selectbox,
+            "patient",
+            given.patient or (None if proposed in given.ignore else proposed),
+            "Patient column",
+            options=[None, *names],
+            format_func=lambda name: name or "None: each row is a patient",
+            placeholder="None: each row is a patient",
+            help=about,
+        )
+    with second:
+        roles = outcome and _ask_outcome(table, given if outcome == given.outcome else Roles(outcome, ""))
+    if not roles:
+        return None
+    others = [name for name in names if name not in (outcome, patient)]
+    return _ask_columns(replace(roles, patient=patient), given, others, declined=None if patient else proposed)
+
+
+def _ask_outcome(table: Table, given: Roles) -> Roles | None:
+    name, levels = given.outcome, levels_of(table.column(given.outcome))
+    if len(levels) < 2:
+        return Roles(name, "")
+    if table.kinds[name] == "number" and len(levels) > 2:
+        default = given.threshold is not None or len(levels) > _MOST_LEVELS
+        if len(levels) > _MOST_LEVELS or remembered(st.toggle, f"split.{name}", default, "Split at a threshold"):
+            at = remembered(st.number_input, f"threshold.{name}", given.threshold, "Threshold", value=None, format="%g")
+            side = given.positive if given.positive in _SIDES else "above"
+            side = remembered(
+                st.radio, f"side.{name}", side, "Who is ill?", options=list(_SIDES), format_func=_SIDES.get
+            )
+            return None if at is None else Roles(name, side, threshold=at)
+    if len(levels) > _MOST_LEVELS:
+        raise InputError(f"{name} has {len(levels):,} different values; choose a column that says ill or well.")
+
+    def ask(role: str, label: str, default: str | None, choices: list[str]) -> str | None:
+        def counted(level: str) -> str:
+            return plain(f"{level} ({plural(levels[level], 'row')})") if level in levels else "All the others"
+
+        return remembered(st.radio, f"{role}.{name}", default, label, options=choices, index=None, format_func=counted)
+
+    positive = ask("positive", "Which level means ill?", given.positive or None, list(levels))
+    if positive is None or len(levels) == 2:
+        return None if positive is None else Roles(name, positive)
+    rest = [level for level in levels if level != positive]
+    negative = ask(
+        "negative", "Compared with", given.negative if given.negative != positive else None, [*rest, EVERY_OTHER]
+    )
+    return None if negative is None else Roles(name, positive, negative)
+
+
+def _ask_columns(roles: Roles, given: Roles, others: list[str], declined: str | None) -> Roles:
+    with st.expander("Leave columns out, or put them back"):
+        about = "Leave out whatever is not known at the moment of the decision, such as length of stay."
+        ignore = remembered(st.multiselect, "ignore", list(given.ignore), "Leave out", options=others, help=about)
+        keep = remembered(st.multiselect, "keep", list(given.keep), "Put back", options=others)
+    if declined and declined not in (*ignore, *keep):
+        ignore = [*ignore, declined]
+    return replace(roles, ignore=tuple(ignore), keep=tuple(keep))

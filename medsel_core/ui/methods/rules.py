@@ -1,0 +1,71 @@
+"""The list of rules, and the user's own cuts."""
+
+import re
+
+import streamlit as st
+
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.methods.roughset import RoughSetClassifier
+from medsel_core.settings import find
+from medsel_core.ui.widgets.display import say_if_cut_short, show_figure
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.rules.evidence import Evidence, evidence, model_of, patients_of
+from medsel_core.views.rules.figures import confidence_figure
+from medsel_core.workflows.result import Result
+
+_RULES_AT_ONCE, _MOST_ROWS = 15, 1000
+
+
+def own_cuts(cohort: Cohort) -> tuple[str, ...]:
+    """The user's limits, as the setting takes them."""
+    numbers = [feature.name for feature in cohort.sample.features if feature.levels is None]
+    title, about = (
+        find(RoughSetClassifier, "own_cuts").label,
+        "Limits that you know to matter replace the learned cuts.",
+    )
+    cuts = []
+    for name in remembered(st.multiselect, "rules.cut", [], title, options=numbers, placeholder="None", help=about):
+        typed = remembered(st.text_input, f"rules.cut.{name}", "", plain(f"Cut {name} at"), placeholder="140; 160")
+        cuts += [f"{name}={limit}" for limit in re.split(r";|,?\s", typed) if limit]
+    return tuple(cuts)
+
+
+def show_rules(result: Result) -> None:
+    rules, labels = model_of(result).rules_, result.cohort.labels
+    if not rules:
+        st.caption("There is no rule to show. “Against beta” shows whether another beta gives any.")
+        return
+    numbers = range(1, len(rules) + 1)
+    if len(rules) > _RULES_AT_ONCE:
+        starts = {n: f"{n} to {min(n + _RULES_AT_ONCE - 1, len(rules))}" for n in numbers[::_RULES_AT_ONCE]}
+        options = {"options": list(starts), "format_func": starts.get, "width": 200}
+        first = remembered(st.selectbox, "rules.from", 1, f"Of {len(rules):,} rules, show", **options)
+        numbers = numbers[first - 1 :][:_RULES_AT_ONCE]
+    shown = evidence(result, numbers)
+    st.caption(plain(f"{' '.join(result.predictor.lines(labels)[len(rules) :])} Click a rule to see its patients."))
+    with st.container(key="rules", gap="xsmall"):
+        for each in shown:
+            _show_rule(result, each)
+    show_figure(confidence_figure(shown), "How often each rule is right")
+    st.caption(
+        "Brackets and bars are 95% intervals. A rule is found again when a fold arrives at the same measurements, "
+        "directions and conclusion, with its own cuts. Its held-out figure comes only from those folds: "
+        "for the rules as a whole, trust the validated figures above."
+    )
+
+
+def _show_rule(result: Result, each: Evidence) -> None:
+    rule, labels = each.rule, result.cohort.labels
+    colour = "orange" if rule.says_ill else "blue"
+    sentence = (
+        f"{each.number}\\. IF {' AND '.join(f'**{plain(condition)}**' for condition in rule.conditions)} "
+        f"THEN :{colour}[**{plain(rule.conclusion(labels))}**]\\: {plain(rule.counts(labels))} "
+        f":{colour}-badge[{rule.vote}]  \n:gray[{plain(each.text())}]"
+    )
+    box = st.expander(sentence, key=f"rule/{each.number}", on_change="rerun")
+    if box.open:
+        with box:
+            patients = patients_of(result, rule)
+            st.dataframe(patients.head(_MOST_ROWS), height=280, alt=f"Patients of rule {each.number}")
+            say_if_cut_short(_MOST_ROWS, len(patients), "row")

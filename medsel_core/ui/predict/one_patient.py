@@ -1,0 +1,80 @@
+"""A form for one patient, and the model's answer with its reasons."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from medsel_core.data.conform.beyond_training import doubted_beyond
+from medsel_core.data.features import Feature, encode
+from medsel_core.data.table import Suspect
+from medsel_core.methods.predictor import ScorePredictor
+from medsel_core.scoring.answers import score_rows
+from medsel_core.scoring.frozen import FrozenModel
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.display import show_answer, show_cautions, show_figure
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.model.statements import patient_sentence
+from medsel_core.views.predict.figures import pushes_figure, zone_figure
+from medsel_core.wording import exact
+
+_MOST_FIELDS = 60
+_PATIENT_CHOICES = "one patient."
+
+
+def show_one_patient(model: FrozenModel) -> None:
+    predictor = model.predictor
+    if len(predictor.features) > _MOST_FIELDS:
+        st.info(f"This model needs {len(predictor.features):,} measurements; score a file instead.")
+        return
+    fields = st.grid(min_column_width=220)
+    entered = {}
+    for feature in predictor.features:
+        with fields.container():
+            entered[feature.name] = [_ask(feature)]
+    if all(value == [None] for value in entered.values()):
+        st.info("Enter the patient's values. Leave a field empty where it is not known.")
+        return
+    st.button("Next patient", on_click=_forget_patient)
+    frame = pd.DataFrame(entered)
+    values = encode(frame, predictor.features)
+    doubted = [(f.name, x) for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)]
+    suspects = [(name, Suspect(name, (exact(x),), "")) for name, x in doubted]
+    assessment, rows, in_doubt = score_rows(model, frame, suspects)
+    answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
+    show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
+    show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
+
+    if in_doubt[0] or predictor.lacks_too_much(values)[0]:
+        return
+    reasons = predictor.explain(values[0], model.labels)
+    st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
+    if (
+        isinstance(predictor, ScorePredictor)
+        and predictor.has_scale
+        and np.isfinite(score := predictor.score(values)[0])
+    ):
+        show_figure(zone_figure(predictor, float(score), model.labels), "The patient's place")
+    if pushing := [reason for reason in reasons if reason.push is not None]:
+        show_figure(pushes_figure(pushing, model.labels), "What each part adds")
+
+
+def _ask(feature: Feature) -> float | str | None:
+    name, label = f"{_PATIENT_CHOICES}{feature.name}.{feature.answers is None}", plain(feature.name)
+    if feature.answers is not None:
+        return remembered(st.selectbox, name, None, label, options=feature.answers, index=None, placeholder="Not known")
+    seen = f"Seen: {feature.span}"
+    return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
+
+
+def _stays_in_doubt(feature: Feature, x: float) -> bool:
+    if not any(doubted_beyond(feature, np.array([x]))):
+        return False
+    claim = f"{feature.name} really is {exact(x)}"
+    return not remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim))
+
+
+def _forget_patient() -> None:
+    study().choices = {name: value for name, value in study().choices.items() if not name.startswith(_PATIENT_CHOICES)}

@@ -1,0 +1,1 @@
+"""The guard, the token, jobs and the warm-up."""

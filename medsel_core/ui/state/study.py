@@ -1,0 +1,83 @@
+"""Everything that belongs to one table, so that a new file can never show an old result."""
+
+import secrets
+import weakref
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from medsel_core.ui.server.jobs import Jobs
+
+if TYPE_CHECKING:
+    from medsel_core.data.cohort.building import Cohort
+    from medsel_core.data.cohort.roles import Roles
+    from medsel_core.data.table import Table
+    from medsel_core.scoring.frozen import FrozenModel
+    from medsel_core.ui.state.new_patients import NewPatients
+    from medsel_core.workflows.history import Trial
+    from medsel_core.workflows.result import Result
+
+_MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 60
+_BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
+_BYTES_FOR_A_ROW = 80  # in each result that is kept
+_RESULTS_IN_USE = 16
+
+
+def _remembered(table: "Table | None") -> int:
+    return 24 if table is None or len(table.frame) <= 20_000 else 2
+
+
+def table_bytes(table: "Table | None") -> int:
+    """An estimate of the memory that a table and its results can take."""
+    if table is None:
+        return 0
+    results = len(table.frame) * _BYTES_FOR_A_ROW * (_remembered(table) + _RESULTS_IN_USE)
+    return len(table.source or b"") + table.frame.size * _BYTES_FOR_A_CELL + results
+
+
+@dataclass(eq=False)
+class Study:
+    table: "Table | None" = None
+    suggested_roles: "Roles | None" = None
+    cohort: "Cohort | None" = None
+    choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
+    results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
+    history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
+    recordings: dict[str, bytes] = field(default_factory=dict)  # uploaded files, by name
+    model_file: "tuple[str, FrozenModel] | None" = None
+    new_patients: "NewPatients | None" = None
+    identity: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def __post_init__(self) -> None:
+        self.jobs = Jobs(_remembered(self.table))
+        self._downloads: dict[Hashable, Callable[[], bytes]] = {}
+
+    def hold(self, key: Hashable, make: Callable[[], bytes]) -> Callable[[], bytes]:
+        """A stand-in for `make` that does not keep this study alive."""
+        self._downloads.pop(key, None)
+        self._downloads[key] = make
+        for old in list(self._downloads)[:-_MOST_DOWNLOADS]:
+            self._downloads.pop(old, None)
+        weak = weakref.proxy(self)
+        return lambda: weak._downloads[key]()
+
+    def use(self, cohort: "Cohort | None") -> None:
+        if (cohort and cohort.key) != (self.cohort and self.cohort.key):
+            self.jobs.clear()
+            self.results.clear()
+            self.cohort = cohort
+
+    def record(self, trial: "Trial") -> None:
+        """A trial that is known gives way only to its own full validation."""
+        is_new = trial.key not in self.history and len(self.history) < _MOST_TRIALS
+        if is_new or (trial.key in self.history and trial.validated_auc is not None and not trial.from_sweep):
+            self.history[trial.key] = trial
+
+    def record_all(self, trials: "Iterable[Trial]") -> None:
+        for trial in trials:
+            self.record(trial)
+
+    @property
+    def footprint(self) -> int:
+        files = [*self.recordings.values(), *(self.new_patients.upload if self.new_patients else ())]
+        return table_bytes(self.table) + sum(map(len, files))

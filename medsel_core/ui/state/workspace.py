@@ -1,0 +1,94 @@
+"""Each browser's study, held in server memory only."""
+
+import gc
+import secrets
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from medsel_core.errors import InputError
+from medsel_core.ui.server.guard import visitor_of
+from medsel_core.ui.server.token import access_token
+from medsel_core.ui.state.study import Study, table_bytes
+
+if TYPE_CHECKING:
+    from medsel_core.data.cohort.roles import Roles
+    from medsel_core.data.table import Table
+
+IDLE_SECONDS = 2 * 60 * 60
+VISITOR_MB, SERVER_MB = 250, 4000  # on a shared server
+
+
+@dataclass(eq=False)
+class Workspace:
+    study: Study = field(default_factory=Study)
+    previous: Study | None = None  # kept until the new table has an outcome, in case it proves unusable
+    last_seen: float = field(default_factory=time.monotonic)
+
+    def open(self, table: "Table", roles: "Roles | None" = None) -> Study:
+        previous = self.study if self.study.cohort else self.previous
+        self.check_room(table_bytes(table) + (previous.footprint if previous else 0) - self.footprint)
+        self.study.jobs.clear()
+        self.study, self.previous = Study(table, roles), previous
+        return self.study
+
+    def go_back(self) -> None:
+        self.study.jobs.clear()
+        self.study, self.previous = self.previous or Study(), None
+
+    def clear(self) -> None:
+        self.previous = None
+        self.go_back()
+
+    @property
+    def footprint(self) -> int:
+        return self.study.footprint + (self.previous.footprint if self.previous else 0)
+
+    def check_room(self, more: int) -> None:
+        """On a shared server, no visitor may take the others' memory."""
+        if not access_token():
+            return
+        if self.footprint + more > VISITOR_MB * 2**20:
+            raise InputError(
+                f"This would take more than the {VISITOR_MB} MB that a visitor has on a shared server; "
+                "clear your data, use a smaller file, or run medsel on your own computer."
+            )
+        with _lock:
+            if sum(each.footprint for each in _workspaces.values()) + more > SERVER_MB * 2**20:
+                raise InputError("This server is full; try again when other visitors have cleared their data.")
+
+
+_workspaces: dict[str, Workspace] = {}
+_lock = threading.Lock()
+
+
+def workspace() -> Workspace:
+    """This browser's. Where cookies are blocked, it lasts until the tab is refreshed."""
+    visitor = visitor_of(st.context.cookies) or st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
+    with _lock:
+        found = _workspaces.setdefault(visitor, Workspace())
+        found.last_seen = time.monotonic()
+    return found
+
+
+def study() -> Study:
+    return workspace().study
+
+
+def forget_idle(now: float) -> None:
+    with _lock:
+        for visitor in [key for key, each in _workspaces.items() if now - each.last_seen > IDLE_SECONDS]:
+            _workspaces.pop(visitor).clear()
+
+
+def _keep_forgetting() -> None:
+    while True:
+        time.sleep(60)
+        forget_idle(time.monotonic())
+        gc.collect()  # a cleared study is full of cycles
+
+
+threading.Thread(target=_keep_forgetting, name="medsel-idle", daemon=True).start()

@@ -1,0 +1,74 @@
+"""Widgets made from the declaration of a setting."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.settings import PRESETS, Setting, declared, resolve
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.workflows.catalogue import Method
+
+
+def control(setting: Setting, name: str, default: Any, columns: Sequence[str] = ()) -> Any:
+    def draw(widget: Any, default: Any = default, /, **options: Any) -> Any:
+        return remembered(widget, name, default, plain(setting.label), help=plain(setting.help), **options)
+
+    if setting.columns and setting.is_list:
+        return tuple(draw(st.multiselect, list(default), options=columns, placeholder="None"))
+    if setting.columns:
+        return draw(st.selectbox, options=columns, index=None, placeholder="Pick the best for me")
+    if setting.low is not None:
+        for value, label in setting.choices.items():
+            if remembered(st.checkbox, f"{name}.{value}", default == value, plain(label)):
+                return value
+        kind = int if setting.is_whole else float
+        step = kind(setting.step or (1 if setting.is_whole else 0.01))
+        high = setting.high or 0 if setting.below is None else round(setting.below - step, 10)
+        limits = {"min_value": kind(setting.low), "max_value": kind(high), "step": step, "format": "%g"}
+        if default is None:
+            return draw(st.number_input, value=None, placeholder="Not set", **limits)
+        return draw(st.slider, kind(setting.low if isinstance(default, str) else default), **limits)
+    if setting.choices:
+        return draw(st.selectbox, options=list(setting.choices), format_func=setting.choices.get)
+    return draw(st.toggle)
+
+
+def settings_panel(
+    method: Method, cohort: Cohort, visible: Sequence[str], elsewhere: Sequence[str] = ()
+) -> tuple[dict[str, Any], int]:
+    """Settings and seed, from the sidebar. Those not `visible` fold away; the page itself draws those `elsewhere`."""
+    settings = declared(method.estimator)
+    with st.sidebar:
+        st.header("Settings")
+        preset = "recommended"
+        if any(setting.default != setting.published for setting in settings.values()):
+            options = {"options": list(PRESETS), "format_func": PRESETS.get, "required": True}
+            preset = remembered(st.segmented_control, f"{method.name}.preset", preset, "Preset", **options)
+        values = resolve(method.estimator, preset=preset)
+
+        def draw(name: str) -> None:
+            setting = settings[name]
+            if setting.in_force is None or setting.in_force(values):
+                values[name] = control(setting, choice_name(method, name), values[name], list(cohort.X))
+
+        for name in visible:
+            draw(name)
+        with st.expander("More settings"):
+            for name in (name for name in settings if name not in (*visible, *elsewhere)):
+                draw(name)
+            seed = seed_control()
+    return values, seed
+
+
+def choice_name(method: Method, setting: str) -> str:
+    """Where the study keeps a setting. Each preset has its own values."""
+    return f"{method.name}.{study().choices.get(f'{method.name}.preset', 'recommended')}.{setting}"
+
+
+def seed_control() -> int:
+    about = "Fixes the folds and every random step, so that a result can be repeated."
+    return remembered(st.number_input, "seed", 0, "Seed", min_value=0, max_value=2**31 - 1, step=1, help=about)

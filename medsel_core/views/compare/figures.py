@@ -1,0 +1,103 @@
+"""Figures of a comparison. A method has one colour in all of them."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from medsel_core.stats.calibration import net_benefit
+from medsel_core.validation.crossvalidation import mean_roc
+from medsel_core.views.compare.statements import selection_shares, validated
+from medsel_core.views.model.figures import calibration_figure, roc_axes
+from medsel_core.views.theme import (
+    APPARENT,
+    SERIES,
+    VALIDATED,
+    add_guide,
+    add_line,
+    label,
+    new_figure,
+    with_intervals,
+)
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.compare import Comparison, PermutationTest
+
+_COLOURS = {method.title: colour for method, colour in zip(METHODS.values(), SERIES, strict=False)}
+_SYMBOLS = dict(zip(_COLOURS, ["circle", "square", "diamond", "triangle-up", "star", "x"], strict=False))
+
+
+def size_figure(comparison: Comparison) -> go.Figure:
+    places = {name: comparison.size(name) or 0.5 for name in comparison.results}  # a log axis has no zero
+    sizes = sorted(set(places.values()))
+    axis = {
+        "type": "log",
+        "tickvals": sizes,
+        "ticktext": list(map(int, sizes)),
+        "range": [np.log10(sizes[0]) - 0.1, np.log10(sizes[-1]) + 0.1],
+    }
+    figure = new_figure("Measurements needed", "Validated AUC, with its 95% interval", 380, xaxis=axis)
+    for name, result in comparison.results.items():
+        title, area = result.method.title, comparison.auc(name)
+        twins = [other for other in comparison.results if places[other] == places[name]]
+        x = places[name] * 1.025 ** (twins.index(name) - (len(twins) - 1) / 2)  # equal sizes stand side by side
+        marker = {"color": _COLOURS[title], "symbol": _SYMBOLS[title], "size": 14}
+        figure.add_scatter(
+            x=[x],
+            **with_intervals("y", [area], _COLOURS[title]),
+            mode="markers",
+            marker=marker,
+            name=title,
+            hoverinfo="name+y",
+        )
+    return figure
+
+
+def roc_figure(comparison: Comparison) -> go.Figure:
+    figure = roc_axes()
+    for result in comparison.results.values():
+        assert result.validation
+        title = result.method.title
+        add_line(figure, *mean_roc(result.validation, comparison.cohort.outcomes), title, _COLOURS[title])
+    return figure
+
+
+def calibration_curves_figure(comparison: Comparison) -> go.Figure:
+    risks = {title: performance.assessment.risk for title, performance in validated(comparison).items()}
+    return calibration_figure(risks, comparison.cohort.outcomes, [_COLOURS[title] for title in risks])
+
+
+def decision_figure(comparison: Comparison) -> go.Figure:
+    outcomes, thresholds = comparison.cohort.outcomes, np.arange(1, 91) / 100
+    axes = {"xaxis_tickformat": ".0%", "yaxis_range": [-0.1 * outcomes.prevalence, 1.05 * outcomes.prevalence]}
+    figure = new_figure("Risk at which you would act", "Net benefit", 420, **axes)
+    add_guide(figure, thresholds[[0, -1]], [0, 0], "Act for nobody")
+    everyone = net_benefit(np.ones(len(outcomes.ill)), outcomes, thresholds)
+    add_line(figure, thresholds, everyone, "Act for everyone", APPARENT, "dash")
+    for title, performance in validated(comparison).items():
+        add_line(
+            figure, thresholds, net_benefit(performance.assessment.risk, outcomes, thresholds), title, _COLOURS[title]
+        )
+    return figure
+
+
+def selection_figure(comparison: Comparison) -> go.Figure:
+    shares = selection_shares(comparison)
+    rows = {
+        "tickvals": np.arange(len(shares)),
+        "ticktext": list(map(label, shares.index)),
+        "autorange": "reversed",
+        "showgrid": False,
+    }
+    figure = new_figure("", "", 110 + 26 * len(shares), xaxis_side="top", yaxis=rows)
+    scale = {
+        "colorscale": [[0, "#EEF8F4"], [1, "#4DBF9B"]],
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+    }
+    cells = {"texttemplate": "%{z:.0%}", "hoverinfo": "skip", "xgap": 2, "ygap": 2, "hoverongaps": False}
+    return figure.add_heatmap(z=shares.where(shares > 0).to_numpy(), x=list(shares.columns), **scale, **cells)
+
+
+def permutation_figure(test: PermutationTest) -> go.Figure:
+    figure = new_figure("Best validated AUC of any method", "Shuffles", 300, showlegend=True)
+    figure.add_histogram(x=test.by_chance, marker_color=APPARENT, name="YesNo shuffled", xbins_size=0.01)
+    return figure.add_vline(test.observed, line={"color": VALIDATED, "width": 3}, name="Real outcomes", showlegend=True)

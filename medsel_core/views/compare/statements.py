@@ -1,0 +1,155 @@
+"""A comparison in sentences and tables."""
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.errors import InputError
+from medsel_core.stats.calibration import calibration_line
+from medsel_core.stats.delong import auc_interval
+from medsel_core.stats.estimate import Estimate
+from medsel_core.validation.performance import Performance
+from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
+from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK
+from medsel_core.workflows.compare import Comparison, PermutationTest
+
+_MOST_SUBGROUPS = 12
+
+
+def validated(comparison: Comparison) -> dict[str, Performance]:
+    """By the method's title."""
+    return {result.method.title: result.validated for result in comparison.results.values() if result.validated}
+
+
+def recommendation(comparison: Comparison, margin: float) -> str:
+    name = comparison.recommended(margin)
+    if name is None and not comparison.beating_chance:
+        return "Nothing here is shown to be better than chance, so no model is recommended."
+    if name is None:
+        return "The models with the highest AUC are not shown to be better than chance, so none is recommended."
+    standing = "has the best validated AUC"
+    if name != comparison.best:
+        standing = f"is the simplest model within {margin:g} AUC of the best ({METHODS[comparison.best].title.lower()})"
+    sentence = (
+        f"{METHODS[name].title} {standing}: AUC {comparison.auc(name).text(two_places)} "
+        f"from {plural(comparison.size(name), 'measurement')}"
+    )
+    if 0 < comparison.size(name) <= 3:
+        sentence += f" ({listing(comparison.results[name].model.selected_features_)})"
+    if not comparison.differences:
+        return f"{sentence}."
+    if winners := comparison.beating_yardstick:
+        return f"{sentence}; shown to beat logistic regression: {listing(METHODS[w].title.lower() for w in winners)}."
+    return f"{sentence}; nothing here is shown to beat logistic regression."
+
+
+def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
+    notes = [f"{METHODS[name].title} has no result. {why}" for name, why in comparison.failures.items()]
+    leaders = dict.fromkeys(filter(None, [comparison.recommended(margin), comparison.best]))
+    notes += dict.fromkeys(note for name in leaders for note in comparison.results[name].cautions)
+    return [*notes, *comparison.cohort.few_cases]
+
+
+def comparison_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    """By title. Two, since one would hide its last columns on a tablet."""
+    differences = comparison.differences
+    ranking = pd.DataFrame(
+        {
+            "Method": result.method.title,
+            "Measurements": comparison.size(name),
+            "Validated AUC": comparison.auc(name).text(two_places),
+            "AUC less logistic's": differences[name].text("{:+.3f}".format) if name in differences else "–",
+        }
+        for name, result in comparison.results.items()
+    )
+    answers = pd.DataFrame(
+        {
+            "Method": result.method.title,
+            "Sensitivity": performance.forced.sensitivity.alone.text(percent),
+            "Specificity": performance.forced.specificity.alone.text(percent),
+            "Decided": performance.answers.coverage.alone.text(percent),
+            "Apparent AUC": result.apparent.auc.alone.text(two_places),
+        }
+        for result in comparison.results.values()
+        if (performance := result.validated)
+    )
+    return {"The methods side by side": ranking, "Their answers": answers}
+
+
+TABLE_NOTE = (
+    "All figures are validated unless marked apparent, with every choice repeated in the same folds. Brackets hold 95% "
+    "intervals; the opening sentence also allows for having tried several methods. An interval that includes 0 does "
+    "not show two methods to be equal, and the winner's own figure is slightly flattered by having won."
+)
+
+
+def calibration_table(comparison: Comparison) -> pd.DataFrame:
+    rows = []
+    for title, performance in validated(comparison).items():
+        intercept, slope = calibration_line(performance.assessment.risk, comparison.cohort.outcomes)
+        rows.append(
+            {
+                "Method": title,
+                "Slope (1 is ideal; lower is too sure)": f"{slope:.2f}",
+                "Intercept (0 is ideal)": f"{intercept:+z.2f}",
+                "Brier score (lower is better)": performance.brier.text("{:.3f}".format),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def selection_shares(comparison: Comparison, most: int = 25) -> pd.DataFrame:
+    """Measurements by methods: the share of folds that chose each. The yardstick uses them all, so it is left out."""
+    chooser = {r.method.title: r.selection_shares() for name, r in comparison.results.items() if name != YARDSTICK}
+    shares = pd.DataFrame(chooser, dtype=float).fillna(0)
+    return shares.loc[shares.sum(axis=1).nlargest(most).index]
+
+
+def subgroup_columns(cohort: Cohort) -> list[str]:
+    table = cohort.table
+    plain = [
+        name for name, kind in table.kinds.items() if kind in ("number", "category") and name != cohort.roles.outcome
+    ]
+    return [name for name in plain if 1 < table.frame[name].nunique() <= _MOST_SUBGROUPS]
+
+
+def check_subgroup(cohort: Cohort, column: str) -> None:
+    if column not in (usable := subgroup_columns(cohort)):
+        choices = f"choose {listing(usable, last='or')}" if usable else "this table has none"
+        raise InputError(f"A subgroup column needs 2 to {_MOST_SUBGROUPS} levels; {choices}.")
+
+
+def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
+    """Held-out answers within each level of `column`. The models are those fitted to everyone."""
+    cohort, rows = comparison.cohort, []
+    check_subgroup(cohort, column)
+    level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
+    for number, level in enumerate(levels):
+        members = level_of == number
+        outcomes = cohort.outcomes.take(members)
+        for title, performance in validated(comparison).items():
+            held_out, area = performance.assessment, Estimate.undefined("one outcome group is absent")
+            if outcomes.has_both:
+                repeats = [auc_interval(risk[members], outcomes) for risk in held_out.risk]
+                area = Estimate(*np.array([(e.value, e.low, e.high) for e in repeats]).mean(axis=0).tolist())
+            table = held_out.take(members).forced_table(outcomes)
+            rows.append(
+                {
+                    "Subgroup": f"{column}: {'missing' if pd.isna(level) else as_text(level)}",
+                    "Patients (ill)": f"{outcomes.patients:,} ({outcomes.cases:,})",
+                    "Method": title,
+                    "AUC": area.text(two_places),
+                    "Sensitivity": table.sensitivity.text(percent),
+                    "Specificity": table.specificity.text(percent),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def permutation_sentence(test: PermutationTest) -> str:
+    reached = sum(each >= test.observed for each in test.by_chance)
+    verdict = "better than chance" if test.p <= 0.05 else "not shown to be better than chance"
+    return (
+        f"With the outcomes shuffled, the best method reached the real AUC of {two_places(test.observed)} in {reached} "
+        f"of {plural(len(test.by_chance), 'shuffle')} (p {p_value(test.p)}): the whole procedure is {verdict}."
+    )

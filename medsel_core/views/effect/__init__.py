@@ -1,0 +1,1 @@
+"""A programme, before and after."""

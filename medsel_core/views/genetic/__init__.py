@@ -1,0 +1,1 @@
+"""A genetic search and its network."""

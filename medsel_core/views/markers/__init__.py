@@ -1,0 +1,1 @@
+"""Single markers and panels."""

@@ -1,0 +1,88 @@
+"""Figures that any classifier's result can be drawn as."""
+
+from collections.abc import Mapping
+from importlib import import_module
+
+import numpy as np
+import plotly.graph_objects as go
+
+from medsel_core.arrays import Floats
+from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.stats.calibration import calibration_points
+from medsel_core.stats.roc import roc_points
+from medsel_core.validation.crossvalidation import mean_roc
+from medsel_core.views.model.statements import performances, validated_label
+from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_band, add_guide, add_line, label, new_figure
+from medsel_core.wording import two_places
+from medsel_core.workflows.result import Result
+
+Curve = tuple[Floats, Floats]
+_UNIT = {"range": [-0.02, 1.02], "tickformat": ".0%", "constrain": "domain"}
+_CORNER_LEGEND = {"orientation": "v", "x": 0.98, "xanchor": "right", "y": 0.03, "bgcolor": "rgba(0,0,0,0)"}
+
+
+def roc_axes() -> go.Figure:
+    figure = new_figure(
+        "False alarms (1 − specificity)", "Sensitivity", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND
+    )
+    add_guide(figure, [0, 1], [0, 1])
+    return figure
+
+
+def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None) -> go.Figure:
+    figure, outcomes = roc_axes(), result.cohort.outcomes
+    if band:
+        add_band(figure, *band, "95% band, apparent", APPARENT)
+    curves = [("Apparent", APPARENT, roc_points(result.apparent.assessment.risk, outcomes), result.apparent)]
+    if result.validation:
+        curves.append(
+            (validated_label(result), VALIDATED, mean_roc(result.validation, outcomes), result.validation.performance)
+        )
+    for name, colour, curve, performance in curves:
+        add_line(figure, *curve, f"{name}: AUC {two_places(performance.auc.value or 0)}", colour)
+        point = {"x": [1 - (performance.forced.specificity.value or 0)], "y": [performance.forced.sensitivity.value]}
+        figure.add_scatter(
+            **point, mode="markers", marker={"color": colour, "size": 13}, name=f"{name}: at the cut-off"
+        )
+    return figure
+
+
+def overlaid_roc_figure(curves: Mapping[str, Curve]) -> go.Figure:
+    figure = roc_axes()
+    for i, (name, curve) in enumerate(curves.items()):
+        add_line(figure, *curve, name, SERIES[i % len(SERIES)])
+    return figure
+
+
+def calibration_figure(risks: Mapping[str, Floats], outcomes: YesNo, colours: list[str] = SERIES) -> go.Figure:
+    figure = new_figure("Predicted risk", "Observed share", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND)
+    add_guide(figure, [0, 1], [0, 1], "Perfect")
+    for i, (name, risk) in enumerate(risks.items()):
+        predicted, observed, _ = calibration_points(risk, outcomes)
+        add_line(figure, predicted, observed, name, colours[i % len(colours)], mode="lines+markers")
+    return figure
+
+
+def result_calibration_figure(result: Result) -> go.Figure:
+    risks = {name: performance.assessment.risk for name, performance in performances(result).items()}
+    return calibration_figure(risks, result.cohort.outcomes, [VALIDATED, APPARENT][-len(risks) :])
+
+
+def stability_figure(result: Result, most: int = 20) -> go.Figure:
+    """How often each measurement was chosen across the folds."""
+    shares, final = result.selection_shares(), result.model.selected_features_
+    names = list(dict.fromkeys([*shares, *final]))
+    names = [name for rank, name in enumerate(names) if rank < most or name in final]
+    axes = {"xaxis": _UNIT | {"range": [0, 1]}, "yaxis_autorange": "reversed", "barmode": "overlay"}
+    figure = new_figure("Share of folds that chose it", "", 130 + 26 * len(names), **axes)
+    for is_final, name, colour in ((True, "In the final model", VALIDATED), (False, "Not in it", APPARENT)):
+        rows = [i for i, each in enumerate(names) if (each in final) == is_final]
+        figure.add_bar(
+            y=rows, x=[shares.get(names[i], 0) for i in rows], orientation="h", name=name, marker_color=colour
+        )
+    return figure.update_yaxes(tickvals=np.arange(len(names)), ticktext=[label(name) for name in names])
+
+
+def own_figures(result: Result) -> dict[str, go.Figure]:
+    """Those particular to the result's method, by caption."""
+    return import_module(f"medsel_core.views.{result.method.figures}").report_figures(result)

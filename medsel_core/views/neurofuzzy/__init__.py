@@ -1,0 +1,1 @@
+"""A neuro-fuzzy network."""

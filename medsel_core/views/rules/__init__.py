@@ -1,0 +1,1 @@
+"""Rules and the rough sets behind them."""

@@ -1,0 +1,124 @@
+"""The classifiers that medsel offers. Pages, commands and files find a method here."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from medsel_core.errors import InputError
+from medsel_core.wording import listing
+
+if TYPE_CHECKING:
+    from medsel_core.methods.classifier import Classifier
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    question: str
+    needs: str
+    home: str  # a name, not a class, so that the first page does not wait for scikit-learn
+    page: str | None
+    figures: str  # the module in `views` that has its `report_figures`
+    how: str  # for the Methods paragraph of a report
+    main_setting: str  # the one that is explored first
+    fewest_columns: int = 2
+    has_card: bool = False  # it can be worked by hand
+
+    @property
+    def estimator(self) -> type["Classifier"]:
+        return resolve_name(f"medsel_core.methods.{self.home}")
+
+    def check_card(self) -> None:
+        if not self.has_card:
+            raise InputError("Only a cut-off, a panel or a rule set can be worked by hand from a bedside card.")
+
+
+_ALL = (
+    Method(
+        "cutoff",
+        "Single marker",
+        "Where should I cut this marker?",
+        "An outcome and one measurement. You get a cut-off, and the range that is too close to call.",
+        "cutoff:CutoffClassifier",
+        "markers",
+        "model.score_figures",
+        "One marker was oriented and cut by the rule given under Settings, with a zone of undecided values read from "
+        "the smoothed cumulative distributions of the two groups (Budnyk and colleagues, 2006).",
+        "rule",
+        fewest_columns=1,
+        has_card=True,
+    ),
+    Method(
+        "panel",
+        "Marker panel",
+        "Which few markers work best together?",
+        "An outcome and several measurements. You get a short formula with its own cut-off.",
+        "panel:PanelClassifier",
+        "panels",
+        "model.score_figures",
+        "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
+        "by typical values. Its score was given a cut-off and a zone of undecided values.",
+        "max_markers",
+        has_card=True,
+    ),
+    Method(
+        "rules",
+        "Decision rules",
+        "Which rules describe my patients?",
+        "An outcome and several findings. You get a few IF-THEN rules that admit when they do not know.",
+        "roughset:RoughSetClassifier",
+        "rules",
+        "rules.figures",
+        "Numbers were cut into bins, and decision rules were induced from a reduct of a variable precision rough set "
+        "(Ningler and colleagues, 2009). A patient for whom no rule held, or whose rules tied, was undecided.",
+        "beta",
+        has_card=True,
+    ),
+    Method(
+        "genetic",
+        "Genetic network",
+        "Which risk factors are worth collecting?",
+        "An outcome and many candidate factors. You get the few that a neural network needs.",
+        "geneticnet:GeneticNetClassifier",
+        "risk_factors",
+        "genetic.figures",
+        "A genetic algorithm chose the inputs of a feed-forward network, trading their number against its "
+        "error (Vasyaeva, Ivanov and Sokov, 2011). Gaps were filled by typical values.",
+        "q1",
+    ),
+    Method(
+        "neurofuzzy",
+        "Neuro-fuzzy network",
+        "What do many measurements say about one patient?",
+        "An outcome, and ideally several rows for each patient. You get soft rules and a vote for each patient.",
+        "neurofuzzy:NeuroFuzzyClassifier",
+        "neurofuzzy",
+        "neurofuzzy.figures",
+        "A neuro-fuzzy network with Gaussian rules was trained by biogeography-based optimisation (Ovreiu "
+        "and Simon, 2010), on standardised inputs with gaps filled by typical values.",
+        "mutation_rate",
+    ),
+    Method(
+        "logistic",
+        "Logistic regression",
+        "Would the usual model do as well?",
+        "An outcome and any measurements. It uses all of them, and is the yardstick on the Compare page.",
+        "logistic:LogisticClassifier",
+        None,
+        "model.score_figures",
+        "Ridge logistic regression used all measurements, clipped, standardised and with gaps filled by typical "
+        "values. Its penalty was chosen by log loss in three inner folds.",
+        "rule",
+        fewest_columns=1,
+    ),
+)
+METHODS = {method.name: method for method in _ALL}
+YARDSTICK = "logistic"
+MARGIN = 0.02  # of AUC, that a simpler model may give up and still be recommended
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"There is no method {name}; choose {listing(METHODS, last='or')}.")
+    return METHODS[name]

@@ -1,0 +1,122 @@
+"""Every method on the same folds, and the simplest one that is about as good as the best."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr
+
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
+from medsel_core.progress import Stopped, each_finished, step
+from medsel_core.stats.estimate import Z95, Estimate
+from medsel_core.stats.multiplicity import holm
+from medsel_core.validation.crossvalidation import FOLDS, corrected_mean, cross_validate
+from medsel_core.validation.permutation import shuffled
+from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK, Method
+from medsel_core.workflows.result import Result, learn, run
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    cohort: Cohort
+    seed: int
+    results: Mapping[str, Result]  # all validated
+    failures: Mapping[str, str]  # method -> why it has no result
+
+    def auc(self, name: str) -> Estimate:
+        validated = self.results[name].validated
+        assert validated
+        return validated.auc
+
+    def fold_aucs(self, name: str) -> np.ndarray:
+        validation = self.results[name].validation
+        assert validation
+        return np.array([fold.auc for fold in validation.folds])
+
+    def size(self, name: str) -> int:
+        return len(self.results[name].predictor.features)
+
+    @property
+    def differences(self) -> dict[str, Estimate]:
+        """AUC less the yardstick's, paired fold by fold."""
+        others = [name for name in self.results if name != YARDSTICK and YARDSTICK in self.results]
+        return {name: corrected_mean(self.fold_aucs(name) - self.fold_aucs(YARDSTICK)) for name in others}
+
+    @property
+    def beating_chance(self) -> list[str]:
+        return _shown_above({name: self.auc(name) for name in self.results}, 0.5)
+
+    @property
+    def beating_yardstick(self) -> list[str]:
+        return _shown_above(self.differences, 0.0)
+
+    @property
+    def best(self) -> str:
+        return max(self.results, key=lambda name: self.auc(name).value or 0)
+
+    def recommended(self, margin: float = MARGIN) -> str | None:
+        """The fewest measurements within `margin` of the best AUC; None if none of those is shown to beat chance."""
+        enough = (self.auc(self.best).value or 0) - margin
+        near = [name for name in self.beating_chance if (self.auc(name).value or 0) >= enough]
+        return min(near, key=self.size, default=None)
+
+
+def _shown_above(estimates: Mapping[str, Estimate], level: float) -> list[str]:
+    """With Holm's adjustment, since one of several methods clears a bar by luck more often than one alone."""
+    gaps = np.array([(e.value or 0) - level for e in estimates.values()])
+    errors = np.array([max((e.value or 0) - (e.low or 0), 1e-12) / Z95 for e in estimates.values()])
+    return [name for name, p in zip(estimates, holm(2 * ndtr(-gaps / errors)), strict=True) if p < 0.05]
+
+
+def compare(cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()), seed: int = 0) -> Comparison:
+    """With recommended settings. A method that fails, or that Stop cuts short, leaves the others standing."""
+    cohort.check_enough()
+    results, failures = {}, {}
+    for number, method in enumerate(methods):
+        try:
+            with step(number / len(methods), (number + 1) / len(methods)):
+                results[method.name] = run(method, cohort, seed=seed)
+        except Stopped:
+            failures[method.name] = "It was stopped before it finished."
+        except InputError as error:
+            failures[method.name] = str(error)
+        except Exception as error:
+            logging.getLogger("medsel").debug("A method failed", exc_info=True)
+            failures[method.name] = f"medsel met a fault of its own ({type(error).__name__})."
+    if not results:
+        raise InputError(f"No method gave a result. {next(iter(failures.values()))}")
+    return Comparison(cohort, seed, results, failures)
+
+
+@dataclass(frozen=True)
+class PermutationTest:
+    """Of the whole procedure: run every method, and take the best validated AUC."""
+
+    observed: float
+    by_chance: tuple[float, ...]
+
+    @property
+    def p(self) -> float:
+        return (1 + sum(each >= self.observed for each in self.by_chance)) / (1 + len(self.by_chance))
+
+
+def permutation_test(comparison: Comparison, permutations: int) -> PermutationTest:
+    """One repeat of the folds on both sides. After Stop, it rests on the shuffles that finished."""
+    observed = max(np.nanmean(comparison.fold_aucs(name)[:FOLDS]) for name in comparison.results)
+    methods = [(result.method, result.settings) for result in comparison.results.values()]
+    work = partial(_best_by_chance, methods, comparison.cohort.sample, comparison.seed)
+    by_chance = each_finished(work, range(1, permutations + 1))
+    if not by_chance:
+        raise Stopped
+    return PermutationTest(float(observed), tuple(by_chance))
+
+
+def _best_by_chance(methods: list[tuple[Method, Mapping[str, Any]]], sample: Sample, seed: int, shuffle: int) -> float:
+    sample = replace(sample, outcomes=shuffled(sample.outcomes, seed + shuffle))
+    validations = (cross_validate(partial(learn, *method, seed), sample, seed, repeats=1) for method in methods)
+    return max(validation.performance.auc.value or 0 for validation in validations)

@@ -1,0 +1,81 @@
+"""What has been tried on a table. Trying many settings and keeping the best flatters the result too."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from medsel_core.data.cohort.roles import Roles
+from medsel_core.settings import declared, typed
+from medsel_core.wording import two_places
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.result import Result
+from medsel_core.workflows.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Trial:
+    method: str
+    roles: Roles
+    settings: dict[str, Any]
+    seed: int
+    measurements: float
+    validated_auc: float | None
+    from_sweep: bool = False
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        return self.method, self.roles, self.seed, *((name, typed(value)) for name, value in self.settings.items())
+
+    @property
+    def changes(self) -> str:
+        """How its settings differ from the recommended ones."""
+        settings = declared(METHODS[self.method].estimator)
+        changed = [(settings[name], value) for name, value in self.settings.items() if name in settings]
+        parts = [f"{s.noun} {s.show(value)}" for s, value in changed if typed(value) != typed(s.default)]
+        return "; ".join([*parts, *([f"seed {self.seed}"] if self.seed else [])]) or "recommended settings"
+
+
+def trial_of(result: Result) -> Trial:
+    auc = result.validated.auc.value if result.validated else None
+    return Trial(
+        result.method.name, result.cohort.roles, dict(result.settings), result.seed, len(result.predictor.features), auc
+    )
+
+
+def trials_of(sweep: Sweep) -> Iterator[Trial]:
+    for point, means in sweep.points():
+        settings = {**sweep.settings, **point}
+        yield Trial(
+            sweep.method.name,
+            sweep.cohort.roles,
+            settings,
+            sweep.seed,
+            means["measurements"],
+            means["validated_auc"],
+            True,
+        )
+
+
+def tried_sentence(count: int) -> str:
+    if count <= 1:
+        return "One combination of method, settings and roles was tried in this analysis."
+    return (
+        f"{count:,} combinations of method, settings and roles were tried on this table. Validation does not cover the "
+        "choice among them, so the best of them looks better than it is."
+    )
+
+
+def history_table(trials: Mapping[int, Trial]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Run": number,
+            "Method": METHODS[trial.method].title + " (sweep)" * trial.from_sweep,
+            "Outcome": trial.roles.outcome,
+            "Settings": trial.changes,
+            "Measurements": f"{trial.measurements:.3g}" if trial.measurements < 100 else f"{trial.measurements:,.0f}",
+            "Validated AUC": "not validated" if trial.validated_auc is None else two_places(trial.validated_auc),
+        }
+        for number, trial in trials.items()
+    )

@@ -1,0 +1,111 @@
+"""Fit a method to a cohort, then validate it. Screen, JSON and report all read the same result."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from medsel_core.data.cohort.building import Cohort
+from medsel_core.data.sample import Sample
+from medsel_core.methods.classifier import Classifier
+from medsel_core.methods.predictor import Predictor
+from medsel_core.progress import raise_if_stopped, step, stop_requested
+from medsel_core.settings import declared, resolve
+from medsel_core.validation.crossvalidation import Validation, cross_validate
+from medsel_core.validation.performance import Performance
+from medsel_core.wording import listing, percent
+from medsel_core.workflows.catalogue import Method
+from medsel_core.workflows.odd_answers import odd_answers
+
+_STEADY = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    method: Method
+    cohort: Cohort
+    settings: Mapping[str, Any]
+    seed: int
+    model: Classifier
+    apparent: Performance  # on the patients that the model was made from
+    was_stopped: bool  # the model is the best found before Stop
+    validation: Validation[Predictor] | None = None
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.model.predictor_
+
+    @property
+    def validated(self) -> Performance | None:
+        return self.validation.performance if self.validation else None
+
+    @property
+    def set_by_hand(self) -> list[str]:
+        """Labels of the choices that the user made, and that validation therefore could not repeat."""
+        settings = declared(self.method.estimator).values()
+        return [s.label for s in settings if s.by_hand and self.settings[s.name] != s.default]
+
+    @cached_property
+    def cautions(self) -> tuple[str, ...]:
+        names = self.model.selected_features_
+        notes = [*self.cohort.doubts(names), *self.model.notes_]
+        if self.validation and len(names) == 1 and (share := self.selection_shares().get(names[0], 0)) < _STEADY:
+            notes.append(
+                f"{names[0]} was chosen in {percent(share)} of the folds, so the validated figures are those of "
+                "picking the best measurement, whichever it is."
+            )
+        notes += odd_answers(self.apparent.answers, self.cohort.labels)
+        if self.was_stopped:
+            notes.append("The search was stopped early: this is the best model found so far, and it is not validated.")
+        if self.set_by_hand:
+            notes.append(
+                f"Set by hand: {listing(self.set_by_hand)}. Validation cannot repeat your choice, so if you made it "
+                "after looking at these patients, the held-out figures are still too good."
+            )
+        if (self.apparent.auc.value or 0) > 1 - 1e-9:
+            notes.append(
+                "The groups separate perfectly. Check that no measurement used here was taken after the outcome, "
+                "or helped to define it."
+            )
+        return tuple(notes)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.cohort.all_notes, *self.cautions)
+
+    def selection_shares(self) -> dict[str, float]:
+        """How often each measurement was chosen across the folds, commonest first."""
+        folds = self.validation.folds if self.validation else ()
+        chosen = Counter(name for fold in folds for name in fold.model.names)
+        return {name: times / len(folds) for name, times in chosen.most_common()}
+
+
+def learn(method: Method, settings: Mapping[str, Any], seed: int, sample: Sample) -> Predictor:
+    return method.estimator(**settings, random_state=seed).fit_sample(sample).predictor_
+
+
+def fit(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
+    """Settings that are not given take their recommended values."""
+    settings = resolve(method.estimator, settings)
+    model = method.estimator(**settings, random_state=seed)
+    if marker := settings.get("marker"):  # a named marker is judged on the patients who have it
+        cohort = cohort.having(marker)
+    model.fit_sample(cohort.sample)
+    apparent = Performance.of(model.predictor_.assess_sample(cohort.sample), cohort.outcomes)
+    return Result(method, cohort, settings, seed, model, apparent, stop_requested())
+
+
+def validate(result: Result) -> Result:
+    result.cohort.check_enough()
+    refit = partial(learn, result.method, result.settings, result.seed)
+    return replace(result, validation=cross_validate(refit, result.cohort.sample, result.seed))
+
+
+def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
+    cohort.check_enough()
+    raise_if_stopped()
+    with step(0, 0.1):
+        result = fit(method, cohort, settings, seed)
+    with step(0.1, 1):
+        return validate(result)

@@ -1,0 +1,82 @@
+"""Opening files in Chromium."""
+
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+
+from tests.cohorts import planted
+from tests.scoring.test_other_clinic import FIRST, NEW
+
+
+def test_suspects_are_declared_in_one_click_and_roles_outlive_every_rereading(visitor, tmp_path):
+    X, y = planted(0, patients=40, noise=1, shifts=(2,))
+    with pd.ExcelWriter(tmp_path / "study.xlsx") as book:
+        table = X.assign(age=[999, 999, *range(30, 68)], ill=y)
+        table.to_excel(book, sheet_name="First", index=False)
+        table.iloc[2:38].to_excel(book, sheet_name="Second", index=False, startrow=2)
+    visitor.go().upload(tmp_path / "study.xlsx").sees("Open Effectiveness").sees("age: 2 values of 999")
+    visitor.choose("Outcome", "ill").click("1 (20 rows)").click("Declare missing")
+    visitor.sees("age: 2 values of 999 set to missing").sees("40 patients, 20 of them")
+    visitor.click("Change how it is read").choose("Column to change", "age").type("Unit", "years")
+    visitor.sees("labelled with the unit years").sees("40 patients, 20 of them")
+
+    saved = shutil.copy(visitor.download("Save study (holds patient data)"), tmp_path / "saved.medsel")
+    visitor.type("Header row", 90).sees("Row 90 is empty").sees("40 patients").click("Keep the table as it is")
+    visitor.choose("Sheet", "Second").sees("36 patients")
+    visitor.click("Clear data").upload(saved).sees("40 patients, 20 of them").sees("of 999 set to missing")
+
+
+def test_an_ambiguous_file_asks_and_leaves_the_study_alone(visitor, tmp_path):
+    path = tmp_path / "doubt.csv"
+    path.write_text("ferritin;ill\n1,250;yes\n2,500;no\n")
+    visitor.example().click("Open another table").upload(path).sees("fractions or thousands").sees("303 patients")
+    visitor.click("Decimal comma: 1,250 is one and a quarter").sees("2 values read with a decimal comma")
+
+
+def test_new_patients_are_asked_about_in_the_same_way(visitor, tmp_path, cleveland):
+    path = tmp_path / "new.csv"
+    pd.read_csv(cleveland[0]).head(5).assign(ferritin="1,250").to_csv(path, sep=";")
+    visitor.example().go("markers").go("predict").click("A file of patients").upload(path, nth=1)
+    visitor.sees("fractions or thousands").click("Decimal comma: 1,250 is one and a quarter").sees("5 rows scored")
+    assert "fractions or thousands" not in visitor.text
+
+
+def test_the_data_page_needs_no_heavy_import():
+    modules = "ui.data.opening ui.data.ledger ui.data.studies ui.data.roles data.cohort.baseline data.overview"
+    imports = ", ".join(f"medsel_core.{name}" for name in modules.split())
+    probe = f"import sys, {imports}; print(sorted({{'scipy', 'sklearn'}} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "[]"
+
+
+def test_another_clinics_file_is_matched_to_the_model_last_seen(visitor, tmp_path, cleveland):
+    table = pd.read_csv(cleveland[0]).head(40).rename(columns={"thallium scan": "Perfusion"})
+    table.loc[:2, "vessels on fluoroscopy"] = -9
+    table.replace({"asymptomatic": "silent"}).to_csv(tmp_path / "new.csv", index=False)
+    visitor.example().go("markers").go("panels").slide("Most markers", -7).go("predict").sees("A panel of 3")
+    visitor.click("A file of patients").upload(tmp_path / "new.csv", nth=1).sees("The model needs thallium scan")
+    visitor.choose("Column for thallium scan", "Perfusion").sees("does not know “silent”")
+    visitor.choose("in chest pain is", "asymptomatic").sees("No decision in 3 rows").click("Declare missing")
+    assert "No decision" not in visitor.sees("40 rows scored").text
+
+
+def test_shifted_outcome_codes_are_matched_on_the_page(visitor, tmp_path):
+    X, y = planted(0, noise=0, shifts=(2.0,))
+    X.assign(ill=y)[:120].to_csv(tmp_path / "first.csv", index=False)
+    X.assign(ill=y + 1)[120:].to_csv(tmp_path / "new.csv", index=False)
+    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "ill").click(f"1 ({y[:120].sum()} rows)")
+    visitor.go("markers").go("predict").click("A file of patients").upload(tmp_path / "new.csv", nth=1)
+    visitor.choose("“1” in ill is", "0").choose("“2” in ill is", "1")
+    visitor.sees(f"external validation on new.csv (80 patients, {y[120:].sum()} ill)")
+
+
+def test_codes_that_fit_can_still_be_matched_and_another_unit_is_asked_about(visitor, tmp_path):
+    FIRST[["urea", "af", "ill"]].to_csv(tmp_path / "first.csv", index=False)
+    NEW.assign(af=1 - NEW.af, urea=NEW.urea * 2.8).to_csv(tmp_path / "new.csv", index=False)
+    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "ill")
+    visitor.click(f"yes ({sum(FIRST.ill == 'yes')} rows)").go("panels").sees("A panel of 2").go("predict")
+    visitor.click("A file of patients").upload(tmp_path / "new.csv", nth=1).sees("as in another unit")
+    assert "Declare missing" not in visitor.sees("No decision in 100 rows").text
+    visitor.click("Keep as real").click("Match the file to the model").choose("“0” in af is", "1")
+    visitor.choose("“1” in af is", "0").click("How new.csv is read").sees("af: read “0” as 1 and “1” as 0.")

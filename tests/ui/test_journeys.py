@@ -1,0 +1,150 @@
+"""Whole jobs, as a newcomer does them: in Chromium, from the installed wheel, following the screen."""
+
+import json
+import re
+import shlex
+import struct
+
+import pandas as pd
+from openpyxl import Workbook
+from playwright.sync_api import expect
+
+from tests.cohorts import planted
+from tests.render.test_reports import code_lines, printed, without_scripts
+
+
+def open_from_menu(visitor, section, page):
+    visitor.page.get_by_text(section, exact=True).locator("visible=true").first.click()
+    return visitor.click(page)
+
+
+def test_an_untidy_sheet_becomes_a_printed_card(visitor, browser, tmp_path):
+    X, y = planted(0, patients=80, noise=0, shifts=(1.5, 0))
+    book = Workbook()
+    book.active.append(["Ask the ward about missing values"])
+    sheet = book.create_sheet("Patients")
+    for row in (["Chest pain clinic, 2026"], [], ["Record no", "Troponin (ng/L)", "Age", "BP", "Infarction"]):
+        sheet.append(row)
+    for n, (signal, noise, ill) in enumerate(zip(X.signal0, X.signal1, y, strict=True)):
+        troponin = "haemolysed" if n == 7 else "<5" if signal < -1 else round(15 + 8 * signal, 1)
+        spellings = ["Yes", "yes ", "YES"] if ill else ["No", "no", "No"]
+        sheet.append([n + 1, troponin, round(60 + 9 * noise), f"{120 + n % 31}/{70 + n % 17}", spellings[n % 4 % 3]])
+    sheet.append(["Mean", 21.3, 60.2])
+    book.save(tmp_path / "clinic.xlsx")
+
+    visitor.go().upload(tmp_path / "clinic.xlsx").choose("Outcome", "Infarction").click("Yes (40 rows)")
+    visitor.sees("80 patients, 40 of them").click("Choose a method").click("Single marker").sees("too close to call")
+    pages, _, text = printed(browser, visitor.download("Bedside card").read_bytes())
+    assert len(pages) == 1
+    assert "≤ Troponin (ng/L) ≤" in text
+    assert "Not validated externally" in text
+
+
+def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(visitor, cleveland, tmp_path):
+    table = pd.read_csv(cleveland[0])
+    table[:200].to_csv(tmp_path / "first.csv", index=False)
+    table[200:].to_csv(tmp_path / "second.csv", index=False)
+    cases = (table["heart disease"][:200] == "yes").sum()
+    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "heart disease").click(f"yes ({cases} rows)")
+    visitor.click("Choose a method").click("Compare them all").sees("beat logistic regression")
+    for view in ("ROC and calibration", "Decision curves", "Measurements"):
+        visitor.click(view).sees("Marker panel")
+    visitor.choose("Subgroup column", "sex").click("Subgroups").sees("sex: female")
+    report = visitor.download("Report").read_text("utf-8")
+    assert "Held-out results by sex" in report
+
+    open_from_menu(visitor, "Methods", "Panels").slide("Most markers", -6).sees("A panel of 4 measurements")
+    assert "combinations of method, settings and roles were tried" in visitor.download("Report").read_text("utf-8")
+    (tmp_path / "panel.json").write_bytes(visitor.download("Model file").read_bytes())
+    first = json.loads((tmp_path / "panel.json").read_bytes())["model"]["predictor"]["features"][0]["name"]
+
+    open_from_menu(visitor, "New data", "Predict").choose("Model to use", "Marker panel").sees(first)
+    visitor.click("A file of patients").upload(tmp_path / "second.csv", nth=1).sees("external validation on second.csv")
+    assert len(pd.read_csv(visitor.download("CSV"))) == 103
+    assert "In external validation on second.csv" in visitor.download("Report").read_text("utf-8")
+
+    visitor.go()
+    (tmp_path / "kept.medsel").write_bytes(visitor.download("Save study (holds patient data)").read_bytes())
+    visitor.click("Clear data").go("predict").upload(tmp_path / "panel.json").sees("A panel of 4 measurements")
+    visitor.go().upload(tmp_path / "kept.medsel").go("panels").sees("A panel of 4 measurements")
+
+
+def test_one_patient_gets_an_answer_only_when_enough_is_known(visitor):
+    visitor.example().go("panels").slide("Most markers", -7).go("predict").type("vessels on fluoroscopy", 7)
+    visitor.sees("too little is known").choose("chest pain", "asymptomatic").sees("The model says: heart disease")
+    visitor.sees("outside the training range (0 to 3)").sees("This patient").type("vessels on fluoroscopy", -9)
+    assert "The model says" not in visitor.sees("looks like a code for missing").text
+    visitor.click("vessels on fluoroscopy really is -9").sees("This patient").click("Next patient")
+    visitor.sees("Enter the patient's values")
+
+
+def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(visitor):
+    def figures():
+        return visitor.page.get_by_test_id("stMetricValue").all_inner_texts()
+
+    visitor.go("learn?lesson=beta&value=0.2")
+    for lesson, control, steps in (
+        ("Rules and beta", "Beta", -4),
+        ("Risk factors, Q1 and Q2", "Q1", 5),
+        ("Fuzzy rules and the mutation rate", "Mutation rate", 4),
+    ):
+        before = visitor.click(lesson) and figures()
+        assert len(before) == 2
+        after = visitor.slide(control, steps) and figures()
+        assert len(after) == 2 and after != before
+    assert visitor.page.url.endswith("/learn?lesson=mutation&value=0.5")
+    visitor.go("learn?lesson=overfitting&value=300").sees("Not shown to be better than chance")
+    visitor.go("learn?lesson=effect&value=-1").sees("worsened")
+    assert int(figures()[0]) > int(figures()[1]) == 0
+    visitor.go("learn?lesson=nonsense&value=x").sees("too close to call")
+
+
+def test_a_lessons_link_sets_a_slider_that_loads_after_the_results(visitor):
+    held = []
+    visitor.page.route("**/Slider.*.js", lambda request: held.append(request))
+    visitor.head_for("learn?lesson=beta&value=0.2").sees("Validated: AUC in new patients")
+    (script,) = held
+    script.continue_()
+    expect(visitor.page.get_by_role("slider", name="Beta")).to_have_attribute("aria-valuetext", "0.2")
+
+
+def test_a_sweep_is_counted_and_two_runs_are_pinned(visitor):
+    visitor.example().go("explore").type("Beta values", "0.1, 0.7").click("Run the sweep").sees("from 0 to below 0.5")
+    visitor.type("Beta values", "0.1, 0.3").click("Run the sweep").sees("Over 2 combinations").sees("YesNo shuffled")
+    visitor.choose("Second setting", "Mode").slide("Seeds", -2).click("Run the sweep").sees("Over 6 combinations")
+    visitor.click("History and pinned runs").sees("6 combinations of method")
+    assert visitor.text.count("In patients it had not seen") == 2
+
+
+def test_a_figure_saves_as_print_png_and_as_svg(visitor):
+    def saved():
+        visitor.page.locator(".js-plotly-plot").first.hover()
+        with visitor.page.expect_download() as download:
+            visitor.page.locator(".modebar-btn[data-title^=Download]").first.click()
+        return download.value.path().read_bytes()
+
+    visitor.example().go("panels")
+    assert struct.unpack(">I", saved()[16:20])[0] > 2400
+    visitor.click("SVG")
+    assert saved().startswith(b"<svg")
+
+
+def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(visitor):
+    visitor.example().go("compare").page.get_by_role("combobox", name="Permutation test").click()
+    visitor.page.get_by_role("option", name="499 shuffles").click()
+    visitor.sees("Shuffling the outcomes").page.reload()
+    visitor.sees("Shuffling the outcomes").go().click("Open another table").click("Magnetocardiography (simulated)")
+    assert "heart disease" not in visitor.go("compare").sees("beat logistic regression").text
+
+
+def test_the_report_of_an_example_is_reproduced_from_its_saved_table(visitor, medsel, tmp_path, monkeypatch):
+    report = visitor.example().go("panels").download("Report")
+    (tmp_path / "table.csv").write_bytes(visitor.go().click("First rows").download("CSV").read_bytes())
+    monkeypatch.chdir(tmp_path)
+    medsel(*shlex.split(code_lines(report)[-1])[1:], "--report", "again.html")
+    first, again = (
+        re.findall(r"<td>.*?</td>|fingerprint: \w+", without_scripts(each))
+        for each in (report, tmp_path / "again.html")
+    )
+    assert len(first) > 100
+    assert first == again

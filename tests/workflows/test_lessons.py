@@ -1,0 +1,24 @@
+"""Whatever a lesson or a sweep offers can be run."""
+
+import pytest
+
+from medsel_core.settings import declared
+from medsel_core.views.model.figures import own_figures
+from medsel_core.views.sweep.statements import suggested_values
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.lessons import LESSONS, fit_lesson
+
+
+@pytest.mark.parametrize("name", [name for name, lesson in LESSONS.items() if lesson.method])
+def test_both_ends_of_a_lessons_slider_give_a_model_and_its_figure(name):
+    lesson = LESSONS[name]
+    first, last = (fit_lesson(lesson, value) for value in (min(lesson.values), max(lesson.values)))
+    assert first.predictor != last.predictor
+    assert any(caption.startswith(lesson.figure) for caption in ["ROC", *own_figures(last)])
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_suggested_values_are_allowed(method):
+    for setting in declared(method.estimator).values():
+        values = suggested_values(setting)
+        assert list(map(setting.parse, values)) == values
