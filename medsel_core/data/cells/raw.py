@@ -21,13 +21,18 @@ class RawColumn:
     labels: dict[str, str] = field(default_factory=dict)  # code -> level, in the file's own order
     ordered: bool = False
     missing: tuple[str, ...] = ()  # codes that the file declares, and that are already gaps in `values`
+    label: str = ""  # the column's description, from the file's metadata or from a row of labels
+    measure: str = ""  # "nominal", "ordinal" or "scale", where the file declares it
 
 
 @dataclass(frozen=True)
 class RawTable:
+    """Every row of the file, down to its last filled one, is in `rows` or in `left_out`."""
+
     columns: list[RawColumn]
     rows: Ints  # their numbers in the file
     layout: Layout = field(default_factory=Layout)
+    left_out: dict[str, Ints] = field(default_factory=dict)  # a reason -> the numbers of its rows
 
 
 def distinct_names(given: Sequence[str], ledger: Ledger) -> list[str]:

@@ -100,6 +100,8 @@ def statistical_columns(extension: str, content: bytes, options: ReadOptions, le
             labels={as_text(code): tidy(label) for code, label in _by_code(about.variable_value_labels.get(name, {}))},
             ordered=about.variable_measure.get(name) == "ordinal",
             missing=codes.get(name, ()),
+            label=tidy(about.column_names_to_labels.get(name) or ""),
+            measure=about.variable_measure.get(name, "").removeprefix("unknown"),
         )
         for name, column in zip(frame, table.columns, strict=True)
     ]
