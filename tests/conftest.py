@@ -24,12 +24,17 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("server"))
 
 
+def lacking(reason):
+    """A check that cannot run is skipped on a developer's machine, and fails in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The reference data, which is not part of the project."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the reference data in ../shared is absent")
+        lacking("the reference data in ../shared is absent")
     return folder
 
 
@@ -53,7 +58,7 @@ def medsel(monkeypatch, capsys):
 @pytest.fixture(scope="session")
 def browser():
     if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+        lacking("no Chromium on PATH")
     with chromium() as launched:
         yield launched
 
