@@ -9,7 +9,6 @@ from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, freeze
 from medsel_core.stats.roc import roc_points
 from medsel_core.storage.model_file import read_model
-from medsel_core.ui.data.read_options import without_flags
 from medsel_core.ui.predict.new_patients import new_patients
 from medsel_core.ui.predict.one_patient import show_one_patient
 from medsel_core.ui.state.workspace import study
@@ -77,7 +76,7 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     )
     if scored is None:
         return
-    show_cautions([*map(without_flags, table.cautions), *scored.cautions])
+    show_cautions([*table.cautions, *scored.cautions])
     if scored.external:
         show_external(scored.external, model, result)
     show_answer(statements.scored_sentence(scored))

@@ -35,7 +35,9 @@ def main() -> None:
     try:
         app()
     except InputError as error:
+        from medsel_core.cli.answers import as_flags
         from medsel_core.cli.output import printable
 
-        print(printable(error), file=sys.stderr)
+        for line in (error, *as_flags(getattr(error, "answers", ()))):
+            print(printable(line), file=sys.stderr)
         sys.exit(2)

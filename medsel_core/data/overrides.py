@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from medsel_core.errors import InputError
 from medsel_core.settings import split_list, typed
-from medsel_core.wording import listing
+from medsel_core.wording import as_text, listing
 
 Kind = Literal["number", "category", "date", "text", "identifier"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -65,12 +65,24 @@ class ReadOptions:
 
     def arguments(self) -> list[str]:
         """The command-line options that read a file the same way."""
-        pairs = [(name.replace("_", "-"), getattr(self, name)) for name in FOR_THE_FILE]
-        for name, flag in _FLAGS.items():
+        words = []
+        for name in FOR_THE_FILE:
+            if getattr(self, name) is not None:
+                words += argument(name, getattr(self, name))
+        for name in _FLAGS:
             for column, value in getattr(self, name).items():
-                quoted = f'"{column}"' if "=" in column else column
-                pairs.append((flag, f"{quoted}={typed([value] if isinstance(value, str) else value)}"))
-        return [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]
+                words += argument(name, value, column)
+        return words
+
+
+def argument(option: str, value: object, column: str = "") -> list[str]:
+    """How the command line sets a field of `ReadOptions` or of `Roles`, or one column's entry in it."""
+    flag = "--" + _FLAGS.get(option, option.replace("_", "-"))
+    values = value if isinstance(value, list | tuple) else [value]
+    if not column:
+        return [word for each in values for word in (flag, as_text(each))]
+    quoted = f'"{column}"' if "=" in column else column
+    return [flag, f"{quoted}={typed(values)}"]
 
 
 def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from medsel_core.arrays import Ints
 from medsel_core.data.dictionary.cleaning import Cleaning
+from medsel_core.data.findings import Finding
 from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
@@ -50,16 +51,29 @@ class Table:
     name: str
     frame: pd.DataFrame
     kinds: dict[str, Kind]
-    notes: tuple[str, ...] = ()  # the ledger: every change made while reading, and every doubt that remains
+    findings: tuple[Finding, ...] = ()  # the ledger: every change made while reading, and every doubt that remains
     credit: str = ""
     suspects: tuple[Suspect, ...] = ()
-    cautions: tuple[str, ...] = ()  # the other notes that must not be missed
     layout: Layout = field(default_factory=Layout)
     options: ReadOptions = field(default_factory=ReadOptions)
     cleaning: Cleaning = field(default_factory=Cleaning)
     source: bytes | None = field(default=None, repr=False)  # the file as it came
     original: pd.DataFrame | None = field(default=None, repr=False)  # or else the frame as it came
     file_rows: Ints | None = field(default=None, repr=False)  # a reopened study has none
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The ledger in sentences."""
+        return (*(suspect.note for suspect in self.suspects), *(finding.sentence for finding in self.findings))
+
+    @property
+    def raised(self) -> list[Finding]:
+        """The questions and cautions."""
+        return [finding for finding in self.findings if finding.weight != "note"]
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        return tuple(finding.sentence for finding in self.raised)
 
     @property
     def row_numbers(self) -> Ints:

@@ -9,6 +9,7 @@ from medsel_core.data.cells.words import folded
 from medsel_core.data.cohort.roles import levels_of, matching_level
 from medsel_core.data.conform.levels import spellings
 from medsel_core.data.dictionary.cleaning import Cleaning
+from medsel_core.data.findings import REMARK, WARNING
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.scoring.frozen import FrozenModel
@@ -54,7 +55,9 @@ class Matching:
                     notes.append(f"{name}: read {read}.")
             if idle := said - set(map(folded, meanings)):
                 notes.append(f"{name}: the file has no level {listing(sorted(idle), last='or')} to match.")
-        told = replace(table, notes=(*table.notes, *cautions, *notes), cautions=(*table.cautions, *cautions))
+        told = replace(
+            table, findings=(*table.findings, *(WARNING(text=c) for c in cautions), *(REMARK(text=n) for n in notes))
+        )
         return with_further_suspects(model.predictor, replace(told, frame=frame))
 
     def meanings(self, model: FrozenModel, table: Table) -> dict[str, dict[str, str]]:

@@ -23,7 +23,6 @@ def with_further_suspects(predictor: Predictor, table: Table) -> Table:
     displaced = {each.note for each in table.suspects if each.column in whole and not each.unread}
     return replace(
         table,
-        notes=(*(note for note in table.notes if note not in displaced), *(each.note for each in further)),
         suspects=(*(each for each in table.suspects if each.note not in displaced), *further),
     )
 
@@ -52,6 +51,6 @@ def _other_range(source: str, feature: Feature, values: Floats) -> Suspect | Non
         return None
     note = (
         f"{source}: most values lie outside the training range ({feature.span}), as in another unit; convert them, "
-        f"or keep them as real (--real COL={WHOLE_RANGE})."
+        "or keep them as real."
     )
     return Suspect(source, (WHOLE_RANGE,), note)

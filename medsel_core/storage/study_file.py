@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from medsel_core.data.cells import limits
 from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.findings import Finding
 from medsel_core.data.overrides import Kind
 from medsel_core.data.reading import Cleaning, ReadOptions
 from medsel_core.data.table import Layout, Suspect, Table
@@ -36,10 +37,9 @@ class SavedStudy:
 class _StoredTable(BaseModel):
     name: str
     kinds: dict[str, Kind]
-    notes: tuple[str, ...]
+    findings: tuple[Finding, ...]
     credit: str
     suspects: tuple[Suspect, ...]
-    cautions: tuple[str, ...]
     layout: Layout
     options: ReadOptions
     cleaning: Cleaning

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.findings import REMARK
 from medsel_core.data.reading import from_frame
 from medsel_core.settings import declared
 from medsel_core.signals.columns import LABEL, PATIENT
@@ -96,7 +97,9 @@ def ask_labels(batch: Batch) -> tuple[dict[str, str], dict[str, str]]:
 def use_as_data(kind: str, table: pd.DataFrame, notes: list[str]) -> None:
     """The recordings and their labels go along, so that another channel can be tried later."""
     frame, before = for_analysis(table), study()
-    features = replace(from_frame(f"{kind.upper()} features", frame), notes=tuple(notes))
+    features = replace(
+        from_frame(f"{kind.upper()} features", frame), findings=tuple(REMARK(text=note) for note in notes)
+    )
     opened = workspace().open(features, Roles(LABEL if LABEL in frame else "", "", patient=PATIENT))
     opened.recordings = dict(before.recordings)
     opened.choices = {name: value for name, value in before.choices.items() if name.startswith(_OURS)}

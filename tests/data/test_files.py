@@ -49,7 +49,7 @@ def test_a_mark_that_the_file_does_not_settle_is_asked_about(other):
     text = f"x;y\n1,250;{other}\n4,500;{other}\n"
     with pytest.raises(Ambiguous, match=r"x has numbers such as 1,250 \(row 2\)") as doubt:
         read(text)
-    readings = [read(text, **{doubt.value.option: value}).frame.x[0] for value in doubt.value.choices.values()]
+    readings = [read(text, **{answer.option: answer.value}).frame.x[0] for answer in doubt.value.answers]
     assert readings == [1.25, 1250]
 
 

@@ -11,6 +11,7 @@ from medsel_core.cli.options import Json, with_groups
 def inspect(source: FileOptions, as_json: Json = False) -> None:
     """Show how a file was read."""
     from medsel_core.cli import output
+    from medsel_core.cli.answers import open_findings
     from medsel_core.data.overview import column_summaries, columns_table, layout_lines
     from medsel_core.data.reading import judged
 
@@ -20,6 +21,7 @@ def inspect(source: FileOptions, as_json: Json = False) -> None:
             {
                 "rows": len(table.frame),
                 "notes": table.notes,
+                "findings": list(map(asdict, table.findings)),
                 "columns": column_summaries(table),
                 "layout": asdict(table.layout),
                 "suspects": list(map(asdict, table.suspects)),
@@ -31,6 +33,8 @@ def inspect(source: FileOptions, as_json: Json = False) -> None:
     )
     output.print_table(columns_table(table))
     output.print_notes(table.notes or ["No value was changed and nothing was left out."])
+    if to_settle := open_findings(table.findings):
+        output.print_lines(["", "To settle:", *to_settle])
     if table.suspects:
         declared = judged(table.options, table.suspects, "missing").arguments()
         output.print_lines(["", f"To declare the suspect values missing: {shlex.join(declared)}"])

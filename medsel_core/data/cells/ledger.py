@@ -1,45 +1,50 @@
 """The record of what reading did. It goes into reports, so it never quotes an identifier or free text."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from medsel_core.data.findings import REMARK, WARNING, Answer, Finding, Wording, rows_named, worst_first
 from medsel_core.errors import InputError
-from medsel_core.wording import listing, plural
+from medsel_core.wording import listing
 
+__all__ = ["Ambiguous", "Ledger", "rows_named"]
 _TOLD_ONE_BY_ONE = 5
 _MOST_NAMED = 300
+_CHANGED = Wording("changed", "{column}: {n:value} {change}.")
+_CHANGED_IN_MANY = Wording("changed_in_many", "Values {change}: {columns}.")
 
 
 class Ambiguous(InputError):
-    """The file can be read in two ways. `choices` gives each a label and the value of `option` that selects it."""
+    """No table can be read until a question is answered. `choices` maps each label to a value of `option`."""
 
     def __init__(self, message: str, option: str, choices: dict[str, Any]) -> None:
         super().__init__(message)
-        self.option, self.choices = option, choices
+        self.answers = tuple(Answer(label, option, value) for label, value in choices.items())
 
 
 @dataclass
 class Ledger:
     cautions: list[str] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)
-    _changes: dict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    _found: list[Finding] = field(default_factory=list)
+    _changes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def add(self, *findings: Finding) -> None:
+        self._found += findings
 
     def count(self, column: str, values: int, change: str) -> None:
+        """A routine change to some of a column's values. One that many columns share is told once."""
         if values:
-            self._changes[change][column] = self._changes[change].get(column, 0) + int(values)
+            self._changes[change][column] += int(values)
 
-    def notes(self) -> list[str]:
-        """A change that many columns share is told once."""
-        notes = [*self.cautions, *self.sentences]
+    def findings(self) -> tuple[Finding, ...]:
+        found = [WARNING(text=text) for text in self.cautions] + [REMARK(text=text) for text in self.sentences]
+        found += self._found
         for change, columns in self._changes.items():
             if len(columns) <= _TOLD_ONE_BY_ONE:
-                notes += [f"{column}: {plural(n, 'value')} {change}." for column, n in columns.items()]
+                found += [_CHANGED(column, n=n, change=change) for column, n in columns.items()]
             else:
-                notes.append(f"Values {change}: {listing((f'{c} ({n:,})' for c, n in columns.items()), _MOST_NAMED)}.")
-        return notes
-
-
-def rows_named(numbers: Sequence[int]) -> str:
-    return f"row{'s' * (len(numbers) > 1)} {listing(map(str, numbers), 8)}"
+                counted = listing((f"{column} ({n:,})" for column, n in columns.items()), _MOST_NAMED)
+                found.append(_CHANGED_IN_MANY(change=change, columns=counted))
+        return worst_first(found)

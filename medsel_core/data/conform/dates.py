@@ -11,6 +11,7 @@ from medsel_core.arrays import Floats, Ints
 from medsel_core.data.cells.arrow import matching
 from medsel_core.data.cells.ledger import Ledger, rows_named
 from medsel_core.data.dictionary.kinds import naming
+from medsel_core.data.findings import Answer, Wording
 from medsel_core.wording import plural
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -21,6 +22,12 @@ _DATE = (
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(.*)")
 _NAME = naming("date|dob|born|admitted|discharged|enrolled|diagnosed|died|дата|datum")
 _SERIAL_ORIGIN = "1899-12-30"
+_WHICH_FIRST = Wording(
+    "date_order",
+    "{column}: the dates do not show whether the day or the month comes first, and were read day first.",
+    "caution",
+)
+_ORDERS = Answer("Day first", "dates", "day-first"), Answer("Month first", "dates", "month-first")
 
 
 def are_dates(cells: pa.Array) -> bool:
@@ -48,10 +55,7 @@ def read_dates(name: str, cells: pa.Array, order: str | None, rows: Ints, ledger
         day_first, month_first = (any(int(parts[i]) > 12 for parts in year_last.values()) for i in (1, 2))
         order = "month-first" if month_first and not day_first else "day-first"
         if day_first == month_first:
-            ledger.cautions.append(
-                f"{name}: the dates do not show whether the day or the month comes first, and were read day first; "
-                "confirm or change this (--dates day-first or --dates month-first)."
-            )
+            ledger.add(_WHICH_FIRST(name, answers=_ORDERS))
     for i, parts in year_last.items():
         day, month = (parts[1], parts[2]) if order == "day-first" else (parts[2], parts[1])
         year = int(parts[3])

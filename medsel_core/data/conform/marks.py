@@ -56,7 +56,7 @@ class Marks:
             return proven[0]
         raise Ambiguous(
             f"{name} has numbers such as {cells[int(doubtful.argmax())]} (row {rows[doubtful.argmax()]}), which may be "
-            "fractions or thousands; say which mark is the decimal one (--decimal comma or --decimal point).",
+            "fractions or thousands; say which mark is the decimal one.",
             "decimal",
             {
                 "Decimal comma: 1,250 is one and a quarter": "comma",

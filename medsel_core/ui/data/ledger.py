@@ -8,10 +8,11 @@ import streamlit as st
 from medsel_core.data.reading import ReadOptions, judged
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
-from medsel_core.ui.data.read_options import ask_about, ask_column, ask_layout, without_flags
+from medsel_core.ui.data.findings import ask_findings
+from medsel_core.ui.data.read_options import ask_about, ask_column, ask_layout
 from medsel_core.ui.data.rereading import read_again
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.display import emphasis, say_if_cut_short, show_cautions
+from medsel_core.ui.widgets.display import emphasis, say_if_cut_short
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
 
@@ -30,7 +31,7 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
 
     with top:
         settled = ask_suspects(table, table.suspects, scope)
-        show_cautions(map(without_flags, table.cautions[:_MOST_RAISED]))
+        settled = ask_findings(table.raised[:_MOST_RAISED], settled, scope)
     with st.container():  # always there, so that the expander below stays as the user left it
         _show_ledger(table)
     with st.expander("Change how it is read"):
@@ -61,7 +62,7 @@ def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadO
 
     for place, suspect in enumerate(suspects[:_MOST_RAISED]):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.warning(plain(without_flags(suspect.note)), icon=":material/warning:")
+            st.warning(plain(suspect.note), icon=":material/warning:")
             if not suspect.is_whole_column:
                 offer("Declare missing", "missing", [suspect], place, type=emphasis())
             if not suspect.unread:
@@ -84,5 +85,5 @@ def _show_ledger(table: Table) -> None:
 
 def show_notes(notes: Sequence[str]) -> None:
     with st.container(height=220 if len(notes) > 7 else "content", border=False):
-        st.markdown("\n".join(f"- {plain(without_flags(note))}" for note in notes[:_MOST_LISTED]))
+        st.markdown("\n".join(f"- {plain(note)}" for note in notes[:_MOST_LISTED]))
     say_if_cut_short(_MOST_LISTED, len(notes), "note")

@@ -1,6 +1,5 @@
 """Widgets that say how to read a file. Each returns the options as the user has just left them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, get_args
@@ -12,28 +11,20 @@ from medsel_core.data.reading import Ambiguous
 from medsel_core.data.table import Layout, Table
 from medsel_core.errors import InputError
 from medsel_core.settings import split_list, typed
+from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "koi8-r", "gb18030", "shift_jis")
 
 
-def without_flags(message: object) -> str:
-    """A message without its hints for the command line."""
-    return re.sub(r" \(--[^)]*\)", "", str(message))
-
-
 def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOptions:
     """Say why a file was not read and, if it can be read in two ways, offer both."""
     if not isinstance(error, Ambiguous):
-        st.error(plain(without_flags(error)))
+        st.error(plain(error))
         return options
-    st.warning(plain(without_flags(error)), icon=":material/help:")
-    with st.container(horizontal=True):
-        for label, value in error.choices.items():
-            if st.button(plain(label), key=f"{scope}/{label}"):
-                options = replace(options, **{error.option: value})
-    return options
+    st.warning(plain(error), icon=":material/help:")
+    return ask_answers(error.answers, options, scope)
 
 
 def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadOptions:

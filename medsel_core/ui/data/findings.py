@@ -1,0 +1,27 @@
+"""Findings that must not be missed, each with a button for every answer."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from medsel_core.data.findings import Answer, Choices, Finding
+from medsel_core.ui.widgets.text import plain
+
+_ICONS = {"question": ":material/help:", "caution": ":material/warning:", "note": ":material/info:"}
+
+
+def ask_findings(findings: Sequence[Finding], choices: Choices, scope: str) -> Choices:
+    """`choices` are the `ReadOptions` or `Roles` that the answers belong to. They come back with the one clicked."""
+    for place, finding in enumerate(findings):
+        st.warning(plain(finding.sentence), icon=_ICONS[finding.weight])
+        choices = ask_answers(finding.answers, choices, f"{scope}/{finding.code}/{finding.column}/{place}")
+    return choices
+
+
+def ask_answers(answers: Sequence[Answer], choices: Choices, scope: str) -> Choices:
+    if answers:
+        with st.container(horizontal=True):
+            for answer in answers:
+                if st.button(plain(answer.label), key=f"{scope}/{answer.label}"):
+                    choices = answer.given(choices)
+    return choices
