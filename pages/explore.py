@@ -6,15 +6,14 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.render.reports.sweep import sweep_report
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.blocks import offer_document, show_blocks
 from medsel_core.ui.widgets.controls import seed_control
 from medsel_core.ui.widgets.display import (
     emphasis,
     halves,
-    offer_report,
     show_answer,
     show_figure,
     show_lines,
@@ -26,8 +25,8 @@ from medsel_core.ui.widgets.results import require_cohort
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.model import statements
 from medsel_core.views.model.figures import roc_figure
-from medsel_core.views.sweep.figures import overview_figures
-from medsel_core.views.sweep.statements import can_vary, suggested_values, sweep_notes, sweep_sentence, sweep_table
+from medsel_core.views.sweep.statements import can_vary, suggested_values
+from medsel_core.views.sweep.view import sweep_report, sweep_view
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.history import Trial, history_table, trials_of, tried_sentence
 from medsel_core.workflows.result import run
@@ -69,15 +68,8 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
     work = partial(sweep, METHODS[plan["method"]], cohort, vary, None, plan["seeds"], plan["seed"], with_shuffled=True)
     if swept := computed("sweep", repr(plan), work, "Sweeping"):
         study().record_all(trials_of(swept))
-        show_answer(sweep_sentence(swept))
-        st.caption(plain(" ".join(sweep_notes(swept))))
-        figures = overview_figures(swept)
-        for cell, (title, figure) in zip(halves(len(figures)), figures.items(), strict=True):
-            with cell:
-                st.markdown(f"**{title}**")
-                show_figure(figure, title)
-        show_table(sweep_table(swept), "Means over seeds")
-        offer_report(partial(sweep_report, swept, len(study().history)), "sweep")
+        show_blocks(sweep_view(swept))
+        offer_document(partial(sweep_report, swept, len(study().history)), "sweep")
 
 
 def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: int) -> None:

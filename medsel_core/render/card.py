@@ -1,17 +1,15 @@
 """The bedside card: one printed page, from which a model's decision can be reached by hand."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from medsel_core.errors import InputError
-from medsel_core.render.html import Bullets, Code, Grid, Lead, Sections, render
+from medsel_core.render.html import html_bytes
+from medsel_core.render.reports import sectioned
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table
 from medsel_core.views.model import statements
 from medsel_core.wording import listing, percent, plural
-
-_PAGE_HEIGHT, _PAGE_WIDTH = 690, 500  # points that both A4 and US Letter offer
-_FIXED_LINES = 20  # headings, margins, the table and the footer
 
 
 def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> bytes:
@@ -40,12 +38,12 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
     warning = (
         [] if origin.validated.beats_chance else ["Not shown to be better than chance: do not use it for patients."]
     )
-    sections: Sections = {
+    sections: dict[str, list[Block]] = {
         "": [*map(Lead, warning), derived],
-        "The rule": [Code(rule), needs],
+        "The rule": [Printed(rule), needs],
         "How far to trust it": [
             trust,
-            Grid(
+            Table(
                 f"{kind}: patients by answer, averaged over the repeats, with 95% intervals",
                 statements.answers_table(origin.validated, labels),
             ),
@@ -54,15 +52,4 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> byt
             Bullets(origin.cautions),
         ],
     }
-    points = _type_size([*warning, derived, *rule, needs, trust, *outside, *origin.cautions])
-    return render("card.html", title=f"{model.method.title}: {labels.ill}", sections=sections, points=points)
-
-
-def _type_size(texts: list[str]) -> float:
-    """The largest that keeps the card on one page. A wide character, as in Chinese, counts double."""
-    widths = [sum(2 if ord(letter) >= 0x2E80 else 1 for letter in text) for text in texts]
-    for points in (11, 10, 9, 8, 7):
-        lines = _FIXED_LINES + sum(ceil(width * 0.6 * points / _PAGE_WIDTH) for width in widths)
-        if lines * 1.4 * points <= _PAGE_HEIGHT:
-            return points
-    raise InputError("This model is too long for one readable page; make it smaller, or use the report.")
+    return html_bytes(Document(f"{model.method.title}: {labels.ill}", sectioned(sections), one_page=True))

@@ -1,82 +1,64 @@
-"""A self-contained HTML document made of plain blocks. Every text in it is escaped."""
+"""A document as one self-contained HTML file. Every text in it is escaped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from math import ceil
 from typing import Any
 
-import pandas as pd
-import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 from plotly.utils import PlotlyJSONEncoder
 
+from medsel_core.errors import InputError
+from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Heading, Lead, Note, Printed, unfolded
+
 NOT_A_DEVICE = "For research and decision support. Not a medical device."
 _PRINT_WIDTH = 680  # pixels; fits both A4 and US Letter
+_PAGE_HEIGHT, _PAGE_WIDTH = 690, 500  # points that both A4 and US Letter offer
+_FIXED_LINES = 20  # of a card: headings, margins, the table and the footer
 _MOST_ROWS = 150
 
 
-@dataclass(frozen=True)
-class Lead:
-    text: str
+def html_bytes(document: Document) -> bytes:
+    blocks = list(unfolded(document.blocks))
+    extras: dict[str, Any]
+    if document.one_page:
+        template, extras = "card.html", {"points": _type_size(blocks)}
+    else:
+        template, extras = "report.html", {"plotly": get_plotlyjs()}
+    return _environment().get_template(template).render(title=document.title, blocks=blocks, **extras).encode()
 
 
-@dataclass(frozen=True)
-class Bullets:
-    items: Sequence[str]
+def _for_paper(figure: Figure) -> dict[str, Any]:
+    """Sized for paper, and with its own colours, since no page theme supplies them here."""
+    spec = figure.draw().to_plotly_json()
+    axis = {"gridcolor": "#e4e6ea", "linecolor": "#888", "automargin": True, "title": {"standoff": 8}}
+    look = {"font": {"family": "sans-serif", "color": "#1b1f24"}, "plot_bgcolor": "#fff", "xaxis": axis, "yaxis": axis}
+    spec["layout"]["template"] = {"layout": spec["layout"].get("template", {}).get("layout", {}) | look}
+    spec["layout"]["width"] = _PRINT_WIDTH
+    return spec
 
 
-@dataclass(frozen=True)
-class Code:
-    lines: Sequence[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    caption: str
-    frame: pd.DataFrame
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    caption: str
-    figure: go.Figure
-
-    @property
-    def spec(self) -> dict[str, Any]:
-        """Sized for paper, and with its own colours, since no page theme supplies them here."""
-        spec = self.figure.to_plotly_json()
-        axis = {"gridcolor": "#e4e6ea", "linecolor": "#888", "automargin": True, "title": {"standoff": 8}}
-        look = {
-            "font": {"family": "sans-serif", "color": "#1b1f24"},
-            "plot_bgcolor": "#fff",
-            "xaxis": axis,
-            "yaxis": axis,
-        }
-        spec["layout"]["template"] = {"layout": spec["layout"].get("template", {}).get("layout", {}) | look}
-        spec["layout"]["width"] = _PRINT_WIDTH
-        return spec
-
-
-Block = str | Lead | Bullets | Code | Grid | Picture
-Sections = dict[str, list[Block]]
-
-
-def pictures(figures: dict[str, go.Figure]) -> list[Block]:
-    return [Picture(caption, figure) for caption, figure in figures.items()]
-
-
-def render(template: str, **values: Any) -> bytes:
-    return _environment().get_template(template).render(**values).encode()
-
-
-def document(title: str, sections: Sections) -> bytes:
-    return render("report.html", title=title, sections=sections, plotly=get_plotlyjs())
+def _type_size(blocks: Sequence[Block | Heading]) -> float:
+    """The largest that keeps a card on one page. A wide character, as in Chinese, counts double."""
+    texts: list[str] = []
+    for block in blocks:
+        match block:
+            case str(text) | Lead(text) | Note(text) | Caution(text):
+                texts.append(text)
+            case Bullets(lines) | Printed(lines):
+                texts += lines
+    widths = [sum(2 if ord(letter) >= 0x2E80 else 1 for letter in text) for text in texts]
+    for points in (11, 10, 9, 8, 7):
+        height = _FIXED_LINES + sum(ceil(width * 0.6 * points / _PAGE_WIDTH) for width in widths)
+        if height * 1.4 * points <= _PAGE_HEIGHT:
+            return points
+    raise InputError("This model is too long for one readable page; make it smaller, or use the report.")
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(loader=PackageLoader("medsel_core.render"), autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
-    environment.globals |= {"not_a_device": NOT_A_DEVICE, "most_rows": _MOST_ROWS}
+    environment.globals |= {"not_a_device": NOT_A_DEVICE, "most_rows": _MOST_ROWS, "for_paper": _for_paper}
     return environment

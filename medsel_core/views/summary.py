@@ -1,6 +1,5 @@
 """Results as plain JSON values, for `--json`."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
@@ -10,10 +9,8 @@ from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.validation.performance import Figures
 from medsel_core.views.compare.statements import cautions, recommendation
 from medsel_core.views.model.statements import headline
-from medsel_core.views.sweep.statements import sweep_notes, sweep_sentence
 from medsel_core.workflows.compare import Comparison
 from medsel_core.workflows.result import Result
-from medsel_core.workflows.sweep import Sweep
 from medsel_core.workflows.votes import by_patient
 
 
@@ -76,17 +73,6 @@ def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
         "methods": methods,
         "failures": comparison.failures,
         "notes": [*comparison.cohort.all_notes, *cautions(comparison, margin)],
-    }
-
-
-def sweep_summary(sweep: Sweep) -> dict[str, Any]:
-    return {
-        "method": sweep.method.name,
-        "summary": sweep_sentence(sweep),
-        "vary": sweep.vary,
-        "means": json.loads(sweep.summary().to_json(orient="records", double_precision=15)),
-        "runs": json.loads(sweep.runs.to_json(orient="records", double_precision=15)),
-        "notes": [*sweep.cohort.all_notes, *sweep_notes(sweep)],
     }
 
 

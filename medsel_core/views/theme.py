@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from medsel_core.stats.estimate import Estimate
+from medsel_core.views.blocks import Chart
 
 # After Okabe and Ito's colour-blind safe set. Each colour means the same on every page.
 ILL, WELL, UNDECIDED = "#D55E00", "#2386C8", "#E6B400"
@@ -38,8 +38,10 @@ def translucent(colour: str, opacity: float = 0.18) -> str:
     return f"rgba({', '.join(str(part) for part in bytes.fromhex(colour[1:]))}, {opacity})"
 
 
-def new_figure(x_title: str = "", y_title: str = "", height: int = 400, /, **layout: Any) -> go.Figure:
+def new_figure(x_title: str = "", y_title: str = "", height: int = 400, /, **layout: Any) -> Chart:
     """The titles are escaped here. `layout` is Plotly's, such as `yaxis_range`."""
+    from plotly.graph_objects import Figure
+
     base = {
         "template": {"layout": {"colorway": SERIES}},
         "height": height,
@@ -48,12 +50,12 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 400, /, **lay
         "xaxis": {"title": {"text": label(x_title)}, "automargin": True, "zeroline": False},
         "yaxis": {"title": {"text": label(y_title)}, "automargin": True, "zeroline": False},
     }
-    figure = go.Figure(layout=base)
+    figure = Figure(layout=base)
     return figure.update_layout(layout) if layout else figure
 
 
 def add_line(
-    figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", /, **more: Any
+    figure: Chart, x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", /, **more: Any
 ) -> None:
     """A long curve is thinned, so that the page stays light. The name is escaped here."""
     x, y = np.asarray(x), np.asarray(y)
@@ -62,14 +64,12 @@ def add_line(
     figure.add_scatter(x=x[kept], y=y[kept], name=label(name), **(style | more))
 
 
-def add_band(
-    figure: go.Figure, x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **more: Any
-) -> None:
+def add_band(figure: Chart, x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **more: Any) -> None:
     outline = {"x": np.append(x, np.flip(x)), "y": np.append(high, np.flip(low)), "mode": "none", "fill": "toself"}
     figure.add_scatter(**outline, fillcolor=translucent(colour), name=label(name), hoverinfo="skip", **more)
 
 
-def add_guide(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
+def add_guide(figure: Chart, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
     """A thin reference line, such as chance. It joins the legend only if it is named."""
     style = {"color": APPARENT, "dash": "dot", "width": 1}
     figure.add_scatter(x=x, y=y, mode="lines", line=style, name=label(name), showlegend=bool(name), hoverinfo="skip")

@@ -25,10 +25,11 @@ def sweep(
 ) -> None:
     """Vary one or two settings over values and seeds, on fixed folds."""
     from medsel_core.cli import output
+    from medsel_core.render.documents import write_document
     from medsel_core.settings import assignments, split_list
-    from medsel_core.storage.files import check_destinations, write_new
-    from medsel_core.views.summary import sweep_summary
-    from medsel_core.views.sweep.statements import sweep_notes, sweep_sentence, sweep_table
+    from medsel_core.storage.files import check_destinations
+    from medsel_core.views.blocks import Note
+    from medsel_core.views.sweep.view import sweep_report, sweep_summary, sweep_view
     from medsel_core.workflows.sweep import sweep as run_sweep
 
     method = find_method(name)
@@ -39,12 +40,8 @@ def sweep(
         "Sweeping", lambda: run_sweep(method, cohort, values, settings, seeds, seed, shuffled), scheduler
     )
     if report:
-        from medsel_core.render.reports.sweep import sweep_report
-
-        write_new(report, sweep_report(swept))
+        write_document(report, sweep_report(swept))
     if as_json:
         output.print_json(sweep_summary(swept))
-        return
-    output.print_lines([sweep_sentence(swept)])
-    output.print_table(sweep_table(swept))
-    output.print_notes([*sweep_notes(swept), *cohort.all_notes])
+    else:
+        output.print_blocks([*sweep_view(swept), *map(Note, cohort.all_notes)])

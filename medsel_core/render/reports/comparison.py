@@ -1,8 +1,10 @@
 """The report of a comparison."""
 
-from medsel_core.render.html import Block, Bullets, Code, Grid, Lead, Picture, document
-from medsel_core.render.reports import parts
+from medsel_core.render.html import html_bytes
+from medsel_core.render.reports import picture, sectioned
 from medsel_core.scoring.frozen import freeze
+from medsel_core.views import report as parts
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table
 from medsel_core.views.compare import figures, statements
 from medsel_core.wording import plural
 from medsel_core.workflows.catalogue import METHODS
@@ -34,10 +36,10 @@ def comparison_report(
     extras: list[Block] = []
     if subgroup:
         options.append(f"--subgroup={subgroup}")
-        extras.append(Grid(f"Held-out results by {subgroup}", statements.subgroup_table(comparison, subgroup)))
+        extras.append(Table(f"Held-out results by {subgroup}", statements.subgroup_table(comparison, subgroup)))
     if test:
         options.append(f"--permutations={len(test.by_chance)}")
-        extras += [statements.permutation_sentence(test), Picture("Permutation test", figures.permutation_figure(test))]
+        extras += [statements.permutation_sentence(test), picture("Permutation test", figures.permutation_figure(test))]
     sections: dict[str, list[Block]] = {
         "": [Lead(sentence)],
         "Participants": parts.participants(cohort),
@@ -45,17 +47,17 @@ def comparison_report(
         "Methods": [methods, Bullets([f"{r.method.title}. {r.method.how}" for r in results]), parts.VALIDATION_METHOD],
         "Results": [
             sentence,
-            *(Grid(title, table) for title, table in statements.comparison_tables(comparison).items()),
+            *(Table(title, table) for title, table in statements.comparison_tables(comparison).items()),
             statements.TABLE_NOTE,
-            Picture("AUC against measurements needed", figures.size_figure(comparison)),
-            Picture("Validated ROC curves", figures.roc_figure(comparison)),
-            Picture("Validated calibration", figures.calibration_curves_figure(comparison)),
-            Grid("Validated calibration", statements.calibration_table(comparison)),
-            Picture("Decision curves", figures.decision_figure(comparison)),
-            Picture("Share of folds in which each method chose each measurement", figures.selection_figure(comparison)),
+            picture("AUC against measurements needed", figures.size_figure(comparison)),
+            picture("Validated ROC curves", figures.roc_figure(comparison)),
+            picture("Validated calibration", figures.calibration_curves_figure(comparison)),
+            Table("Validated calibration", statements.calibration_table(comparison)),
+            picture("Decision curves", figures.decision_figure(comparison)),
+            picture("Share of folds in which each method chose each measurement", figures.selection_figure(comparison)),
             *extras,
         ],
-        f"The full model: {shown.method.title.lower()}": [Code(shown.predictor.lines(cohort.labels))],
+        f"The full model: {shown.method.title.lower()}": [Printed(shown.predictor.lines(cohort.labels))],
         "Limits": [
             Bullets(
                 [
@@ -66,8 +68,8 @@ def comparison_report(
             )
         ],
         "Reproducing it": [
-            parts.settings_grid(shown.method.estimator, shown.settings),
+            parts.settings_table(shown.method.estimator, shown.settings),
             *parts.reproduction(cohort.table, ["compare"], options, comparison.seed),
         ],
     }
-    return document(f"Comparison of methods: {cohort.labels.ill}", sections)
+    return html_bytes(Document(f"Comparison of methods: {cohort.labels.ill}", sectioned(sections)))

@@ -1,8 +1,10 @@
 """The report of a before-and-after analysis."""
 
 from medsel_core.methods.effectiveness import Effect, EffectSettings
-from medsel_core.render.html import Block, Bullets, Grid, Lead, document, pictures
-from medsel_core.render.reports import parts
+from medsel_core.render.html import html_bytes
+from medsel_core.render.reports import pictures, sectioned
+from medsel_core.views import report as parts
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Table
 from medsel_core.views.effect import statements
 from medsel_core.views.effect.command import command_options
 from medsel_core.views.effect.figures import report_figures
@@ -21,10 +23,10 @@ def effect_report(result: Effect) -> bytes:
         f"{settings.resamples:,} patient resamples; the subset search was repeated in {settings.permutations:,} "
         "permutations of the arms."
     )
-    tables = [Grid(caption, rows) for caption, rows in report_tables(result).items() if not rows.equals(attendance)]
+    tables = [Table(caption, rows) for caption, rows in report_tables(result).items() if not rows.equals(attendance)]
     sections: dict[str, list[Block]] = {
         "": [Lead(statements.headline(result))],
-        "Participants": [statements.basis(result), Grid("Patient flow", attendance)],
+        "Participants": [statements.basis(result), Table("Patient flow", attendance)],
         "Data ledger": parts.ledger(result.table, result.notes),
         "Methods": [methods],
         "Results": [
@@ -36,8 +38,8 @@ def effect_report(result: Effect) -> bytes:
             Bullets([*statements.cautions(result), statements.ABOUT_E, "Patients who lack a visit are not imputed."])
         ],
         "Reproducing it": [
-            parts.settings_grid(EffectSettings, vars(settings)),
+            parts.settings_table(EffectSettings, vars(settings)),
             *parts.reproduction(result.table, ["effect"], command_options(result), result.seed),
         ],
     }
-    return document(f"Before and after: {result.design.treated}", sections)
+    return html_bytes(Document(f"Before and after: {result.design.treated}", sectioned(sections)))

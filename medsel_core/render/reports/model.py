@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from medsel_core.render.html import Block, Bullets, Code, Grid, Lead, Picture, document, pictures
-from medsel_core.render.reports import parts
+from medsel_core.render.html import html_bytes
+from medsel_core.render.reports import picture, pictures, sectioned
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import freeze
+from medsel_core.views import report as parts
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table
 from medsel_core.views.model import statements
 from medsel_core.views.model.figures import own_figures, result_calibration_figure, roc_figure, stability_figure
 from medsel_core.views.model.statements import vote_lines
@@ -38,28 +40,28 @@ def model_report(result: Result, tried: int = 1, external: Sequence[ExternalVali
         "Results": [
             results,
             *vote_lines(result),
-            Grid("Performance", statements.performance_table(statements.performances(result))),
-            Grid(f"Answers against the truth: {label.lower()}", statements.answers_table(result.validated, labels)),
+            Table("Performance", statements.performance_table(statements.performances(result))),
+            Table(f"Answers against the truth: {label.lower()}", statements.answers_table(result.validated, labels)),
             statements.basis(cohort.outcomes),
-            Picture("ROC curve", roc_figure(result)),
-            Picture("Calibration", result_calibration_figure(result)),
-            Picture("Choices across folds", stability_figure(result)),
+            picture("ROC curve", roc_figure(result)),
+            picture("Calibration", result_calibration_figure(result)),
+            picture("Choices across folds", stability_figure(result)),
             *pictures(own_figures(result)),
         ],
         "External validation": [block for each in external for block in _external(each, result)] or ["None was done."],
-        "The full model": [Code(result.predictor.lines(labels))],
+        "The full model": [Printed(result.predictor.lines(labels))],
         "Limits": [Bullets([*result.cautions, *cohort.few_cases, tried_sentence(tried), *parts.GENERAL_LIMITS])],
         "Reproducing it": [
-            parts.settings_grid(method.estimator, result.settings),
+            parts.settings_table(method.estimator, result.settings),
             *parts.reproduction(cohort.table, ["run", method.name], options, result.seed),
         ],
     }
-    return document(f"{method.title}: {labels.ill}", sections)
+    return html_bytes(Document(f"{method.title}: {labels.ill}", sectioned(sections)))
 
 
 def _external(external: ExternalValidation, result: Result) -> list[Block]:
     return [
         f"{statements.external_sentence(external, result.cohort.labels)} {statements.external_calibration(external)}",
         Bullets(external.notes),
-        Grid(f"Performance on {external.table}", statements.performance_table({"External": external.performance})),
+        Table(f"Performance on {external.table}", statements.performance_table({"External": external.performance})),
     ]

@@ -1,12 +1,13 @@
 """Figures of a sweep."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from medsel_core.settings import find
+from medsel_core.views.blocks import Chart, Figure
 from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_band, add_guide, add_line, label, new_figure
 from medsel_core.workflows.sweep import Sweep
 
@@ -20,7 +21,7 @@ def _axis(sweep: Sweep, name: str) -> dict[str, Any]:
 
 def bands_figure(
     sweep: Sweep, lines: Mapping[str, tuple[str, str]], y_title: str, level: tuple[str, float] | None = None
-) -> go.Figure:
+) -> Chart:
     """Against the one varied setting: the mean over seeds, and a band from lowest to highest.
 
     `lines` maps a column of the runs to its name and colour; `level` is a named reference line.
@@ -37,7 +38,7 @@ def bands_figure(
     return figure
 
 
-def grid_figure(sweep: Sweep, column: str, title: str) -> go.Figure:
+def grid_figure(sweep: Sweep, column: str, title: str) -> Chart:
     """Against two varied settings: the mean over seeds."""
     (first, rows), (second, columns) = sweep.vary.items()
     means = np.full(len(rows) * len(columns), np.nan)
@@ -52,13 +53,19 @@ def grid_figure(sweep: Sweep, column: str, title: str) -> go.Figure:
     return figure.add_heatmap(z=means.reshape(len(rows), -1), hoverinfo="z", **style)
 
 
-def overview_figures(sweep: Sweep) -> dict[str, go.Figure]:
-    """Performance and size, by caption."""
+def overview_figures(sweep: Sweep) -> list[Figure]:
+    """Performance and size."""
     lines = {"validated_auc": ("Validated", VALIDATED), "apparent_auc": ("Apparent", APPARENT)}
     if "shuffled_auc" in sweep.runs:
-        lines["shuffled_auc"] = ("YesNo shuffled", SERIES[1])
+        lines["shuffled_auc"] = ("Outcomes shuffled", SERIES[1])
+    drawings: dict[str, Callable[[], Chart]]
     if len(sweep.vary) == 1:
-        size = bands_figure(sweep, {"measurements": ("Measurements needed", SERIES[4])}, "Measurements")
-        return {"AUC": bands_figure(sweep, lines, "AUC"), "Model size": size.update_yaxes(rangemode="tozero")}
-    grids = {f"AUC: {title.lower()}": grid_figure(sweep, column, "AUC") for column, (title, _) in lines.items()}
-    return grids | {"Model size": grid_figure(sweep, "measurements", "Measurements")}
+        size = {"measurements": ("Measurements needed", SERIES[4])}
+        drawings = {
+            "AUC": partial(bands_figure, sweep, lines, "AUC"),
+            "Model size": lambda: bands_figure(sweep, size, "Measurements").update_yaxes(rangemode="tozero"),
+        }
+    else:
+        drawings = {f"AUC: {name.lower()}": partial(grid_figure, sweep, key, "AUC") for key, (name, _) in lines.items()}
+        drawings["Model size"] = partial(grid_figure, sweep, "measurements", "Measurements")
+    return [Figure(title, draw, half_width=True) for title, draw in drawings.items()]

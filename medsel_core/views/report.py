@@ -1,4 +1,4 @@
-"""Sections that several reports share."""
+"""A report: a view, with what a reader needs to judge and repeat it."""
 
 import platform
 import shlex
@@ -13,10 +13,10 @@ from medsel_core import __version__
 from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overrides import ReadOptions
-from medsel_core.data.table import Table
-from medsel_core.render.html import Block, Bullets, Code, Grid
+from medsel_core.data.table import Table as PatientTable
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
 from medsel_core.wording import plural
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
@@ -35,7 +35,33 @@ GENERAL_LIMITS = (
 )
 
 
-def ledger(table: Table, notes: Sequence[str]) -> list[Block]:
+def study_report(
+    title: str,
+    view: Sequence[Block],
+    *,
+    participants: Sequence[Block],
+    ledger: Sequence[Block],
+    methods: Sequence[Block],
+    limits: Sequence[str],
+    reproducing: Sequence[Block],
+) -> Document:
+    """The whole view stands under Results, so a report cannot lack what the screen shows."""
+    results = [block.text if isinstance(block, Lead) else block for block in view]
+    return Document(
+        title,
+        [
+            *(block for block in view if isinstance(block, Lead)),
+            section("Participants", participants),
+            section("Data ledger", ledger),
+            section("Methods", methods),
+            section("Results", results),
+            section("Limits", [Bullets(limits)]),
+            section("Reproducing it", reproducing),
+        ],
+    )
+
+
+def ledger(table: PatientTable, notes: Sequence[str]) -> list[Block]:
     source = (
         f"{table.name} holds {plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"
     )
@@ -53,14 +79,14 @@ def participants(cohort: Cohort) -> list[Block]:
         f"Patients with {cohort.labels.well}": outcomes.controls,
     }
     blocks: list[Block] = [
-        Grid("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())}))
+        Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())}))
     ]
     if both := outcomes.cases + outcomes.controls - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
     # A column that the user put back may still name patients.
     if harmless := [name for name in cohort.X if cohort.table.kinds[name] in ("number", "category")]:
         baseline = baseline_table(replace(cohort, X=cohort.X[harmless]))
-        blocks.append(Grid("Baseline: median (quartiles), or patients (share)", baseline))
+        blocks.append(Table("Baseline: median (quartiles), or patients (share)", baseline))
     return blocks
 
 
@@ -70,12 +96,12 @@ def changed_settings(owner: type, settings: Mapping[str, Any]) -> list[str]:
     return [f"--set={name}={typed(value)}" for name, value in settings.items() if typed(value) != defaults[name]]
 
 
-def settings_grid(owner: type, settings: Mapping[str, Any]) -> Grid:
+def settings_table(owner: type, settings: Mapping[str, Any]) -> Table:
     rows = [(f"{s.label} ({name})", s.show(settings[name])) for name, s in declared(owner).items() if name in settings]
-    return Grid("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]))
+    return Table("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]))
 
 
-def _lost_in_csv(table: Table) -> ReadOptions:
+def _lost_in_csv(table: PatientTable) -> ReadOptions:
     """The user's choices that the saved table does not show. Codes for missing and units are already applied."""
 
     def renamed(chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,7 +111,7 @@ def _lost_in_csv(table: Table) -> ReadOptions:
     return ReadOptions(kinds=renamed(options.kinds), real=renamed(options.real), orders=renamed(options.orders))
 
 
-def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
+def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
     """`verb` is the command before the file name, and `options` what follows it."""
     has_file = table.source is not None
     name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
@@ -105,7 +131,7 @@ def reproduction(table: Table, verb: Sequence[str], options: Sequence[str], seed
     )
     return [
         where,
-        Code([command]),
+        Printed([command]),
         Bullets([f"Seed: {seed}", f"Data fingerprint: {table.fingerprint}", f"Versions: {versions}"]),
         "This report follows the topics of STARD and TRIPOD+AI, and does not claim to comply with either: recruitment, "
         "the reference standard, blinding and ethics are for the authors to add.",
