@@ -7,6 +7,7 @@ import streamlit as st
 
 from medsel_core.errors import InputError
 from medsel_core.progress import keep_blas_serial
+from medsel_core.ui.routes import ROUTES
 from medsel_core.ui.server import guard, logs, warmup
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet
@@ -39,6 +40,9 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     warmup.wait_for_imports()
     current = study()
+    style = (files("medsel_core.ui") / "page.css").read_text()
+    script = f'<script src="/tabs.js" data-study="{current.identity}"></script>'
+    st.container(key="shell").html(f"<style>{style}</style>{script}", unsafe_allow_javascript=True)
     try:
         page.run()
         show_picture_choice()
@@ -56,4 +60,4 @@ def main() -> None:
 
 keep_blas_serial()
 logs.hide_messages()
-app = st.App(main, middleware=guard.middleware())
+app = st.App(main, routes=ROUTES, middleware=guard.middleware())

@@ -11,7 +11,8 @@ from medsel_core.signals.table import cautions, for_analysis, headline, windows_
 from medsel_core.ui import recordings
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet
-from medsel_core.ui.widgets.display import emphasis, offer, show_answer, show_cautions, show_figure
+from medsel_core.ui.widgets.display import emphasis, show_answer, show_cautions, show_figure
+from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.recordings import p_wave_figure, spectrogram_figure

@@ -1,6 +1,5 @@
 """Background work, Stop and the life of a workspace."""
 
-import gc
 import logging
 import time
 from threading import Event
@@ -11,7 +10,6 @@ from medsel_core.progress import Monitor, Stopped, each, each_finished, watched_
 from medsel_core.ui.server import logs
 from medsel_core.ui.server.jobs import Jobs
 from medsel_core.ui.state import workspace
-from medsel_core.ui.state.study import Study
 
 
 def test_a_new_key_stops_the_old_job_and_a_finished_one_is_remembered():
@@ -60,13 +58,3 @@ def test_a_logged_exception_loses_its_message(caplog, monkeypatch):
         logging.setLogRecordFactory(factory)
     assert "ValueError" in caplog.text
     assert value not in caplog.text
-
-
-def test_a_download_does_not_keep_a_cleared_study_alive():
-    study = Study()
-    download = study.hold("file", lambda kept=study: kept.identity.encode())
-    assert download() == study.identity.encode()
-    del study
-    gc.collect()
-    with pytest.raises(ReferenceError):
-        download()

@@ -63,10 +63,8 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if scope["path"].startswith("/media/"):  # a download holds patient data
-                    headers["Cache-Control"] = "no-store"
                 if visitor_of(request.cookies) is None:
-                    key, secure = secrets.token_urlsafe(32), "; Secure" * request.url.is_secure
+                    key, secure = secrets.token_urlsafe(32), "; Secure" if request.url.is_secure else ""
                     headers.append("Set-Cookie", f"{VISITOR_COOKIE}={key}; Path=/; HttpOnly; SameSite=Lax{secure}")
             await send(message)
 

@@ -1,7 +1,6 @@
 """Everything that belongs to one table, so that a new file can never show an old result."""
 
 import secrets
-import weakref
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from medsel_core.workflows.history import Trial
     from medsel_core.workflows.result import Result
 
-_MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 60
+_MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 240
 _BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
 _BYTES_FOR_A_ROW = 80  # in each result that is kept
 _RESULTS_IN_USE = 16
@@ -35,6 +34,12 @@ def table_bytes(table: "Table | None") -> int:
     return len(table.source or b"") + table.frame.size * _BYTES_FOR_A_CELL + results
 
 
+@dataclass(frozen=True)
+class Download:
+    file_name: str
+    make: Callable[[], bytes]
+
+
 @dataclass(eq=False)
 class Study:
     table: "Table | None" = None
@@ -46,20 +51,28 @@ class Study:
     recordings: dict[str, bytes] = field(default_factory=dict)  # uploaded files, by name
     model_file: "tuple[str, FrozenModel] | None" = None
     new_patients: "NewPatients | None" = None
+    bases: dict[str, tuple[Hashable, bool]] = field(default_factory=dict)  # see `reset_on_change`
+    refusals: dict[str, tuple[str, Any]] = field(default_factory=dict)  # why typed text was refused; the value kept
+    downloads: dict[str, Download] = field(default_factory=dict)  # by the key in the address
     identity: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def __post_init__(self) -> None:
         self.jobs = Jobs(_remembered(self.table))
-        self._downloads: dict[Hashable, Callable[[], bytes]] = {}
 
-    def hold(self, key: Hashable, make: Callable[[], bytes]) -> Callable[[], bytes]:
-        """A stand-in for `make` that does not keep this study alive."""
-        self._downloads.pop(key, None)
-        self._downloads[key] = make
-        for old in list(self._downloads)[:-_MOST_DOWNLOADS]:
-            self._downloads.pop(old, None)
-        weak = weakref.proxy(self)
-        return lambda: weak._downloads[key]()
+    def hold(self, key: str, download: Download) -> None:
+        """Those drawn longest ago give way."""
+        self.downloads.pop(key, None)
+        self.downloads[key] = download
+        for old in list(self.downloads)[:-_MOST_DOWNLOADS]:
+            self.downloads.pop(old, None)
+
+    def forget(self, prefix: str) -> None:
+        self.choices = {name: value for name, value in self.choices.items() if not name.startswith(prefix)}
+
+    def close(self) -> None:
+        """End its work and its downloads."""
+        self.jobs.clear()
+        self.downloads.clear()
 
     def use(self, cohort: "Cohort | None") -> None:
         if (cohort and cohort.key) != (self.cohort and self.cohort.key):

@@ -31,12 +31,12 @@ class Workspace:
     def open(self, table: "Table", roles: "Roles | None" = None) -> Study:
         previous = self.study if self.study.cohort else self.previous
         self.check_room(table_bytes(table) + (previous.footprint if previous else 0) - self.footprint)
-        self.study.jobs.clear()
+        self.study.close()
         self.study, self.previous = Study(table, roles), previous
         return self.study
 
     def go_back(self) -> None:
-        self.study.jobs.clear()
+        self.study.close()
         self.study, self.previous = self.previous or Study(), None
 
     def clear(self) -> None:
@@ -65,9 +65,17 @@ _workspaces: dict[str, Workspace] = {}
 _lock = threading.Lock()
 
 
+def this_tab() -> str:
+    return st.session_state.setdefault("tab", secrets.token_urlsafe(16))
+
+
+def workspace_of(visitor: str | None) -> Workspace | None:
+    return _workspaces.get(visitor or "")
+
+
 def workspace() -> Workspace:
     """This browser's. Where cookies are blocked, it lasts until the tab is refreshed."""
-    visitor = visitor_of(st.context.cookies) or st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
+    visitor = visitor_of(st.context.cookies) or this_tab()
     with _lock:
         found = _workspaces.setdefault(visitor, Workspace())
         found.last_seen = time.monotonic()

@@ -1,13 +1,13 @@
 """Sentences, tables and figures, drawn the same way on every page. Callers pass plain, unescaped text."""
 
 import re
-import secrets
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
 from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
@@ -62,14 +62,6 @@ def say_if_cut_short(most: int, count: int, noun: str) -> None:
 def show_lines(lines: Iterable[str]) -> None:
     """A model as it is printed."""
     st.code("\n".join(lines), language=None, wrap_lines=True)
-
-
-def offer(label: str, make: Callable[[], bytes], file_name: str, **options: Any) -> None:
-    """A download that is made only on the click, so that no address holds patient data until the user asks."""
-    options.setdefault("icon", ":material/download:")
-    # Streamlit keeps what it is given for as long as it likes. The study holds `make`, so that it goes with the data.
-    held = study().hold((st.session_state.setdefault("tab", secrets.token_hex(4)), file_name), make)
-    st.download_button(label, held, file_name, key=f"save/{file_name}", on_click="ignore", **options)
 
 
 def offer_report(make: Callable[[], bytes], name: str) -> None:

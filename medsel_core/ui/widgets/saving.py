@@ -12,7 +12,8 @@ from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, freeze
 from medsel_core.storage.model_file import model_bytes
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.display import offer, offer_report
+from medsel_core.ui.widgets.display import offer_report
+from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.text import plain
 from medsel_core.workflows.result import Result
 

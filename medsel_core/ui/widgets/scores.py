@@ -9,7 +9,7 @@ import streamlit as st
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.display import show_figure, show_lines, show_table
-from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.remembered import remembered, reset_on_change
 from medsel_core.ui.widgets.results import fitted, key_of
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.model import score_figures as figures
@@ -22,6 +22,10 @@ OWN_LIMITS = ("cutoff", "zone_low", "zone_high")
 
 def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] | None = None, **fixed: Any) -> Result:
     """Offer the limits in the sidebar, and refit if the user moves them. Give `result` a slot other than "fit"."""
+    view = ScoreView.of(result)
+    basis = view and hash((view.labels, view.cut.sign, view.score.tobytes()))
+    notice = "The limits that you set by hand were reset, because the outcome or the score has changed."
+    reset_on_change(f"{result.method.name}.limits.", basis, notice)
     with st.sidebar:
         limits = _own_limits(result)
     return (
@@ -42,14 +46,10 @@ def _own_limits(result: Result) -> dict[str, Any]:
     starts = {"cutoff": ("Cut-off", cutoff)}
     if view.cut.zone:
         starts |= {"zone_low": ("Zone from", view.cut.zone[0]), "zone_high": ("Zone to", view.cut.zone[1])}
-    limits = {}
-    for name, (label, start) in starts.items():
-        shared = {"step": step, "format": "%g"}
-        limits[name] = round(remembered(st.number_input, f"{scope}.{name}", start, label, **shared), 12)
-        remembered(
-            st.slider, f"{scope}.{name}", start, f"{label} slider", label_visibility="collapsed", **shared, **ends
-        )
-    return limits
+    return {
+        name: round(remembered(st.slider, f"{scope}.{name}", start, label, step=step, format="%g", **ends), 12)
+        for name, (label, start) in starts.items()
+    }
 
 
 def show_zone(result: Result) -> None:

@@ -3,7 +3,11 @@
 import re
 
 # No more than is needed, since a screen reader meets a widget's label with its escapes.
-_MARKUP = re.compile(r"[\\`*\[\]<>#$~|&:]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
+_MARKUP = re.compile(
+    r"[\\`*\[\]$~|]|(?<![^\W_])_|_(?![^\W_])"
+    r"|<(?=[A-Za-z/!?])|&(?=#?\w+;)|#(?=#*$)"  # a tag, an entity, the end of a heading
+    r"|^[-+>#]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"  # a list, a quotation, a heading
+)
 # Links, emoji and arrows are found after escapes are gone, so a word joiner has to break them up.
 _FOUND_LATER = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 

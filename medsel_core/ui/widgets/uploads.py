@@ -25,5 +25,4 @@ def _take(name: str, key: str) -> None:
     st.session_state[f"uploaded/{name}"] = [(file.name, file.getvalue()) for file in files]
     st.session_state[f"uploads/{name}"] = st.session_state.get(f"uploads/{name}", 0) + 1
     if context := get_script_run_ctx():
-        for file in files:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
