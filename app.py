@@ -10,7 +10,7 @@ from medsel_core.progress import keep_blas_serial
 from medsel_core.ui.routes import ROUTES
 from medsel_core.ui.server import guard, logs, warmup
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.background import NotYet
+from medsel_core.ui.widgets.background import NotYet, begin_page
 from medsel_core.ui.widgets.display import show_picture_choice
 from medsel_core.ui.widgets.text import plain
 
@@ -43,6 +43,7 @@ def main() -> None:
     style = (files("medsel_core.ui") / "page.css").read_text()
     script = f'<script src="/tabs.js" data-study="{current.identity}"></script>'
     st.container(key="shell").html(f"<style>{style}</style>{script}", unsafe_allow_javascript=True)
+    begin_page()
     try:
         page.run()
         show_picture_choice()

@@ -23,14 +23,16 @@ class Monitor:
     snapshot: Any = None  # what a live chart draws while the work runs
     is_inner: bool = False
     span: tuple[float, float] = (0.0, 1.0)  # the stretch of the bar that the current step fills
+    wait_for_turn: Callable[[], None] = lambda: None  # a shared server holds the work here while others have theirs
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An Event cannot travel to another process; there, Stop acts between tasks.
         return _inner_monitor, ()
 
 
-def _inner_monitor(stop: Event | None = None) -> Monitor:
-    return Monitor(stop or Event(), is_inner=True)
+def _inner_monitor(outer: Monitor | None = None) -> Monitor:
+    outer = outer or Monitor()
+    return Monitor(outer.stop, is_inner=True, wait_for_turn=outer.wait_for_turn)
 
 
 _current: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
@@ -49,6 +51,7 @@ def report(fraction: float, snapshot: Any = None) -> None:
     if monitor := _current.get():
         start, end = monitor.span
         monitor.fraction, monitor.snapshot = start + fraction * (end - start), snapshot
+        monitor.wait_for_turn()
 
 
 @contextmanager
@@ -64,8 +67,12 @@ def step(start: float, end: float) -> Iterator[None]:
 
 
 def stop_requested() -> bool:
+    """Work may be held here, as in `report`, so call neither under a lock, such as a `cached_property`'s."""
     monitor = _current.get()
-    return monitor is not None and monitor.stop.is_set()
+    if monitor is None:
+        return False
+    monitor.wait_for_turn()
+    return monitor.stop.is_set()
 
 
 def raise_if_stopped() -> None:
@@ -96,7 +103,7 @@ def each_finished(work: Callable[[Item], Value], items: Sequence[Item]) -> list[
     from joblib import Parallel, delayed
 
     outer = _current.get() or Monitor()
-    inner = _inner_monitor(outer.stop)
+    inner = _inner_monitor(outer)
     pool = Parallel(n_jobs=1 if outer.is_inner else -1, prefer="threads", return_as="generator")
     values: list[Value] = []
     is_whole = True

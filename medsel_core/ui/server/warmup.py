@@ -10,6 +10,7 @@ from pathlib import Path
 from medsel_core.workflows.catalogue import METHODS
 
 _imported = threading.Event()
+_compiled = threading.Event()
 _started = threading.Lock()
 
 
@@ -25,6 +26,10 @@ def wait_for_imports() -> None:
         _imported.wait()
 
 
+def is_compiling() -> bool:
+    return _started.locked() and not _compiled.is_set()
+
+
 def _warm_up() -> None:
     try:
         import_module("medsel_core.ui.widgets.results")
@@ -33,7 +38,10 @@ def _warm_up() -> None:
             _ = method.estimator
     finally:
         _imported.set()
-    exercise.run_every_kernel()
+    try:
+        exercise.run_every_kernel()
+    finally:
+        _compiled.set()
 
 
 def _compile_ahead() -> None:

@@ -90,6 +90,8 @@ def forget_idle(now: float) -> None:
     with _lock:
         for visitor in [key for key, each in _workspaces.items() if now - each.last_seen > IDLE_SECONDS]:
             _workspaces.pop(visitor).clear()
+        for each in _workspaces.values():
+            each.study.jobs.drop_unwatched(now)
 
 
 def _keep_forgetting() -> None:

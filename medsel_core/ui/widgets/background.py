@@ -7,7 +7,11 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from medsel_core.progress import Stopped
-from medsel_core.ui.state.workspace import study
+from medsel_core.ui.server import warmup
+from medsel_core.ui.server.jobs import Job
+from medsel_core.ui.server.turns import turns
+from medsel_core.ui.state.workspace import study, this_tab
+from medsel_core.wording import plural
 
 Value = TypeVar("Value")
 _POLL_SECONDS = 0.25
@@ -31,19 +35,31 @@ def computed(
     the page is drawn. `live` draws the snapshots that the work reports. An error in the work is raised here.
     """
     job = study().jobs.request(slot, key, work)
-    if patience:
+    turns.watch(job.ticket, _connected_tab())
+    if patience and not job.was_stopped:
         wait([job.start(urgent=True)], timeout=patience)
-    if not (job.future and job.is_done):
-        _progress(slot, doing, live)
-        return None
     if job.was_stopped:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"{doing} was stopped.", width="content")
             st.button("Run again", key=f"again/{slot}", on_click=lambda: study().jobs.vacate(slot))
+    if not job.is_done:
+        _progress(slot, doing, live)
+        return None
     try:
         return job.future.result()
     except Stopped:
         return None
+
+
+def begin_page() -> None:
+    """The tab now waits only for what this page goes on to ask for."""
+    turns.look_away(this_tab())
+
+
+@st.cache_resource(scope="session", on_release=turns.look_away, show_spinner=False)
+def _connected_tab() -> str:
+    """Streamlit releases it when the tab closes or loses its connection."""
+    return this_tab()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -51,9 +67,24 @@ def _progress(slot: str, doing: str, live: Callable[[Any], None] | None) -> None
     job = study().jobs.current(slot)
     if job is None or job.is_done:
         st.rerun()
+    if job.was_stopped:  # it may yet hand over the best that it has found
+        return
+    turns.watch(job.ticket, _connected_tab())
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.monitor.fraction, 1.0), "Stopping…" if job.was_stopped else f"{doing}…")
+        st.progress(min(job.monitor.fraction, 1.0), f"{doing}… {_delay(job)}")
         if st.button("Stop", key=f"stop/{slot}"):
             job.stop()
+            wait([job.future], timeout=_POLL_SECONDS)
+            st.rerun()
     if live and job.monitor.snapshot is not None:
         live(job.monitor.snapshot)
+
+
+def _delay(job: Job) -> str:
+    if turns.is_behind_own(job.ticket):
+        return "Waiting for your earlier work to stop."
+    if others := turns.other_visitors(job.ticket):
+        return f"Taking turns with {plural(others, 'other visitor')}."
+    if warmup.is_compiling():
+        return "medsel has just started, and is still preparing its methods."
+    return ""
