@@ -43,7 +43,13 @@ def settings_reference():
     owners = {f"{m.title}: `{m.name}`": m.estimator for m in METHODS.values()}
     owners |= {"Effectiveness: `effect`": EffectSettings, "Recordings: `features`": Options}
     own = (section(title, [s for s in declared(o).values() if s != shared.get(s.name)]) for title, o in owners.items())
-    return "".join([INTRODUCTION, section("Cut-off and zone: every classifier but the rules", shared.values()), *own])
+    return "".join(
+        [
+            INTRODUCTION,
+            section("Cut-off and zone: every classifier (the rules take only your own limits)", shared.values()),
+            *own,
+        ]
+    )
 
 
 def test_the_settings_reference_is_current():

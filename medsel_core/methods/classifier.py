@@ -1,5 +1,6 @@
 """The scikit-learn face that all methods share. A method adds its settings and `_learn`."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
@@ -15,6 +16,7 @@ from medsel_core.arrays import Floats
 from medsel_core.data.features import encode
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
+from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.settings import check_all, setting
@@ -44,9 +46,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     positive: Any = None
     random_state: Any = 0
+    cutoff: float | None = setting(None, "Cut-off", "Your own cut-off, in place of the rule's.", by_hand=True)
+    zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)
+    zone_high: float | None = setting(None, "Zone to", "Your own upper limit of the zone.", by_hand=True)
 
     def _learn(self, sample: Sample, seed: int) -> Predictor:
-        """Learn everything from `sample`. Cautions go in `self.notes_`, search traces in other `name_` attributes."""
+        """Learn everything from `sample`. Cautions go in `self.notes_`, search traces in other `name_` attributes.
+
+        The user's own limits are applied afterwards.
+        """
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
@@ -76,8 +84,47 @@ class Classifier(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
         self.notes_: list[str] = []
+        self._cut_notes: list[str] = []  # they lapse when the user moves the cut
         self.predictor_ = self._learn(sample.as_seen(), int(seed))
+        self.notes_ += self._cut_notes
+        if self._own_limits:
+            self._move(self._own_limits)
         return self
+
+    def with_limits(
+        self, cutoff: float | None = None, zone_low: float | None = None, zone_high: float | None = None
+    ) -> Self:
+        """A copy of this fitted model with other limits. Nothing is refitted, and the risks stay as they are.
+
+        Parameters
+        ----------
+        cutoff : float, optional
+            The score from which `predict` calls a patient ill.
+        zone_low, zone_high : float, optional
+            The range of scores for which `decide` answers None. Give both or neither.
+
+        Examples
+        --------
+        >>> rounded = model.with_limits(cutoff=0, zone_low=-0.5, zone_high=0.5)  # doctest: +SKIP
+        """
+        check_is_fitted(self)
+        limits = Limits(cutoff, zone_low, zone_high)
+        if not limits:
+            return copy(self)
+        moved = copy(self).set_params(**{name: limit for name, limit in vars(limits).items() if limit is not None})
+        check_all(moved)
+        moved._move(limits)
+        return moved
+
+    @property
+    def _own_limits(self) -> Limits:
+        return Limits(self.cutoff, self.zone_low, self.zone_high)
+
+    def _move(self, limits: Limits) -> None:
+        lapsed = getattr(self, "_cut_notes", [])  # a model from a file has none
+        self._cut_notes = self.predictor_.cut.notes_on_moving(limits)
+        self.notes_ = [note for note in self.notes_ if note not in lapsed] + self._cut_notes
+        self.predictor_ = self.predictor_.with_limits(limits)
 
     @property
     def selected_features_(self) -> list[str]:

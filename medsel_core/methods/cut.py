@@ -1,11 +1,12 @@
 """A cut-off and the zone around it. The printed numbers are the ones that decide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
 from medsel_core.wording import exact, significant
@@ -26,15 +27,64 @@ def printable(limit: float, values: Floats) -> float:
 
 
 @dataclass(frozen=True)
+class Limits:
+    """The user's own, named as the settings are. One that is None stays where the method put it."""
+
+    cutoff: float | None = None
+    zone_low: float | None = None
+    zone_high: float | None = None
+
+    def __bool__(self) -> bool:
+        return any(limit is not None for limit in vars(self).values())
+
+    @property
+    def zone(self) -> tuple[float, float] | None:
+        if self.zone_low is None and self.zone_high is None:
+            return None
+        if self.zone_low is None or self.zone_high is None or self.zone_low > self.zone_high:
+            raise InputError("Your own zone needs both of its limits, with the lower one first.")
+        return float(self.zone_low), float(self.zone_high)
+
+
+@dataclass(frozen=True)
 class Cut:
     cutoff: float | None  # None where the score never varies
     zone: tuple[float, float] | None = None  # both limits are inside
     higher_is_worse: bool = True
     ties: tuple[float, ...] = ()  # other cut-offs that did just as well
+    is_whole: bool = False  # the score takes only whole numbers
 
     @property
     def sign(self) -> int:
         return 1 if self.higher_is_worse else -1
+
+    def moved(self, limits: Limits) -> "Cut":
+        """A zone that misses the cut-off would clear patients whom the cut-off finds, so one of the two gives way."""
+        cut = replace(self, zone=limits.zone or self.zone)
+        if limits.cutoff is not None:
+            cut = replace(cut, cutoff=float(limits.cutoff), ties=())
+        if cut.zone is None or cut.cutoff is None:
+            return cut
+        (low, high), (least, most) = cut.zone, cut._cutoffs_allowed(*cut.zone)
+        if least <= cut.cutoff <= most:
+            return cut
+        if limits.zone and limits.cutoff is None:
+            return replace(cut, cutoff=min(max(cut.cutoff, least), most), ties=())
+        return replace(cut, zone=(min(low, cut.cutoff + (low - least)), max(high, cut.cutoff - (most - high))))
+
+    def _cutoffs_allowed(self, low: float, high: float) -> tuple[float, float]:
+        """Among whole numbers, the first that is ill lies one step beyond the zone."""
+        if not self.is_whole:
+            return low, high
+        return (low, high + 1) if self.higher_is_worse else (low - 1, high)
+
+    def notes_on_moving(self, limits: Limits) -> list[str]:
+        moved = self.moved(limits)
+        if moved.zone != (limits.zone or self.zone):
+            return ["The cut-off lay outside the zone, so the zone was widened to reach it."]
+        if limits.cutoff is None and moved.cutoff != self.cutoff:
+            return ["The rule's cut-off lay outside your zone, so it was moved to the nearer limit."]
+        return []
 
     def call(self, score: Floats) -> Bools:
         return self.sign * score >= (np.inf if self.cutoff is None else self.sign * self.cutoff)
@@ -63,7 +113,7 @@ class Cut:
         low, high = map(exact, self.zone)
         above, below = f"{name} > {high}", f"{name} < {low}"
         ill, well = (above, below) if self.higher_is_worse else (below, above)
-        return {ILL: ill, UNDECIDED: f"{low} ≤ {name} ≤ {high}", WELL: well}
+        return {ILL: ill, UNDECIDED: f"{name} = {low}" if low == high else f"{low} ≤ {name} ≤ {high}", WELL: well}
 
     def sentence(self, name: str, labels: Labels) -> str:
         if self.cutoff is None:
@@ -72,8 +122,9 @@ class Cut:
         if self.zone is None:
             return f"{ranges[ILL]} points to {labels.ill}."
         low, high = map(exact, self.zone)
+        zone = low if low == high else f"{low} to {high}"
         return (
-            f"{ranges[ILL]} points to {labels.ill}, and {low} to {high} is too close to call. "
+            f"{ranges[ILL]} points to {labels.ill}, and {zone} is too close to call. "
             f"For a plain yes or no, cut at {exact(self.cutoff)}."
         )
 

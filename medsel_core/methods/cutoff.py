@@ -1,8 +1,9 @@
 """One marker, one cut-off and a risk zone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 from scipy.special import logit
@@ -12,38 +13,24 @@ from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
-from medsel_core.methods.cut import Cut, answer_names, printable
+from medsel_core.methods.cut import Cut, Limits, answer_names, printable
 from medsel_core.methods.markers import Marker, all_markers, marker_values
-from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.settings import setting
-from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
-from medsel_core.wording import exact, listing
+from medsel_core.wording import exact, listing, percent
 
 DIRECTIONS = {"auto": "From the data", "higher": "Higher is worse", "lower": "Lower is worse"}
 _NUMBER_BONUS = 0.03  # of AUC
 
 
 @dataclass(frozen=True)
-class RiskCurve:
-    """Logistic in asinh((x - centre) / scale), which keeps a marker's order and tames its long tail."""
-
-    centre: float
-    scale: float  # negative where lower is worse
-    calibration: Calibration
-    if_missing: float
-
-    def __call__(self, x: Floats) -> Floats:
-        return np.where(np.isnan(x), self.if_missing, self.calibration.risk(np.arcsinh((x - self.centre) / self.scale)))
-
-
-@dataclass(frozen=True)
-class CutoffPredictor(ScorePredictor):
+class CutoffPredictor(Predictor):
     level: int | None
-    curve: RiskCurve
 
     @property
     def score_name(self) -> str:
@@ -56,8 +43,10 @@ class CutoffPredictor(ScorePredictor):
     def score(self, values: Floats) -> Floats:
         return marker_values(values[:, 0], self.level)
 
-    def risk(self, score: Floats) -> Floats:
-        return self.curve(score)
+    def with_limits(self, limits: Limits) -> Self:
+        if self.level is not None:
+            raise InputError(f"{self.score_name} is a category, so it takes no cut-off or zone; name a number.")
+        return super().with_limits(limits)
 
     def ranges(self) -> dict[int, str]:
         if self.level is None or self.cut.cutoff is None:
@@ -74,7 +63,17 @@ class CutoffPredictor(ScorePredictor):
             return self.cut.sentence(self.score_name, labels)
         return f"The finding “{self.ranges()[ILL]}” points to {labels.ill}."
 
-    def lines(self, labels: Labels) -> list[str]:
+    def score_lines(self, labels: Labels) -> list[str]:
+        return []
+
+    def risk_lines(self, labels: Labels) -> list[str]:
+        if self.level is None:
+            return super().risk_lines(labels)
+        present, absent, missing = map(percent, self.risk(np.array([1, 0, np.nan])))
+        level = (self.features[0].levels or ())[self.level]
+        return [f"Risk of {labels.ill}: {present} if {level}, {absent} if not  [{missing} if missing]"]
+
+    def cut_lines(self, labels: Labels) -> list[str]:
         if self.level is None:
             return self.cut.lines(self.score_name, labels)
         lines = [f"IF {values} THEN {answer_names(labels)[answer]}" for answer, values in self.ranges().items()]
@@ -103,28 +102,23 @@ class CutoffClassifier(ThresholdClassifier):
     def _learn(self, sample: Sample, seed: int) -> CutoffPredictor:
         if self.marker is not None:
             sample = sample.select(sample.positions([self.marker]))
-        elif len(sample.features) > 1 and self._has_own_limits:
+        elif len(sample.features) > 1 and self._own_limits:
             raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
         marker = self._best(sample)
         x = marker.values(sample)
         known = ~np.isnan(x)
         outcomes = sample.outcomes.take(known)
+        values = np.unique(x[known])
         if not outcomes.has_both:
             cut = Cut(None)
-        elif marker.level is not None and self._has_own_limits:
-            raise InputError(f"{self.marker} is a category, so it takes no cut-off or zone; name a number.")
-        elif len(values := np.unique(x[known])) > 2 or self._has_own_limits:
+        elif len(values) > 2:
             cut = self._cut(x[known], outcomes, marker.higher_is_worse)
         else:  # a finding is there or not, and has no zone
             cut = Cut(printable(values.mean(), values) if len(values) == 2 else None, None, marker.higher_is_worse)
         curve = _risk_curve(marker, sample)
         if len(sample.features) > 1 and outcomes.has_both:
             curve = self._tempered(curve, x, sample, seed)
-        return CutoffPredictor((sample.features[marker.position],), cut, marker.level, curve)
-
-    @property
-    def _has_own_limits(self) -> bool:
-        return (self.cutoff, self.zone_low, self.zone_high) != (None, None, None)
+        return CutoffPredictor((sample.features[marker.position],), curve, cut, marker.level)
 
     def _best(self, sample: Sample) -> Marker:
         """A number that is nearly as good wins over a category, since only a number has a cut-off to offer."""
@@ -135,7 +129,7 @@ class CutoffClassifier(ThresholdClassifier):
             default=nothing,
         )
 
-    def _tempered(self, curve: RiskCurve, x: Floats, sample: Sample, seed: int) -> RiskCurve:
+    def _tempered(self, curve: Calibration, x: Floats, sample: Sample, seed: int) -> Calibration:
         """The best of many markers looks better than it is, so take the slope from patients it was not picked on."""
         held_out = held_out_scores(self._log_odds, sample, folds=3, seed=seed)
         if held_out is None:
@@ -143,25 +137,24 @@ class CutoffClassifier(ThresholdClassifier):
         known = ~np.isnan(x)
         outcomes = sample.outcomes.take(known)
         shrinkage = min(Calibration.learn(held_out, sample.outcomes).slope, 1.0)
-        squashed = np.arcsinh((x[known] - curve.centre) / curve.scale)
-        calibration = Calibration.with_slope(shrinkage * curve.calibration.slope, squashed, outcomes)
-        return RiskCurve(curve.centre, curve.scale, calibration, curve.if_missing)
+        tempered = Calibration.with_slope(shrinkage * curve.slope, x[known], outcomes, curve.link)
+        return replace(tempered, if_missing=curve.if_missing)
 
     def _log_odds(self, sample: Sample) -> Callable[[Floats], Floats]:
         marker = self._best(sample)
         return partial(_log_odds, _risk_curve(marker, sample), marker)
 
 
-def _log_odds(curve: RiskCurve, marker: Marker, values: Floats) -> Floats:
-    return logit(curve(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9))
+def _log_odds(curve: Calibration, marker: Marker, values: Floats) -> Floats:
+    return logit(curve.risk(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9))
 
 
-def _risk_curve(marker: Marker, sample: Sample) -> RiskCurve:
+def _risk_curve(marker: Marker, sample: Sample) -> Calibration:
     x, prevalence = marker.values(sample), sample.outcomes.prevalence
     known = ~np.isnan(x)
     x, outcomes = x[known], sample.outcomes.take(known)
     if not outcomes.has_both:
-        return RiskCurve(0.0, 1.0, Calibration(float(logit(prevalence)), 0.0), prevalence)
+        return Calibration(float(logit(prevalence)), 0.0, if_missing=prevalence)
     low, centre, high = weighted_quantiles(x[:, None], outcomes.weights, [0.1, 0.5, 0.9])[:, 0].tolist()
     scale = ((high - low) / 2 or float(np.ptp(x)) or 1.0) * (1 if marker.higher_is_worse else -1)
-    return RiskCurve(centre, scale, Calibration.learn(np.arcsinh((x - centre) / scale), outcomes), prevalence)
+    return replace(Calibration.learn(x, outcomes, link=Link("asinh", centre, scale)), if_missing=prevalence)

@@ -51,7 +51,7 @@ class LogisticClassifier(ThresholdClassifier):
         formula = Formula.of(sample.features, design, weights / size, np.zeros(len(weights)))
         score = formula(sample.values)
         calibration = Calibration.with_slope(size, score, outcomes)
-        return LogisticPredictor(sample.features, self._cut(score, outcomes), formula, calibration)
+        return LogisticPredictor(sample.features, calibration, self._cut(score, outcomes), formula)
 
 
 def _ridge(looseness: float) -> LogisticRegression:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from medsel_core.arrays import Floats
-from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier, estimator
-from medsel_core.methods.cut import Cut, printable
+from medsel_core.methods.cut import Cut, Limits, printable
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.settings import setting
 from medsel_core.stats.cutoffs import optimal_cutoffs
@@ -44,40 +43,23 @@ class ThresholdClassifier(Classifier):
         step=0.01,
         in_force=lambda chosen: chosen["rule"] in ("sensitivity", "specificity") or chosen["zone"] == "target",
     )
-    cutoff: float | None = setting(None, "Cut-off", "Your own cut-off, in place of the rule's.", by_hand=True)
-    zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)
-    zone_high: float | None = setting(None, "Zone to", "Your own upper limit of the zone.", by_hand=True)
 
     def _cut(self, score: Floats, outcomes: YesNo, higher_is_worse: bool = True) -> Cut:
         """`score` has no gaps."""
         sign = 1 if higher_is_worse else -1
         tally = Tally.of(sign * score, outcomes)
         if len(tally.values) < 2:
-            return Cut(self.cutoff, self._own_zone(), higher_is_worse)
+            return Cut(None, None, higher_is_worse)
         cutoffs = [sign * printable(cut, tally.values) for cut in optimal_cutoffs(tally, self.rule, self.target)]
-        if self.cutoff is not None:
-            cutoffs = [float(self.cutoff)]
         if len(cutoffs) > 1:
-            self.notes_.append(f"The cut-offs {listing(map(exact, cutoffs))} tie; the most sensitive one is used.")
-        zone = self._own_zone()
-        if zone is None and (limits := self._zone(tally)):
-            low, high = sorted(sign * printable(limit, tally.values) for limit in limits)
+            self._cut_notes.append(f"The cut-offs {listing(map(exact, cutoffs))} tie; the most sensitive one is used.")
+        zone = self._zone(tally)
+        if zone:
+            low, high = sorted(sign * printable(limit, tally.values) for limit in zone)
             zone = low, high
-        if zone and not zone[0] <= cutoffs[0] <= zone[1]:  # else the zone would clear patients whom the cut-off finds
-            if self.zone_low is not None and self.cutoff is None:
-                cutoffs = [min(max(cutoffs[0], zone[0]), zone[1])]
-                self.notes_.append("The rule's cut-off lay outside your zone, so it was moved to the nearer limit.")
-            else:
-                zone = min(zone[0], cutoffs[0]), max(zone[1], cutoffs[0])
-                self.notes_.append("The cut-off lay outside the zone, so the zone was widened to reach it.")
-        return Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]))
-
-    def _own_zone(self) -> tuple[float, float] | None:
-        if self.zone_low is None and self.zone_high is None:
-            return None
-        if self.zone_low is None or self.zone_high is None or self.zone_low > self.zone_high:
-            raise InputError("Your own zone needs both of its limits, with the lower one first.")
-        return float(self.zone_low), float(self.zone_high)
+        cut = Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]))
+        self._cut_notes += cut.notes_on_moving(Limits())
+        return cut.moved(Limits())
 
     def _zone(self, tally: Tally) -> tuple[float, float] | None:
         if self.zone == "none":
@@ -97,5 +79,5 @@ class ThresholdClassifier(Classifier):
             if self.zone == "target"
             else "the groups do not overlap"
         )
-        self.notes_.append(f"There is no zone that is too close to call, as {why} in these patients.")
+        self._cut_notes.append(f"There is no zone that is too close to call, as {why} in these patients.")
         return None

@@ -1,6 +1,7 @@
 """Turn a score into a probability, and measure how true a probability is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy.optimize import brentq
@@ -10,36 +11,96 @@ from medsel_core.arrays import Floats
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Z95, Estimate
+from medsel_core.wording import exact, signed, significant
 
 _LEAST_SLOPE = 0.02  # a useless score gives nearly the prevalence, and keeps its order
+_SHORT_OF_ONE = 0.98  # keeps atanh finite at the ends
+_DIGITS = 5  # of a printed equation
+
+
+@dataclass(frozen=True)
+class Link:
+    """Puts a score on a scale of about unit spread, on which the log odds of disease rise in a straight line.
+
+    `asinh` tames a marker's long tail, `atanh` opens up a score from -1 to 1, and `logit` one from 0 to 1.
+    """
+
+    shape: Literal["line", "asinh", "atanh", "logit"] = "line"
+    centre: float = 0.0
+    scale: float = 1.0  # negative where lower is worse
+
+    def __call__(self, score: Floats) -> Floats:
+        x = (score - self.centre) / self.scale
+        match self.shape:
+            case "asinh":
+                return np.arcsinh(x)
+            case "atanh":
+                return 2 * np.arctanh(_SHORT_OF_ONE * x)
+            case "logit":
+                return logit(x.clip(1e-15, 1 - 1e-15))
+        return x
+
+    def text(self, name: str) -> str:
+        x = f"({name} {signed(-self.centre)})" if self.centre else name
+        if self.scale != 1:
+            x = f"{x} / {exact(significant(self.scale, _DIGITS))}"
+        shapes = {
+            "line": x,
+            "asinh": f"asinh({x})",
+            "atanh": f"2 × atanh({_SHORT_OF_ONE} × {x})",
+            "logit": f"ln({x} / (1 − {x}))",
+        }
+        return shapes[self.shape]
+
+
+STRAIGHT = Link()
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """From a score to a risk, whose log odds are `intercept + slope * link(score)`."""
+
     intercept: float
     slope: float
+    link: Link = STRAIGHT
+    if_missing: float | None = None  # the risk of a patient who has no score
 
     @classmethod
-    def learn(cls, score: Floats, outcomes: YesNo, held_out: Floats | None = None) -> "Calibration":
-        """Platt scaling of a score of about unit spread, on which disease is higher.
-
-        The slope comes from `held_out` scores where given: a model is too sure of the patients it was chosen on.
+    def learn(
+        cls, score: Floats, outcomes: YesNo, held_out: Floats | None = None, link: Link = STRAIGHT
+    ) -> "Calibration":
+        """Platt scaling. A model is too sure of the patients it was chosen on, so the slope is taken from
+        `held_out` where given: scores that have been through their own fold's link.
         """
         weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
         # Platt's softened targets keep the slope finite where the groups separate.
         targets = np.where(outcomes.ill, (cases + 1) / (cases + 2), 1 / (outcomes.patients - cases + 2))
-        slope = max(logistic_line(score if held_out is None else held_out, targets, weights)[1], _LEAST_SLOPE)
-        return cls.with_slope(slope, score, outcomes)
+        slope = max(logistic_line(link(score) if held_out is None else held_out, targets, weights)[1], _LEAST_SLOPE)
+        return cls.with_slope(slope, score, outcomes, link)
 
     @classmethod
-    def with_slope(cls, slope: float, score: Floats, outcomes: YesNo) -> "Calibration":
+    def with_slope(cls, slope: float, score: Floats, outcomes: YesNo, link: Link = STRAIGHT) -> "Calibration":
         """The intercept makes the mean risk equal the prevalence."""
-        weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
-        reach = slope * np.abs(score).max() + 30
-        return cls(brentq(lambda a: weights @ expit(a + slope * score) - cases, -reach, reach, xtol=1e-9), slope)
+        weights, cases = outcomes.weights, outcomes.prevalence * outcomes.weights.sum()
+        shift = slope * link(score)
+        reach = np.abs(shift).max() + 30
+        return cls(brentq(lambda a: weights @ expit(a + shift) - cases, -reach, reach, xtol=1e-9), slope, link)
 
     def risk(self, score: Floats) -> Floats:
-        return expit(self.intercept + self.slope * score)
+        risk = expit(self.intercept + self.slope * self.link(score))
+        return risk if self.if_missing is None else np.where(np.isnan(score), self.if_missing, risk)
+
+    def adjusted(self, intercept: float, slope: float = 1.0) -> "Calibration":
+        """The calibration whose log odds are `intercept + slope * ` this one's."""
+        if_missing = None if self.if_missing is None else float(expit(intercept + slope * logit(self.if_missing)))
+        return replace(
+            self, intercept=intercept + slope * self.intercept, slope=slope * self.slope, if_missing=if_missing
+        )
+
+    def equation(self, name: str) -> str:
+        """The risk as it is worked by hand from the score called `name`."""
+        intercept, slope = (significant(part, _DIGITS) for part in (self.intercept, self.slope))
+        return f"1 / (1 + exp(−({exact(intercept)} {signed(slope)} × {self.link.text(name)})))"
 
 
 def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Repeat the whole of a fit in every fold, and judge it on the patients held out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, Protocol, TypeVar
@@ -49,8 +49,17 @@ def cross_validate(
     learn: Callable[[Sample], Model], sample: Sample, seed: int = 0, repeats: int = REPEATS
 ) -> Validation[Model]:
     """The folds depend only on the outcomes and the seed, so every method meets the same ones."""
-    outcomes = sample.outcomes
-    folds = each(partial(_fit_fold, learn, sample), patient_folds(outcomes, FOLDS, repeats, seed))
+    splits = patient_folds(sample.outcomes, FOLDS, repeats, seed)
+    return _pooled(each(partial(_fit_fold, learn, sample), splits), sample.outcomes)
+
+
+def rejudged(validation: Validation[Model], change: Callable[[Model], Model], sample: Sample) -> Validation[Model]:
+    """The same folds, once each one's model has been through `change`. Nothing is learned again."""
+    return _pooled([_judge(change(fold.model), sample, fold.test) for fold in validation.folds], sample.outcomes)
+
+
+def _pooled(folds: Sequence[Fold[Model]], outcomes: YesNo) -> Validation[Model]:
+    repeats = len(folds) // FOLDS
     parts = [np.zeros((repeats, len(outcomes.ill)), dtype) for dtype in (float, bool, np.int8, bool)]
     for number, fold in enumerate(folds):
         for whole, own in zip(parts, vars(fold.assessment).values(), strict=True):
@@ -62,7 +71,11 @@ def cross_validate(
 
 def _fit_fold(learn: Callable[[Sample], Model], sample: Sample, split: Split) -> Fold[Model]:
     train, test = split
-    model, unseen = learn(sample.take(train)), sample.take(test)
+    return _judge(learn(sample.take(train)), sample, test)
+
+
+def _judge(model: Model, sample: Sample, test: Ints) -> Fold[Model]:
+    unseen = sample.take(test)
     assessment = model.assess_sample(unseen)
     return Fold(test, model, assessment, auc(assessment.risk, unseen.outcomes))
 

@@ -26,7 +26,10 @@ class Trial:
 
     @property
     def key(self) -> tuple[Any, ...]:
-        return self.method, self.roles, self.seed, *((name, typed(value)) for name, value in self.settings.items())
+        """A setting that a saved trial lacks was at its recommended value."""
+        settings = declared(METHODS[self.method].estimator)
+        values = (typed(self.settings.get(name, each.default)) for name, each in settings.items())
+        return self.method, self.roles, self.seed, *values
 
     @property
     def changes(self) -> str:

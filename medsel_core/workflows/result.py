@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
+from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
 from medsel_core.progress import raise_if_stopped, step, stop_requested
 from medsel_core.settings import declared, resolve
-from medsel_core.validation.crossvalidation import Validation, cross_validate
+from medsel_core.validation.crossvalidation import Validation, cross_validate, rejudged
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import listing, percent
 from medsel_core.workflows.catalogue import Method
@@ -31,6 +33,12 @@ class Result:
     apparent: Performance  # on the patients that the model was made from
     was_stopped: bool  # the model is the best found before Stop
     validation: Validation[Predictor] | None = None
+    moved_from: "Result | None" = None  # the result whose limits were moved to give this one
+
+    @property
+    def limits(self) -> Limits:
+        """Those that the user set."""
+        return Limits(*(self.settings[limit.name] for limit in fields(Limits)))
 
     @property
     def predictor(self) -> Predictor:
@@ -100,6 +108,29 @@ def validate(result: Result) -> Result:
     result.cohort.check_enough()
     refit = partial(learn, result.method, result.settings, result.seed)
     return replace(result, validation=cross_validate(refit, result.cohort.sample, result.seed))
+
+
+def move_limits(result: Result, limits: Limits) -> Result:
+    """What a run with these limits would give, though no model is refitted, in the folds either.
+
+    Where the folds chose different markers, one limit cannot serve them all: name the marker first.
+    """
+    if not limits:
+        return result
+    model, sample = result.model.with_limits(**vars(limits)), result.cohort.sample
+    validation = result.validation
+    if validation:
+        if "marker" in result.settings and list(result.selection_shares()) != result.predictor.names:
+            raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
+        validation = rejudged(validation, lambda predictor: predictor.with_limits(limits), sample)
+    return replace(
+        result,
+        settings={name: getattr(model, name) for name in result.settings},
+        model=model,
+        apparent=Performance.of(model.predictor_.assess_sample(sample), sample.outcomes),
+        validation=validation,
+        moved_from=result,
+    )
 
 
 def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from medsel_core.arrays import Floats
 from medsel_core.methods.cut import Cut, printable
-from medsel_core.methods.predictor import ScorePredictor
 from medsel_core.methods.thresholds import RULES
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.cutoffs import cutoff_interval, optimal_cutoffs
@@ -37,7 +36,7 @@ class ScoreView:
     def of(cls, result: Result) -> "ScoreView | None":
         """None where there is no cut-off to look at: a category, or a score that never varies."""
         predictor = result.predictor
-        if not isinstance(predictor, ScorePredictor) or not predictor.has_scale:
+        if not predictor.has_scale:
             return None
         score = predictor.score(result.cohort.sample.values_for(predictor.features))
         known = ~np.isnan(score)

@@ -9,7 +9,7 @@ from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import clip_setting, estimator
-from medsel_core.methods.geneticnet.network import PLACES, Network, NetworkPredictor
+from medsel_core.methods.geneticnet.network import AS_IT_IS, PLACES, Network, NetworkPredictor
 from medsel_core.methods.geneticnet.trainer import Recipe, Trainer
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.progress import report
@@ -124,10 +124,10 @@ class GeneticNetClassifier(ThresholdClassifier):
         # The search's own held-out errors are flattered by its having chosen on them, so calibration searches afresh.
         held_out = held_out_scores(partial(self._scorer, seed=seed), sample, INNER_FOLDS, seed)
         learned = Calibration.learn(output, sample.outcomes, held_out)
-        calibration = Calibration(round(learned.intercept, PLACES), round(learned.slope, PLACES))
-        cut = self._cut(100 * calibration.risk(output), sample.outcomes)
+        to_percent = Calibration(round(learned.intercept, PLACES), round(learned.slope, PLACES))
+        cut = self._cut(100 * to_percent.risk(output), sample.outcomes)
         candidates = len(sample.features) if self.trace_ else None
-        return NetworkPredictor(chosen.features, cut, network, calibration, candidates)
+        return NetworkPredictor(chosen.features, AS_IT_IS, cut, network, to_percent, candidates)
 
     def _choose(
         self, sample: Sample, generations: int, seed: int, watch: Callable[[Trace], None] | None = None

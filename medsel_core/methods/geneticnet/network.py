@@ -8,13 +8,14 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.data.design import NUMBER, Design
 from medsel_core.data.features import Feature
-from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.outcomes.yes_no import Labels
-from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.wording import exact, held_within, listing, plural, signed
 
 PLACES = 4
 _VALUES_AT_ONCE = 500_000
+AS_IT_IS = Calibration(0.0, 1.0, Link("logit", scale=100.0))  # the score is already the risk, in percent
 
 
 @dataclass(frozen=True)
@@ -74,22 +75,19 @@ def _sum(constant: float, weights: Sequence[float], letter: str) -> str:
 
 
 @dataclass(frozen=True)
-class NetworkPredictor(ScorePredictor):
+class NetworkPredictor(Predictor):
     """Its score is the calibrated risk in percent, since a network's own output means nothing at the bedside."""
 
     network: Network
-    calibration: Calibration
+    to_percent: Calibration  # part of the score, which a recalibration leaves alone
     candidates: int | None  # how many factors the search chose from; None if they were picked by hand
 
     @property
     def score_name(self) -> str:
-        return "risk (%)"
+        return "risk (%)" if self.calibration == AS_IT_IS else "network score"
 
     def score(self, values: Floats) -> Floats:
-        return 100 * self.calibration.risk(self.network(values))
-
-    def risk(self, score: Floats) -> Floats:
-        return score / 100
+        return 100 * self.to_percent.risk(self.network(values))
 
     def summary(self, labels: Labels) -> str:
         kept, names = len(self.features), listing((self.features[j].name for j in self.network.by_strength()), most=8)
@@ -97,14 +95,17 @@ class NetworkPredictor(ScorePredictor):
             return f"A network for {labels.ill} on {plural(kept, 'factor')} picked by hand: {names}."
         return f"To predict {labels.ill}, the search kept {kept} of {plural(self.candidates, 'factor')}: {names}."
 
-    def lines(self, labels: Labels) -> list[str]:
-        line = f"{exact(self.calibration.intercept)} {signed(self.calibration.slope)} × output"
-        risk = f"{self.score_name} = 100 / (1 + exp(−({line})))"
-        return [*self.network.lines(self.features), risk, *self.cut.lines(self.score_name, labels)]
+    def score_lines(self, labels: Labels) -> list[str]:
+        line = f"{exact(self.to_percent.intercept)} {signed(self.to_percent.slope)} × output"
+        return [*self.network.lines(self.features), f"{self.score_name} = 100 / (1 + exp(−({line})))"]
+
+    def risk_lines(self, labels: Labels) -> list[str]:
+        return [] if self.calibration == AS_IT_IS else super().risk_lines(labels)
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """Each push is the log-odds gained over the same patient with a typical value of that factor."""
         typical = np.where(np.eye(len(row), dtype=bool), np.nan, row)
-        pushes = self.calibration.slope * (self.network(row[None]) - self.network(typical))
+        slope = self.calibration.slope * self.to_percent.slope
+        pushes = slope * (self.network(row[None]) - self.network(typical))
         parts = [Reason(feature.name, float(push)) for feature, push in zip(self.features, pushes, strict=True)]
-        return [self.place(row, "The risk of {}%"), *parts]
+        return [self.place(row, "The risk of {}%" if self.calibration == AS_IT_IS else "The score {}"), *parts]

@@ -14,7 +14,7 @@ from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.cut import Cut
 from medsel_core.methods.neurofuzzy.inputs import choose_inputs
 from medsel_core.methods.neurofuzzy.network import SquaredError, output
-from medsel_core.methods.neurofuzzy.predictor import NeuroFuzzyPredictor, SoftRules, log_odds
+from medsel_core.methods.neurofuzzy.predictor import LOG_ODDS, NeuroFuzzyPredictor, SoftRules
 from medsel_core.methods.neurofuzzy.training import Cost, Training, train_together
 from medsel_core.methods.neurofuzzy.vote import majority, patient_means
 from medsel_core.methods.thresholds import ThresholdClassifier
@@ -124,12 +124,12 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
 
         held_out = np.empty(len(sample.values))
         for (_, test), training in zip(splits, inner, strict=True):
-            held_out[test] = log_odds(output(training.network, training.judged.x))
+            held_out[test] = LOG_ODDS(output(training.network, training.judged.x))
         rules = SoftRules.of(chosen.features, design, final.network)
         score = rules(chosen.values)
-        calibration = Calibration.learn(log_odds(score), sample.outcomes, held_out if splits else None)
+        calibration = Calibration.learn(score, sample.outcomes, held_out if splits else None, LOG_ODDS)
         self._note_constants(chosen, design)
-        return NeuroFuzzyPredictor(chosen.features, self._cut_output(score, sample.outcomes), rules, calibration)
+        return NeuroFuzzyPredictor(chosen.features, calibration, self._cut_output(score, sample.outcomes), rules)
 
     def _start(self, sample: Sample, seed: int, unseen: Sample | None = None) -> tuple[Sample, Design, Training]:
         """Inner folds choose their own inputs, so that their held-out rows show the luck of selection too."""
@@ -151,7 +151,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
 
     def _cut_output(self, score: Floats, outcomes: YesNo) -> Cut:
         if self.cut_at_zero and np.ptp(score) > 0:
-            return Cut(self.cutoff or 0.0, self._own_zone())
+            return Cut(0.0)
         return self._cut(score, outcomes)
 
     def _note_constants(self, chosen: Sample, design: Design) -> None:

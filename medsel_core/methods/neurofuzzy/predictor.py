@@ -11,19 +11,15 @@ from medsel_core.data.features import Feature
 from medsel_core.methods.cut import answer_names
 from medsel_core.methods.neurofuzzy.memberships import Bells, Levels
 from medsel_core.methods.neurofuzzy.network import parts, shares
-from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.outcomes.yes_no import Labels
-from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.calibration import Link
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
 from medsel_core.wording import exact, listing, percent, plural
 
 _TOO_FAR = "beyond the range seen in training by more than that range's own width"
-
-
-def log_odds(output: Floats) -> Floats:
-    """Least squares on targets of +1 and -1 estimates 2p - 1. This undoes that, and stays finite at the ends."""
-    return 2 * np.arctanh(0.98 * output)
+LOG_ODDS = Link("atanh")  # least squares on targets of +1 and -1 estimates 2p - 1, which this undoes
 
 
 @dataclass(frozen=True)
@@ -55,9 +51,8 @@ class SoftRules:
 
 
 @dataclass(frozen=True)
-class NeuroFuzzyPredictor(ScorePredictor):
+class NeuroFuzzyPredictor(Predictor):
     rules: SoftRules
-    calibration: Calibration
 
     @property
     def score_name(self) -> str:
@@ -65,9 +60,6 @@ class NeuroFuzzyPredictor(ScorePredictor):
 
     def score(self, values: Floats) -> Floats:
         return self.rules(values)
-
-    def risk(self, score: Floats) -> Floats:
-        return self.calibration.risk(log_odds(score))
 
     def assess(self, values: Floats) -> Assessment:
         assessment = super().assess(values)
@@ -99,7 +91,7 @@ class NeuroFuzzyPredictor(ScorePredictor):
         size = f"{plural(len(self.rules.outputs), 'soft rule')} on {plural(len(self.features), 'measurement')}"
         return f"{size} ({names}): {self.cut.sentence('an output', labels)}"
 
-    def lines(self, labels: Labels) -> list[str]:
+    def score_lines(self, labels: Labels) -> list[str]:
         lines = []
         for rule, words in enumerate(self.in_words(labels)):
             pairs = zip(self.rules.inputs, self.features, strict=True)
@@ -108,9 +100,10 @@ class NeuroFuzzyPredictor(ScorePredictor):
             *lines,
             "The distance of a number is ((value − centre) / width)²; a rule weighs exp(−the sum of its distances)",
             f"{self.score_name} = the weighted mean of the rules' outputs",
-            *self.cut.lines(self.score_name, labels),
-            f"IF a number lies {_TOO_FAR} THEN undecided",
         ]
+
+    def cut_lines(self, labels: Labels) -> list[str]:
+        return [*super().cut_lines(labels), f"IF a number lies {_TOO_FAR} THEN undecided"]
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """The rules' pushes add up to the output."""

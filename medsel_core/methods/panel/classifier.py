@@ -67,7 +67,7 @@ class PanelClassifier(ThresholdClassifier):
         score = formula(chosen.values)
         held_out = held_out_scores(partial(self._scorer, seed=seed), sample, folds=5, seed=seed)
         calibration = Calibration.learn(score, sample.outcomes, held_out)
-        return PanelPredictor(chosen.features, self._cut(score, sample.outcomes), formula, calibration)
+        return PanelPredictor(chosen.features, calibration, self._cut(score, sample.outcomes), formula)
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))

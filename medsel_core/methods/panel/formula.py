@@ -8,9 +8,8 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
 from medsel_core.data.features import Feature, by_level
-from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.outcomes.yes_no import Labels
-from medsel_core.stats.calibration import Calibration
 from medsel_core.wording import exact, held_within, listing, plural, signed, significant
 
 
@@ -79,9 +78,8 @@ def _short(limits: tuple[float, ...]) -> list[float]:
 
 
 @dataclass(frozen=True)
-class PanelPredictor(ScorePredictor):
+class PanelPredictor(Predictor):
     formula: Formula
-    calibration: Calibration
 
     @property
     def score_name(self) -> str:
@@ -90,18 +88,15 @@ class PanelPredictor(ScorePredictor):
     def score(self, values: Floats) -> Floats:
         return self.formula(values)
 
-    def risk(self, score: Floats) -> Floats:
-        return self.calibration.risk(score)
-
     def summary(self, labels: Labels) -> str:
         names = listing(self.names, most=4)
         return (
             f"A panel of {plural(len(self.features), 'measurement')} ({names}): {self.cut.sentence('a score', labels)}"
         )
 
-    def lines(self, labels: Labels) -> list[str]:
+    def score_lines(self, labels: Labels) -> list[str]:
         terms = [f"    {term.text(feature)}" for term, feature in zip(self.formula.terms, self.features, strict=True)]
-        return [f"{self.score_name} = {exact(self.formula.constant)}", *terms, *self.cut.lines(self.score_name, labels)]
+        return [f"{self.score_name} = {exact(self.formula.constant)}", *terms]
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """Each push is the points gained over a typical patient."""

@@ -15,11 +15,11 @@ from medsel_core.methods.classifier import Classifier, estimator
 from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes, typed_cuts
 from medsel_core.methods.roughset.drafting import Draft
 from medsel_core.methods.roughset.reducts import MODES, ReductSearch
-from medsel_core.methods.roughset.rules import Rule, RulePredictor, total_points
+from medsel_core.methods.roughset.rules import Rule, RulePredictor, cut_at_zero, total_points
 from medsel_core.methods.roughset.table import DecisionTable, whole_weights
 from medsel_core.progress import Monitor, report, stop_requested, watched_by
 from medsel_core.settings import setting
-from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores
 from medsel_core.wording import percent, plural
@@ -160,10 +160,10 @@ class RoughSetClassifier(Classifier):
         total, scale = _training_points(found, sample)
         if found.rules and np.average(total == 0, weights=outcomes.weights) > 0.5:
             self.notes_.append("These rules leave most patients undecided; a higher beta may decide more of them.")
-        calibration = Calibration.learn(total / scale, outcomes, held_out)
+        calibration = Calibration.learn(total, outcomes, held_out, Link(scale=scale))
         weights = whole_weights(outcomes, self.balance) * (total == 0)
         leans_ill = bool(weights @ outcomes.ill > weights @ ~outcomes.ill)
-        return RulePredictor(found.features, found.rules, scale, calibration, leans_ill, found.why_no_rule)
+        return RulePredictor(found.features, calibration, cut_at_zero(leans_ill), found.rules, found.why_no_rule)
 
     def _find(self, sample: Sample, beta: float, seed: int, may_enumerate: bool = True) -> _Found:
         own = typed_cuts(self.own_cuts, sample)

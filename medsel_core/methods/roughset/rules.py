@@ -7,15 +7,13 @@ import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature
-from medsel_core.methods.cut import answer_names
+from medsel_core.methods.cut import Cut, answer_names
 from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.outcomes.yes_no import Labels
-from medsel_core.stats.calibration import Calibration
-from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
-from medsel_core.validation.performance import Assessment
 from medsel_core.wording import exact, listing, plural
 
 Columns = Mapping[str, tuple[Feature, Floats]]
+_HOW_TO_ADD = "Add the points of every rule that holds. A missing value meets no condition."
 
 
 def by_name(features: Sequence[Feature], values: Floats) -> Columns:
@@ -93,19 +91,30 @@ def total_points(rules: Sequence[Rule], features: Sequence[Feature], values: Flo
     return total
 
 
+def cut_at_zero(undecided_counts_as_ill: bool) -> Cut:
+    """A total of 0 is a tie, or no rule."""
+    return Cut(0.0 if undecided_counts_as_ill else 1.0, (0.0, 0.0), is_whole=True)
+
+
 @dataclass(frozen=True)
 class RulePredictor(Predictor):
     rules: tuple[Rule, ...]
-    scale: float  # the total of points that `calibration` reads as 1
-    calibration: Calibration
-    undecided_counts_as_ill: bool  # where a yes or no is forced
     why_no_rule: str = ""
 
-    def assess(self, values: Floats) -> Assessment:
-        total = total_points(self.rules, self.features, values)
-        verdict = np.select([total > 0, total < 0], [ILL, WELL], UNDECIDED).astype(np.int8)
-        call = total >= 0 if self.undecided_counts_as_ill else total > 0
-        return Assessment(self.calibration.risk(total / self.scale), call, verdict, self.lacks_too_much(values))
+    @property
+    def score_name(self) -> str:
+        return "total"
+
+    @property
+    def has_scale(self) -> bool:
+        return bool(self.rules)
+
+    @property
+    def fewest_known(self) -> int:
+        return min(len(self.features), 1)
+
+    def score(self, values: Floats) -> Floats:
+        return total_points(self.rules, self.features, values).astype(float)
 
     def summary(self, labels: Labels) -> str:
         if not self.rules:
@@ -116,31 +125,39 @@ class RulePredictor(Predictor):
             f"{', such as' if len(self.rules) > 1 else ':'} {strongest.sentence(labels)}."
         )
 
-    def lines(self, labels: Labels) -> list[str]:
+    def score_lines(self, labels: Labels) -> list[str]:
         rules = [f"{n}. {rule.sentence(labels)} [{rule.vote}]" for n, rule in enumerate(self.rules, 1)]
-        return [*(rules or [self.why_no_rule]), *self.instructions(labels)]
+        return [*(rules or [self.why_no_rule]), _HOW_TO_ADD]
+
+    def cut_lines(self, labels: Labels) -> list[str]:
+        if not self._is_cut_at_zero:
+            return super().cut_lines(labels)
+        return [
+            f"A total above 0 suggests {labels.ill}, and below 0 {labels.well}; 0, or no rule, is undecided.",
+            f"Where a yes or no is needed, undecided counts as {labels.ill if self.cut.cutoff == 0 else labels.well}.",
+        ]
 
     def instructions(self, labels: Labels) -> list[str]:
-        return [
-            "Add the points of every rule that holds. A missing value meets no condition.",
-            f"A total above 0 suggests {labels.ill}, and below 0 {labels.well}; 0, or no rule, is undecided.",
-            "Where a yes or no is needed, undecided counts as "
-            f"{labels.ill if self.undecided_counts_as_ill else labels.well}.",
-        ]
+        """All that is printed below the rules."""
+        return [_HOW_TO_ADD, *self.cut_lines(labels), *self.risk_lines(labels)]
+
+    @property
+    def _is_cut_at_zero(self) -> bool:
+        return self.cut in (cut_at_zero(True), cut_at_zero(False))
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         columns = by_name(self.features, row[None])
         firing = [(n, rule) for n, rule in enumerate(self.rules, 1) if all_hold(rule.conditions, columns)[0]]
-        if not firing:
-            return [Reason("No rule holds for this patient, so the answer is undecided")]
-        total = sum(rule.points for _, rule in firing)
         answer = answer_names(labels)[int(self.assess(row[None]).verdict[0])]
+        if not firing:
+            return [Reason(f"No rule holds for this patient, so the answer is {answer}")]
+        total = sum(rule.points for _, rule in firing)
         parts = [Reason(f"Rule {n}: {rule.sentence(labels)}", float(rule.points)) for n, rule in firing]
         return [Reason(f"The points add up to {total}, which reads as {answer}"), *parts]
 
     @property
     def undecided_note(self) -> str:
-        return "no rule holds, or those that hold are tied"
+        return "no rule holds, or those that hold are tied" if self._is_cut_at_zero else super().undecided_note
 
     @property
     def gap_note(self) -> str:

@@ -2,8 +2,9 @@
 
 from medsel_core.storage.formats import Migration
 from medsel_core.storage.migrations.findings import ledger_as_findings
+from medsel_core.storage.migrations.predictor_parts import give_every_predictor_a_calibration_and_a_cut
 
-MODEL_1_TO_2: list[Migration] = []
+MODEL_1_TO_2: list[Migration] = [give_every_predictor_a_calibration_and_a_cut]
 STUDY_1_TO_2: list[Migration] = [
     ledger_as_findings,
 ]

@@ -9,7 +9,6 @@ import streamlit as st
 from medsel_core.data.conform.beyond_training import doubted_beyond
 from medsel_core.data.features import Feature, encode
 from medsel_core.data.table import Suspect
-from medsel_core.methods.predictor import ScorePredictor
 from medsel_core.scoring.answers import score_rows
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.state.workspace import study
@@ -51,11 +50,7 @@ def show_one_patient(model: FrozenModel) -> None:
         return
     reasons = predictor.explain(values[0], model.labels)
     st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
-    if (
-        isinstance(predictor, ScorePredictor)
-        and predictor.has_scale
-        and np.isfinite(score := predictor.score(values)[0])
-    ):
+    if predictor.has_scale and np.isfinite(score := predictor.score(values)[0]):
         show_figure(zone_figure(predictor, float(score), model.labels), "The patient's place")
     if pushing := [reason for reason in reasons if reason.push is not None]:
         show_figure(pushes_figure(pushing, model.labels), "What each part adds")

@@ -18,7 +18,7 @@ from medsel_core.views.model.figures import result_calibration_figure, roc_figur
 from medsel_core.wording import percent, two_places
 from medsel_core.workflows.catalogue import Method
 from medsel_core.workflows.history import trial_of
-from medsel_core.workflows.result import Result, fit, validate
+from medsel_core.workflows.result import Result, fit, move_limits, validate
 
 _MEANINGS = {
     "AUC": "How often an ill patient is ranked above a well one: 0.5 is chance and 1 is perfect.",
@@ -65,6 +65,8 @@ def validated_behind(result: Result) -> Result:
     """The result with its validation once that is there; until then as it is, with progress in view."""
     if result.validation or result.cohort.too_few or result.was_stopped:
         return result
+    if result.moved_from:  # one validation serves every position of the limits
+        return move_limits(validated_behind(result.moved_from), result.limits)
     key = key_of(result.settings, result.seed)
     return computed(f"{result.method.name}/validation", key, lambda: validate(result), "Validating", 0) or result
 

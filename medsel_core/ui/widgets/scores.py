@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
+from medsel_core.methods.cut import Limits
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.display import show_figure, show_lines, show_table
 from medsel_core.ui.widgets.remembered import remembered, reset_on_change
@@ -14,23 +15,27 @@ from medsel_core.ui.widgets.results import fitted, key_of
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.model import score_figures as figures
 from medsel_core.wording import number
-from medsel_core.workflows.result import Result
+from medsel_core.workflows.result import Result, move_limits
 from medsel_core.workflows.score_scale import ScoreView
 
 OWN_LIMITS = ("cutoff", "zone_low", "zone_high")
 
 
 def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] | None = None, **fixed: Any) -> Result:
-    """Offer the limits in the sidebar, and refit if the user moves them. Give `result` a slot other than "fit"."""
+    """Offer the limits in the sidebar, and move the cut to them.
+
+    Limits belong to one score. `fixed` holds the settings that make every fold use it; they cost one fit, in the
+    slot "fit", so give `result` another.
+    """
     view = ScoreView.of(result)
     basis = view and hash((view.labels, view.cut.sign, view.score.tobytes()))
     notice = "The limits that you set by hand were reset, because the outcome or the score has changed."
     reset_on_change(f"{result.method.name}.limits.", basis, notice)
     with st.sidebar:
         limits = _own_limits(result)
-    return (
-        fitted(result.method, cohort, {**result.settings, **limits, **fixed}, result.seed, live) if limits else result
-    )
+    if limits and any(result.settings[name] != value for name, value in fixed.items()):
+        result = fitted(result.method, cohort, {**result.settings, **fixed}, result.seed, live)
+    return move_limits(result, Limits(**limits))
 
 
 def _own_limits(result: Result) -> dict[str, Any]:

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from medsel_core.methods.predictor import Reason, ScorePredictor
+from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.views.theme import APPARENT, ILL, UNDECIDED, WELL, add_line, label, new_figure, translucent
 from medsel_core.wording import number
 
 
-def zone_figure(predictor: ScorePredictor, score: float, labels: Labels) -> go.Figure:
+def zone_figure(predictor: Predictor, score: float, labels: Labels) -> go.Figure:
     """Risk along the score, over the three ranges, with the patient marked."""
     cut = predictor.cut
     low, high = cut.zone or (cut.cutoff or 0.0,) * 2
+    if cut.zone and cut.is_whole:  # a zone of one value needs a width
+        low, high = low - 0.5, high + 0.5
     margin = max(high - low, 0.3 * abs(score - low)) * 1.5 or 1.0
     start, end = min(low, score) - margin, max(high, score) + margin
     axes = {"xaxis_range": [start, end], "yaxis_range": [-0.05, 1.05], "yaxis_tickformat": ".0%"}
