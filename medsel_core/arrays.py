@@ -1,6 +1,7 @@
 """Array types, and the one way in which hot loops are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,7 +18,10 @@ def kernel(function: Function) -> Function:
     """Compile a serial loop that frees the GIL: numba's own threads can abort a threaded server."""
     from numba import njit
 
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # a read-only install with no home has nowhere to keep it, and compiles at each start
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def for_kernel(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:

@@ -81,8 +81,8 @@ def raise_if_stopped() -> None:
 
 
 def keep_blas_serial() -> None:
-    """Folds already fill the cores, and BLAS threads on top only slow them. Call before NumPy is imported."""
-    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    """Folds already fill the cores, and BLAS or OpenMP threads on top only slow them. Call before NumPy is imported."""
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
 
 

@@ -8,7 +8,7 @@ from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
 from medsel_core.ui.data.ledger import show_reading
 from medsel_core.ui.data.opening import show_examples, show_upload
-from medsel_core.ui.data.roles import choose_cohort
+from medsel_core.ui.data.roles import choose_cohort, show_left_out
 from medsel_core.ui.data.studies import offer_study
 from medsel_core.ui.state.workspace import study, workspace
 from medsel_core.ui.widgets.background import computed
@@ -38,8 +38,7 @@ def show_cohort(cohort: Cohort) -> None:
         f"and {plural(len(cohort.X.columns), 'measurement')} to choose from."
     )
     show_cautions([*filter(None, [cohort.too_few]), *cohort.notes])
-    for note in cohort.exclusion_notes:
-        st.info(plain(note), icon=":material/visibility_off:")
+    show_left_out(study(), cohort)
     figures = {
         "Patients": outcomes.patients,
         "Rows": len(cohort.X),

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import signal
 import sys
 
 import typer
@@ -27,13 +28,15 @@ for command in (
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for stream in (sys.stdout, sys.stderr):  # redirected on Windows, they would get a code page without − or ≥
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a file being written is cleared away
     keep_blas_serial()
     # The libraries' own objects never become garbage; looking them over took a quarter of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app()
+        app(windows_expand_args=False)  # * is a level or a column here
     except InputError as error:
         from medsel_core.cli.answers import as_flags
         from medsel_core.cli.output import printable

@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 import typer
 
+from medsel_core import __version__
 from medsel_core.errors import InputError
 
 _LOOPBACK = "127.0.0.1"
@@ -29,14 +30,18 @@ def serve(
         str | None, typer.Option(metavar="ADDRESS", help="Serve other machines, behind an access token.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Which few measurements matter, what rule to use, and how far to trust it. With no command, open the dashboard."""
+    if version:
+        print(f"medsel {__version__}")
+        raise typer.Exit
     if context.invoked_subcommand:
         return
     from medsel_core.ui.server.token import access_token
 
     address = host or _LOOPBACK
-    port = _free_port(address, [port] if port else range(8501, 8601))
+    port = _free_port(address, [port] if port else range(8501, 9501))
     name = _LOOPBACK if address in _EVERYWHERE else f"[{address}]" if ":" in address else address
     link = f"http://{name}:{port}/"
     if token := access_token(required=bool(host)):
@@ -62,11 +67,11 @@ def _free_port(address: str, ports: Iterable[int]) -> int:
         try:
             socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET).close()
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):  # Windows reserves whole ranges of ports
                 raise InputError(f"medsel cannot listen on {address}, port {port}; check --host and --port.") from None
         else:
             return port
-    raise InputError("That port is in use; choose another with --port.")
+    raise InputError("That port is in use or reserved; choose another with --port.")
 
 
 def _open_when_ready(address: str, port: int, link: str) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 from medsel_core.arrays import Bools
 from medsel_core.data.cohort.copies import rows_in_common, rows_with_digest, with_copies_joined
 from medsel_core.data.cohort.outcome_rows import outcome_rows
+from medsel_core.data.cohort.patients import identifiers
 from medsel_core.data.features import Feature
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -52,9 +53,9 @@ def validate_externally(
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     outcomes, notes = analysed.outcomes, [*analysed.notes]
     if not analysed.patient:
-        # As in training, a running number or the date of an export does not make a copy another patient.
+        ids = table.frame.loc[analysed.rows, identifiers(table, known)]
         measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
-        outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes)
+        outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes, ids)
         ungrouped = f"The file has no patient column {roles.patient}, so its rows count as different patients."
         notes += [*[ungrouped] * bool(roles.patient), *copies]
     judged = assessment.take(analysed.rows)

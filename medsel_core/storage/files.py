@@ -1,7 +1,10 @@
 """Write a file whole or not at all, and never over an input."""
 
+import os
+import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from medsel_core.errors import InputError
@@ -15,6 +18,10 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is already used by this command and would be overwritten; choose another name.")
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise InputError(f"{path} cannot be written; name a file in a folder that exists.")
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise InputError(f"{path} is read-only; choose another name.")
+    with _refusing(path), tempfile.TemporaryFile(dir=path.resolve().parent):
+        pass  # only trying shows whether a folder can be written to
 
 
 def check_destinations(paths: Iterable[Path | None], inputs: Iterable[Path]) -> None:
@@ -27,10 +34,26 @@ def check_destinations(paths: Iterable[Path | None], inputs: Iterable[Path]) -> 
 
 def write_new(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
     check_destination(path, inputs)
+    target = path.resolve()  # a link stays a link
+    with _refusing(path), tempfile.TemporaryDirectory(dir=target.parent, prefix=".medsel-") as folder:
+        draft = Path(folder) / target.name
+        draft.write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
+            _keep_group(target, draft)
+        draft.replace(target)
+
+
+def _keep_group(old: Path, new: Path) -> None:
+    """The group's rights must not pass to another group."""
+    was, now = old.stat(), new.stat()
+    if was.st_gid != now.st_gid:
+        os.chown(new, -1, was.st_gid)
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".medsel-") as folder:
-            draft = Path(folder) / path.name
-            draft.write_bytes(content)
-            draft.replace(path)
+        yield
     except OSError as error:
         raise InputError(f"{path} cannot be written ({error.strerror}); close it, or choose another place.") from None

@@ -37,6 +37,7 @@ def features(
 
     if not extra.is_installed():
         raise InputError(f"{extra.NEEDED} {extra.INSTALL_LINE}")
+    files = [found for pattern in files for found in _matching(pattern)]
     # A header names further files, which are inputs too.
     if destination.suffix.lower() != ".csv":
         raise InputError(f"{destination} is not a CSV file; give --output a name that ends in .csv.")
@@ -55,6 +56,11 @@ def features(
     write_new(destination, csv_bytes(table), files)
     output.print_lines([headline(batch, table), f"Wrote {plural(len(table), 'row')} to {destination}."])
     output.print_notes([*cautions(batch, table), f"Analyse it with --outcome {LABEL} --patient {PATIENT}"])
+
+
+def _matching(pattern: Path) -> list[Path]:
+    """Windows leaves `*.edf` to the program."""
+    return [pattern] if pattern.exists() else sorted(pattern.parent.glob(pattern.name)) or [pattern]
 
 
 def _for_each(names: list[str], values: list[str] | None, option: str) -> dict[str, str]:

@@ -7,22 +7,23 @@ from medsel_core.arrays import Floats
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.sample import Sample
-from medsel_core.wording import count, number, percent
+from medsel_core.wording import number, percent
 
 
 def baseline_table(cohort: Cohort) -> pd.DataFrame:
-    """Median (quartiles) for a number, patients (share) for a level. Each patient weighs the same."""
-    sample, ill, weights = cohort.sample, cohort.outcomes.ill, cohort.outcomes.weights
+    """Median (quartiles) for a number, patients (share) for a level. Each patient of a group weighs the same."""
+    sample, ill = cohort.sample, cohort.outcomes.ill
     gaps = np.isnan(sample.values).sum(axis=0)
     rows = [
         (feature.name if level is None else f"{feature.name}: {level}", int(gaps[j]))
         for j, feature in enumerate(sample.features)
         for level in (feature.levels if feature.levels is not None else [None])
     ]
-    groups = {
-        f"{label} (n = {count(weights[members].sum())})": _describe(sample, sample.values[members], weights[members])
-        for label, members in ((cohort.labels.ill, ill), (cohort.labels.well, ~ill))
-    }
+    groups = {}
+    for label, members in ((cohort.labels.ill, ill), (cohort.labels.well, ~ill)):
+        group = cohort.outcomes.take(members)
+        weighted = f"; {members.sum():,} rows, weighted by patient" if group.is_repeated else ""
+        groups[f"{label} (n = {group.patients:,}{weighted})"] = _describe(sample, sample.values[members], group.weights)
     return pd.DataFrame({"Measurement": [name for name, _ in rows], **groups, "Rows missing": [n for _, n in rows]})
 
 
@@ -39,5 +40,13 @@ def _describe(sample: Sample, values: Floats, weights: Floats) -> list[str]:
             continue
         known = ~np.isnan(values[:, j])
         patients = np.bincount(values[known, j].astype(int), weights[known], minlength=len(feature.levels))
-        cells += [f"{count(n)} ({percent(n / patients.sum())})" if known.any() else "not measured" for n in patients]
+        cells += _shares(patients) if known.any() else ["not measured"] * len(patients)
     return cells
+
+
+def _shares(patients: Floats) -> list[str]:
+    """A patient whose rows differ is shared between levels, and then there is no count to give."""
+    shares = [percent(n / patients.sum()) for n in patients]
+    if not np.allclose(patients, patients.round()):
+        return shares
+    return [f"{n:,.0f} ({share})" for n, share in zip(patients, shares, strict=True)]

@@ -7,9 +7,11 @@ from functools import cached_property
 import pandas as pd
 
 from medsel_core.data.cohort.copies import with_copies_joined
-from medsel_core.data.cohort.exclusions import doubt_about, exclusion_notes, reason_to_leave_out
+from medsel_core.data.cohort.exclusions import doubt_about, exclusion_findings, left_out_of
 from medsel_core.data.cohort.outcome_rows import outcome_rows
+from medsel_core.data.cohort.patients import identifiers
 from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.findings import Finding
 from medsel_core.data.sample import Sample
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -30,6 +32,7 @@ class Cohort:
     patient_column: str | None
     left_out: dict[str, str]  # column -> reason
     notes: tuple[str, ...]
+    not_for: tuple[str, ...] = ()  # whom a model of this cohort is not made for
 
     @cached_property
     def sample(self) -> Sample:
@@ -66,8 +69,13 @@ class Cohort:
         return [caution] if fewest < _CASES_FOR_A_CANDIDATE * candidates else []
 
     @property
+    def findings(self) -> list[Finding]:
+        """The columns that were left out. Their answers change the roles."""
+        return exclusion_findings(self.left_out)
+
+    @property
     def exclusion_notes(self) -> list[str]:
-        return exclusion_notes(self.left_out)
+        return [finding.sentence for finding in self.findings]
 
     @property
     def all_notes(self) -> tuple[str, ...]:
@@ -77,7 +85,7 @@ class Cohort:
     def doubts(self, columns: Sequence[str]) -> list[str]:
         """Reasons to distrust a model on these columns."""
         leaks = filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns))
-        doubts = [*self.table.doubts(columns), *leaks]
+        doubts = [*self.not_for, *self.table.doubts(columns), *leaks]
         return doubts if self.patient_column else [*doubts, *self._repeating_identifiers]
 
     @cached_property
@@ -95,6 +103,8 @@ class Cohort:
 
     def having(self, column: str) -> "Cohort":
         """The patients in whom `column` was measured."""
+        if column in self.left_out:
+            raise InputError(f"{column} is left out, as it {self.left_out[column]}; put it back, or choose another.")
         if column not in self.X:
             raise InputError(f"{column} is not among the predictors; choose from {listing(self.X, last='or')}.")
         known = self.X[column].notna().to_numpy()
@@ -110,11 +120,13 @@ class Cohort:
 def build_cohort(table: Table, roles: Roles) -> Cohort:
     for name in (*roles.ignore, *roles.keep):
         table.column(name)
+    if both := [name for name in roles.ignore if name in roles.keep]:
+        raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
     analysed = outcome_rows(table, roles)
     frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
 
     candidates = frame.drop(columns=[name for name in (roles.outcome, patient) if name])
-    left_out = _left_out(candidates, table, roles, outcomes)
+    left_out = left_out_of(candidates, table, roles, outcomes)
     X = candidates.drop(columns=list(left_out))
     if X.columns.empty:
         raise InputError(
@@ -124,15 +136,6 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         X[name] = X[name].dt.year + (X[name].dt.day_of_year - 1) / 365.25
 
     if not patient:
-        outcomes, copies = with_copies_joined(X, outcomes)
+        outcomes, copies = with_copies_joined(X, outcomes, frame[identifiers(table, roles)])
         notes += copies
-    return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes))
-
-
-def _left_out(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: YesNo) -> dict[str, str]:
-    reasons = {
-        name: "is not wanted" if name in roles.ignore else reason_to_leave_out(column, table.kinds[name], outcomes)
-        for name, column in candidates.items()
-        if name not in roles.keep
-    }
-    return {name: reason for name, reason in reasons.items() if reason}
+    return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes), analysed.not_for)

@@ -9,15 +9,24 @@ import pandas as pd
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.features import Feature, encode, features_of
 from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.wording import plural
+from medsel_core.wording import listing, plural
 
 _TOO_RARE_FOR_CHANCE = 0.01
 
 
-def with_copies_joined(X: pd.DataFrame, outcomes: YesNo) -> tuple[YesNo, list[str]]:
-    """For a table with no patient column; with a note, if there are copies."""
-    if (copies := copied_rows(X, outcomes.ill)) is None:
+def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> tuple[YesNo, list[str]]:
+    """For a table with no patient column; with a note, if there are copies. Rows whose `ids` differ are no copies."""
+    copies = copied_rows(X, outcomes.ill)
+    if copies is None:
         return outcomes, []
+    for _, column in ids.items():
+        copies = _split_by(copies, pd.factorize(column.array, use_na_sentinel=False)[0])
+    if copies.max() + 1 == len(X):
+        note = (
+            f"Far more rows than chance gives are identical but for {listing(ids)}. They count as different patients; "
+            "if they are copies, remove them, or the figures are too good."
+        )
+        return outcomes, [note]
     joined = YesNo.of(outcomes.ill, copies)
     note = (
         f"{plural(len(X) - joined.patients, 'row')} repeat another row exactly, far more than chance gives; "
@@ -28,20 +37,47 @@ def with_copies_joined(X: pd.DataFrame, outcomes: YesNo) -> tuple[YesNo, list[st
 
 def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
     """Number identical rows alike if there are far more of them than with each column shuffled on its own."""
-    rng = np.random.default_rng(0)
-    real = shuffled = ill.astype(np.int64)
+    if _numbered(X, ill).max() + 1 == len(X):
+        return None
+    telling = ~_says_too_little(X)
+    if not telling.any():
+        return None
+    real = _numbered(X[telling], ill[telling])
+    shuffled = _numbered(X[telling], ill[telling], np.random.default_rng(0))
+    sizes = np.bincount(real)
+    is_pasted = len(sizes) >= 10 and np.gcd.reduce(sizes) > 1  # the whole table, several times
+    repeats, by_chance = (len(real) - rows.max() - 1 for rows in (real, shuffled))
+    # Where chance alone repeats many rows, mere correlation between columns repeats many more.
+    if not (is_pasted or (repeats > 4 * by_chance + 5 and by_chance < len(real) / 10)):
+        return None
+    numbers = len(X) + np.arange(len(X))
+    numbers[telling] = real
+    return pd.factorize(numbers)[0]
+
+
+def _numbered(X: pd.DataFrame, ill: Bools, shuffle: np.random.Generator | None = None) -> Ints:
+    """Identical rows get one number."""
+    numbers = pd.factorize(ill)[0]
     for _, column in X.items():
         codes = pd.factorize(column.array, use_na_sentinel=False)[0]
-        real = pd.factorize(real * len(codes) + codes)[0]
-        shuffled = pd.factorize(shuffled * len(codes) + rng.permutation(codes))[0]
-        if real.max() + 1 == len(real):
-            return None
-    sizes = np.bincount(real)
-    if len(sizes) >= 10 and np.gcd.reduce(sizes) > 1:  # the whole table was pasted several times
-        return real
-    repeats, by_chance = (len(ill) - rows.max() - 1 for rows in (real, shuffled))
-    # Where chance alone repeats many rows, mere correlation between columns repeats many more.
-    return real if repeats > 4 * by_chance + 5 and by_chance < len(ill) / 10 else None
+        numbers = _split_by(numbers, codes if shuffle is None else shuffle.permutation(codes))
+        if numbers.max() + 1 == len(X):
+            break
+    return numbers
+
+
+def _split_by(numbers: Ints, codes: Ints) -> Ints:
+    return pd.factorize(numbers * len(codes) + codes)[0]
+
+
+def _says_too_little(X: pd.DataFrame) -> Bools:
+    """Rows with gaps whose few known values another patient could well share. To agree in gaps is no evidence."""
+    log_chance = np.zeros(len(X))
+    for _, column in X.items():
+        codes = pd.factorize(column.array)[0]
+        known = codes >= 0
+        log_chance[known] += np.log(np.bincount(codes[known])[codes[known]] / known.sum())
+    return X.isna().any(axis=1).to_numpy() & (log_chance > np.log(_TOO_RARE_FOR_CHANCE / len(X)))
 
 
 def rows_in_common(old: pd.DataFrame, new: pd.DataFrame) -> int:

@@ -5,11 +5,28 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from medsel_core.data.overrides import Kind
+from medsel_core.data.cohort.follow_up import is_follow_up
+from medsel_core.data.cohort.restatements import follows_from, second_units
+from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
+from medsel_core.data.findings import Answer, Finding, Wording
+from medsel_core.data.table import Table
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.signals.columns import BOOKKEEPING
 from medsel_core.wording import listing, percent
 
+LEFT_OUT = Wording("left_out", "Left out, as it {reason}: {names}.")
+RECORD_NUMBER = Wording(
+    "record_number",
+    "Is {column} a measurement? Its whole numbers hardly repeat and fill their range, as record numbers do. It is "
+    "left out until you say.",
+    "question",
+)
+NOT_WANTED = "is not wanted"
+_MAY_IDENTIFY = "may be a record number"
+_FOLLOW_UP = "is named like follow-up time or length of stay, which is not known at the time of the decision"
+_MOST_OFFERED = 4
+_MOST_RECORD_NUMBERS = 5  # more are counts, such as those of genes
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
 _FEW_LEVELS = 20
 _ENOUGH_AT_A_LEVEL = 5
@@ -17,7 +34,28 @@ _ENOUGH_IN_ALL = 20
 _NEARLY_ALL = 0.97
 
 
-def reason_to_leave_out(column: pd.Series, kind: Kind, outcomes: YesNo) -> str | None:
+def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: YesNo) -> dict[str, str]:
+    """Column -> reason. `candidates` holds the rows that are analysed."""
+    outcome = table.frame[roles.outcome]
+    has_more_levels = outcome.nunique() > 2  # with two, what it determines also gives it away
+    reasons = {}
+    for name, column in candidates.items():
+        if name in roles.keep:
+            continue
+        reason = NOT_WANTED if name in roles.ignore else _reason_in_itself(column, table, outcomes)
+        if not reason and has_more_levels and follows_from(table.frame[name], outcome):
+            reason = f"follows from {roles.outcome}"
+        if reason:
+            reasons[name] = reason
+    doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
+    if len(doubted) > _MOST_RECORD_NUMBERS:
+        reasons = {name: reason for name, reason in reasons.items() if reason != _MAY_IDENTIFY}
+    repeated = second_units(candidates.drop(columns=list(reasons)))
+    return reasons | {name: f"is {first} over again" for name, first in repeated.items() if name not in roles.keep}
+
+
+def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str | None:
+    kind = table.kinds[column.name]
     if column.name in BOOKKEEPING:
         return "only says where in a recording a row came from"
     if kind in REASON_BY_KIND:
@@ -29,11 +67,22 @@ def reason_to_leave_out(column: pd.Series, kind: Kind, outcomes: YesNo) -> str |
         return "gives the outcome away"
     if _is_known_in_one_group(level >= 0, outcomes):
         return "is recorded in one outcome group only"
+    if is_follow_up(column):
+        return _FOLLOW_UP
+    if kind == "number" and may_be_record_numbers(column.to_numpy()[level >= 0]):
+        return None if _is_declared_number(str(column.name), table) else _MAY_IDENTIFY
     return None
+
+
+def _is_declared_number(name: str, table: Table) -> bool:
+    """By the user's word, or by a unit."""
+    return any(how.unit or how.plain_name in table.options.kinds for how in table.cleaning.only([name]).columns)
 
 
 def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:
     """A leak survives a typing slip or two. But so good a finding could be real, so it stays."""
+    if is_follow_up(column):
+        return f"{column.name} {_FOLLOW_UP}. If that is what it holds, the figures are too good."
     level, levels = pd.factorize(column.array)
     if len(levels) > _FEW_LEVELS or (agreement := _agreement(level, outcomes)) < _NEARLY_ALL:
         return None
@@ -64,9 +113,24 @@ def _is_known_in_one_group(known: np.ndarray, outcomes: YesNo) -> bool:
     return share**measured.patients < 0.001
 
 
+def exclusion_findings(left_out: Mapping[str, str]) -> list[Finding]:
+    """A question for each column in doubt, and a note for each other reason."""
+    findings = []
+    for reason in dict.fromkeys(left_out.values()):
+        names = [name for name, why in left_out.items() if why == reason]
+        if reason == _MAY_IDENTIFY:
+            findings += map(_record_number_question, names)
+            continue
+        is_a_guess = reason == _FOLLOW_UP and len(names) <= _MOST_OFFERED
+        answers = [Answer(f"Put back {name}", "keep", (name,)) for name in names] if is_a_guess else []
+        findings.append(LEFT_OUT(reason=reason, names=listing(names), columns=names, answers=answers))
+    return findings
+
+
+def _record_number_question(name: str) -> Finding:
+    answers = [Answer("A measurement", "keep", (name,)), Answer("A record number", "ignore", (name,))]
+    return RECORD_NUMBER(name, answers=answers)
+
+
 def exclusion_notes(left_out: Mapping[str, str]) -> list[str]:
-    """A sentence for each reason."""
-    return [
-        f"Left out, as it {reason}: {listing(name for name, why in left_out.items() if why == reason)}."
-        for reason in dict.fromkeys(left_out.values())
-    ]
+    return [finding.sentence for finding in exclusion_findings(left_out)]

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from medsel_core.arrays import Bools
-from medsel_core.data.cohort.roles import Roles, proposed_patient, split_outcome
+from medsel_core.data.cohort.patients import patient_column, patients_in
+from medsel_core.data.cohort.roles import Roles, levels_of, split_outcome
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import Labels, YesNo
-from medsel_core.wording import plural
+from medsel_core.wording import listing, plural
+
+_MOST_NAMED = 12  # a longer list may be of patients' own values
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +22,7 @@ class OutcomeRows:
     labels: Labels
     patient: str | None
     notes: tuple[str, ...]
+    not_for: tuple[str, ...]  # whom a model of these rows is not made for
 
 
 def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
@@ -27,23 +33,23 @@ def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
     rows, notes = (ill | well).to_numpy(), []
     if lost := int((~rows).sum()):
         notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
-    patient = _patient_column(table, roles)
+    patient, groups = patient_column(table, roles, ill[rows]), None
     if patient and not roles.patient:
         notes.append(f"{patient} repeats, so it is taken as the patient column; ignore it if each row is a patient.")
-    groups = table.frame[patient][rows] if patient else None
-    if groups is not None and (unnamed := int(groups.isna().sum())):
-        raise InputError(
-            f"The patient column {patient} is empty in {plural(unnamed, 'row')}; fill it in, so that no patient "
-            "is tested on their own data, or leave the column out if each row is a patient."
-        )
-    return OutcomeRows(rows, YesNo.of(ill[rows], groups), labels, patient, tuple(notes))
+    if patient:
+        groups, carried = patients_in(table.frame[patient], ill[rows])
+        notes += carried
+    not_for = _not_for(table.frame[roles.outcome][~rows])
+    return OutcomeRows(rows, YesNo.of(ill[rows], groups), labels, patient, tuple(notes), not_for)
 
 
-def _patient_column(table: Table, roles: Roles) -> str | None:
-    if roles.patient is None:
-        proposed = proposed_patient(table)
-        return None if proposed in (roles.outcome, *roles.ignore, *roles.keep) else proposed
-    if roles.patient == roles.outcome:
-        raise InputError(f"{roles.outcome} cannot be both the outcome and the patient column; choose another for one.")
-    table.column(roles.patient)
-    return roles.patient
+def _not_for(unused: pd.Series) -> tuple[str, ...]:
+    """`unused` is the outcome column in the rows that are not analysed."""
+    levels = levels_of(unused)
+    if not levels:
+        return ()
+    who = f"{unused.name} = {listing(levels, last='or')}" if len(levels) <= _MOST_NAMED else f"another {unused.name}"
+    return (
+        f"Not made for patients with {who} ({plural(sum(levels.values()), 'row')} left out). It will call them ill or "
+        "well all the same, and where they are among those tested, its figures do not hold.",
+    )

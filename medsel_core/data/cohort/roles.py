@@ -1,7 +1,7 @@
 """What the user says about the columns, and the outcome that follows from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -26,6 +26,14 @@ class Roles:
     patient: str | None = None
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+
+    def leaving_out(self, *names: str) -> "Roles":
+        kept = tuple(name for name in self.keep if name not in names)
+        return replace(self, ignore=tuple(dict.fromkeys([*self.ignore, *names])), keep=kept)
+
+    def putting_back(self, *names: str) -> "Roles":
+        ignored = tuple(name for name in self.ignore if name not in names)
+        return replace(self, ignore=ignored, keep=tuple(dict.fromkeys([*self.keep, *names])))
 
     def arguments(self) -> list[str]:
         """As the command line takes them."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from medsel_core.arrays import Floats
+from medsel_core.data.dictionary.record_numbers import are_record_numbers
 from medsel_core.data.overrides import Kind
 
 MOST_LEVELS = 30
@@ -38,7 +39,7 @@ def kind_of_numbers(name: str, values: Floats) -> Kind:
     distinct = len(np.unique(values))
     if _is_named_identifier(name, distinct, len(values)):
         return "identifier"
-    if distinct == len(values) and _is_running_number(values) and not _MEASURED.search(name):
+    if are_record_numbers(values):
         return "identifier"
     return "category" if 2 < distinct <= MOST_LEVELS and _CODED.fullmatch(name) else "number"
 
@@ -66,11 +67,3 @@ def _is_named_identifier(name: str, distinct: int, filled: int) -> bool:
     if PATIENT_NAME.fullmatch(name):  # with two values, "patient" may be the diagnosis
         return distinct > 2 or distinct == filled
     return distinct > filled / 2 and names_a_person(name)
-
-
-def _is_running_number(values: Floats) -> bool:
-    """Consecutive in any order, or rising with few gaps. A measurement by which the sheet was sorted has wide ones."""
-    span = np.ptp(values) + 1
-    if len(values) >= 20 and span <= 1.5 * len(values) and (np.diff(values) > 0).all():
-        return True
-    return len(values) >= 10 and span == len(values)

@@ -1,13 +1,10 @@
 """Read the study's table under other options. Results go with the old values; roles stay where they still apply."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of
 from medsel_core.data.reading import ReadOptions, reread
 from medsel_core.data.table import Table
-from medsel_core.ui.state.study import Study
 from medsel_core.ui.state.workspace import study, workspace
 
 
@@ -15,20 +12,9 @@ def read_again(table: Table, options: ReadOptions) -> None:
     old = study()
     with st.spinner("Reading…"):
         new = reread(table, options)
-    opened = workspace().open(new, roles_that_apply(old.cohort.roles if old.cohort else _unfinished(old), table, new))
+    opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new))
     opened.history = old.history  # what was tried still counts
     opened.choices.update({name: old.choices[name] for name in ("data.view", "data.column") if name in old.choices})
-
-
-def _unfinished(old: Study) -> Roles:
-    chosen, given = old.choices, old.suggested_roles or Roles("", "")
-    outcome = chosen.get("outcome", given.outcome) or ""
-    return replace(
-        given if outcome == given.outcome else Roles(outcome, ""),
-        patient=chosen.get("patient", given.patient),
-        ignore=tuple(chosen.get("ignore", given.ignore)),
-        keep=tuple(chosen.get("keep", given.keep)),
-    )
 
 
 def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:

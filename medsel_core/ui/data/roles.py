@@ -5,9 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort, build_cohort
+from medsel_core.data.cohort.patients import WhoseRows
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, proposed_patient
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.state.study import Study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
@@ -21,16 +23,47 @@ def choose_cohort(study: Study, table: Table) -> Cohort | None:
     """None until the outcome is confirmed. The study follows the form, so no page sees a cohort that it disowns."""
     known = study.cohort
     try:
-        roles = _ask(table, study.suggested_roles or Roles("", ""))
-        if roles is None or known is None or known.key != (table.fingerprint, roles):
-            study.use(build_cohort(table, roles) if roles else None)
+        roles = study.drafted_roles = _ask(study, table, study.suggested_roles or Roles("", ""))
+        if not _is_finished(roles, table):
+            study.use(None)
+        elif known is None or known.key != (table.fingerprint, roles):
+            study.use(build_cohort(table, roles))
+    except WhoseRows as question:
+        study.use(None)
+        st.warning(plain(question), icon=":material/help:")
+        _take(study, roles, ask_answers(question.answers, roles, "whose"))
     except InputError as error:
         study.use(None)
         st.error(plain(error))
     return study.cohort
 
 
-def _ask(table: Table, given: Roles) -> Roles | None:
+def show_left_out(study: Study, cohort: Cohort) -> None:
+    """Each reason, with a button where it is only a guess."""
+    for finding in cohort.findings:
+        if finding.weight == "question":
+            st.warning(plain(finding.sentence), icon=":material/help:")
+        else:
+            st.info(plain(finding.sentence), icon=":material/visibility_off:")
+        _take(study, cohort.roles, ask_answers(finding.answers, cohort.roles, f"{finding.code}/{finding.column}"))
+
+
+def _take(study: Study, before: Roles, answered: Roles) -> None:
+    if answered != before:
+        study.choices.update(patient=answered.patient, ignore=list(answered.ignore), keep=list(answered.keep))
+        st.rerun()
+
+
+def _is_finished(roles: Roles, table: Table) -> bool:
+    if not roles.outcome:
+        return False
+    levels = levels_of(table.column(roles.outcome))
+    if len(levels) < 2 or roles.threshold is not None:
+        return True  # the cohort says what is wrong with a single level
+    return roles.positive in levels and (len(levels) == 2 or roles.negative is not None)
+
+
+def _ask(study: Study, table: Table, given: Roles) -> Roles:
     names = list(table.kinds)
     first, second, third = st.columns(3, gap="medium")
     with first:
@@ -49,27 +82,31 @@ def _ask(table: Table, given: Roles) -> Roles | None:
             placeholder="None: each row is a patient",
             help=about,
         )
-    with second:
-        roles = outcome and _ask_outcome(table, given if outcome == given.outcome else Roles(outcome, ""))
-    if not roles:
-        return None
-    others = [name for name in names if name not in (outcome, patient)]
-    return _ask_columns(replace(roles, patient=patient), given, others, declined=None if patient else proposed)
+    roles = Roles(outcome or "", "")
+    if outcome:
+        with second:
+            roles = _ask_outcome(table, given if outcome == given.outcome else roles)
+    ignore, keep = study.choices.get("ignore", given.ignore), study.choices.get("keep", given.keep)
+    if _is_finished(roles, table):
+        ignore, keep = _ask_columns(given, [name for name in names if name not in (outcome, patient)])
+    if proposed and not patient and proposed not in (*ignore, *keep):  # it was declined
+        ignore = [*ignore, proposed]
+    return replace(roles, patient=patient, ignore=tuple(ignore), keep=tuple(keep))
 
 
-def _ask_outcome(table: Table, given: Roles) -> Roles | None:
+def _ask_outcome(table: Table, given: Roles) -> Roles:
     name, levels = given.outcome, levels_of(table.column(given.outcome))
     if len(levels) < 2:
         return Roles(name, "")
     if table.kinds[name] == "number" and len(levels) > 2:
-        default = given.threshold is not None or len(levels) > _MOST_LEVELS
+        default = given.threshold is not None or (given.positive in _SIDES) or len(levels) > _MOST_LEVELS
         if len(levels) > _MOST_LEVELS or remembered(st.toggle, f"split.{name}", default, "Split at a threshold"):
             at = remembered(st.number_input, f"threshold.{name}", given.threshold, "Threshold", value=None, format="%g")
             side = given.positive if given.positive in _SIDES else "above"
             side = remembered(
                 st.radio, f"side.{name}", side, "Who is ill?", options=list(_SIDES), format_func=_SIDES.get
             )
-            return None if at is None else Roles(name, side, threshold=at)
+            return Roles(name, side, threshold=at)
     if len(levels) > _MOST_LEVELS:
         raise InputError(f"{name} has {len(levels):,} different values; choose a column that says ill or well.")
 
@@ -79,21 +116,21 @@ def _ask_outcome(table: Table, given: Roles) -> Roles | None:
 
         return remembered(st.radio, f"{role}.{name}", default, label, options=choices, index=None, format_func=counted)
 
-    positive = ask("positive", "Which level means ill?", given.positive or None, list(levels))
+    positive = ask(
+        "positive", "Which level means ill?", given.positive if given.positive in levels else None, list(levels)
+    )
     if positive is None or len(levels) == 2:
-        return None if positive is None else Roles(name, positive)
+        return Roles(name, positive or "")
     rest = [level for level in levels if level != positive]
     negative = ask(
         "negative", "Compared with", given.negative if given.negative != positive else None, [*rest, EVERY_OTHER]
     )
-    return None if negative is None else Roles(name, positive, negative)
+    return Roles(name, positive, negative)
 
 
-def _ask_columns(roles: Roles, given: Roles, others: list[str], declined: str | None) -> Roles:
+def _ask_columns(given: Roles, others: list[str]) -> tuple[list[str], list[str]]:
     with st.expander("Leave columns out, or put them back"):
-        about = "Leave out whatever is not known at the moment of the decision, such as length of stay."
+        about = "Leave out whatever is not known at the moment of the decision."
         ignore = remembered(st.multiselect, "ignore", list(given.ignore), "Leave out", options=others, help=about)
-        keep = remembered(st.multiselect, "keep", list(given.keep), "Put back", options=others)
-    if declined and declined not in (*ignore, *keep):
-        ignore = [*ignore, declined]
-    return replace(roles, ignore=tuple(ignore), keep=tuple(keep))
+        rest = [name for name in others if name not in ignore]
+        return ignore, remembered(st.multiselect, "keep", list(given.keep), "Put back", options=rest)

@@ -44,6 +44,7 @@ class Download:
 class Study:
     table: "Table | None" = None
     suggested_roles: "Roles | None" = None
+    drafted_roles: "Roles | None" = None  # as far as the form has been filled in
     cohort: "Cohort | None" = None
     choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
     results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
@@ -58,6 +59,11 @@ class Study:
 
     def __post_init__(self) -> None:
         self.jobs = Jobs(_remembered(self.table))
+
+    @property
+    def roles(self) -> "Roles | None":
+        """What has been said about the columns, finished or not."""
+        return self.cohort.roles if self.cohort else self.drafted_roles or self.suggested_roles
 
     def hold(self, key: str, download: Download) -> None:
         """Those drawn longest ago give way."""

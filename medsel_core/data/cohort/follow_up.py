@@ -1,0 +1,95 @@
+"""Names of follow-up time and length of stay. These are known only after the outcome, and no value shows it."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+
+def _plain(text: str) -> str:
+    """In small letters, without accents."""
+    letters = unicodedata.normalize("NFKD", text.lower())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _words(*alternatives: str) -> re.Pattern[str]:
+    """Finds any of them as whole words; ~ stands for the rest of a word."""
+    return re.compile(r"\b(?:" + _plain("|".join(alternatives)).replace("~", "[^ ]*") + r")\b")
+
+
+_TIME = (
+    "times?|duration|length|period|zeit|dauer|temps|durée|délai|tiempo|duración|tempo|duração|durata|tijd|duur|czas"
+    "|süre~|время|срок|длительность|продолжительность|час|термін|тривалість"
+)
+_UNIT = (
+    "hours|hrs|days|nights|weeks?|wks|months|mos?|mths|years|yrs?|tagen?|wochen|monaten?|jahren?|jours|semaines|mois"
+    "|días|semanas|meses|años|giorni|mesi|anni|dagen|maanden|dni|gün~|дни|дней|днів|сут|суток|мес|месяц~|місяц~"
+)
+_EVENT = (
+    "events?|outcome|deaths?|dth|dead|died|alive|relapse|recur|recurrence|progression|metasta~|mets|discharge|readmi~"
+    "|rehosp~|mace|observation|last (?:contact|seen|visit)|(?:disease|cancer) free|at risk|(?:on|in) study|tod|rezidiv"
+    "|entlassung|ereignis|décès|rechute|récidive|muerte|recaída|evento|óbito|morte|decesso|recidiva|zgonu|смерт~"
+    "|рецидив~|выписки|событи~"
+)
+_CARE = (
+    "hosp~|inpatient|icu|itu|[npms]icu|ccu|intensive care|ward|vent|ventilat(?:or|ion|ed)|krankenhaus|intensiv|hôpital"
+    "|réanimation|uci|ospedal~|ziekenhuis|szpital~|госпитал~|госпітал~|стацион~|стаціон~|реанимац~|орит"
+)
+_ABBREVIATION = "os|[pdre]fs|dss|dmfs|[lb]rfs|[pd]fi|tt[edfp]|[shi]?los|iculos|f ?u|fup|fol"
+_FILLER = "in|of|to|on|the|total|overall|post ?op~|en|de|di|em|[tdmyh]|day|month|year|status|event|ind"
+_SHORT_EVENT = "obs|observed|person|rec|prog|fail|failure|cvd|chd|study|exit|end"
+
+_ALWAYS = _words(
+    "follow(?:ed)? ?up~|lenfol|surv|surviv(?:al~|ed)|censor~|stay|lengthofstay|[drsefp]time|d time",
+    "~überleben~|~ueberleben~|~beobachtung~|nachsorge~|~verweil~|~aufenthalt~",
+    "(?:liege|beatmungs|krankenhaus|intensiv)(?:dauer|zeit|tage|stunden)",
+    "suivi|survie|séjour|seguimi?ento|superviv~|sobrevivência|sobrevida|estancia|estadía|internação|internamento",
+    "sopravvivenza|degenza|overleving~|ligduur|opnameduur|obserwacji|przeżyci~|pobytu|takip|izlem|sağkalım",
+    "yatış süre~|uppföljning~|överlevnad~|vårdtid|наблюдени~|выживаем~|койко~|пребывани~|спостереженн~|виживан~|ліжко~",
+    "~(?:随访|隨訪|生存|住院[天时日]|在院日数|入院期間|観察期間)~",
+)
+_A_TIME, _A_DURATION = _words(_TIME, _UNIT), _words(_TIME, _SHORT_EVENT)
+_AN_ABBREVIATION, _AN_END = _words(_ABBREVIATION), _words(_EVENT, _CARE)
+_TIME_WORDS = _words(_TIME, _UNIT, _FILLER, _SHORT_EVENT)
+_QUALIFIERS = _words(_ABBREVIATION, _TIME, _UNIT, _FILLER, _CARE)
+_UNTIL = _words(f"(?:{_TIME}|{_UNIT}) (?:to|until|till|bis|hasta|jusqu~|até|до)")
+_THE_PAST = _words("prior|prev|previous|past|history|pre|preop~|before|vorher~|antérieur~|previ[oa]|анамнез~")
+_AT_THE_START = _words(
+    "age|since|ago|seit|depuis|desde|onset|door|birth|peak|positivity|walk~|run|rise|stand|complete|fall asleep",
+    f"(?:to|until) (?:{_CARE}|admission|arrival|presentation|diagnosis|treatment|surgery|needle|balloon|antibiotics?)",
+)
+_STEM = _plain(f"{_ABBREVIATION}|{_EVENT}|{_CARE}|surv").replace("~", "")
+_GLUED = re.compile(rf"\b(?:({_STEM})(time|days|months|years|stay)|(time|days|tt)(to|in)?({_STEM}|hospital))\b")
+_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_AFTER_CAPITALS = re.compile("(?<=[A-Z]{2})(?=time|days|months|years)")
+
+
+def is_follow_up(column: pd.Series) -> bool:
+    """By the words in its name. A time that is measured at the start, such as prothrombin time, has other words."""
+    name = _GLUED.sub(_parted, _plain(_WORD_BREAK.sub(" ", _AFTER_CAPITALS.sub(" ", str(column.name)))))
+    if _THE_PAST.search(name):
+        return False
+    if _ALWAYS.search(name):
+        return True
+    if not pd.api.types.is_numeric_dtype(column) or re.search(r"5\W?fu", str(column.name), re.I):
+        return False
+    if _AN_ABBREVIATION.search(name) and _holds_only(_QUALIFIERS, name):  # beside other words, OS is the left eye
+        return True
+    if not _A_TIME.search(name):
+        return False
+    if _AN_ABBREVIATION.match(name):
+        return True
+    if _AT_THE_START.search(name):
+        return False
+    if _AN_END.search(name) or _UNTIL.search(name):
+        return True
+    # A bare "years" or "weeks" may be an age, which unlike follow-up does not start near zero.
+    return _holds_only(_TIME_WORDS, name) and bool(_A_DURATION.search(name) or column.min() < column.median() / 3)
+
+
+def _parted(glued: re.Match[str]) -> str:
+    return " ".join("time to" if word == "tt" else word for word in glued.groups() if word)
+
+
+def _holds_only(words: re.Pattern[str], name: str) -> bool:
+    return not words.sub("", name).strip()

@@ -1,0 +1,102 @@
+"""Whose each row is. Rows of one patient that pass for several patients make noise look like skill."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.data.cohort.roles import Roles, proposed_patient
+from medsel_core.data.dictionary.kinds import PATIENT_NAME
+from medsel_core.data.findings import Answer
+from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.wording import plural
+
+_BEYOND_CHANCE = 1e-4
+_MANY_GAPS = 0.2
+_FEWEST_PATIENTS = 5
+
+
+class WhoseRows(InputError):
+    """Only the user can say whether a row without an ID belongs to the patient above it."""
+
+    def __init__(self, name: str, column: pd.Series) -> None:
+        super().__init__(
+            f"{name} is filled in only {column.count():,} of {len(column):,} rows, as if typed on each patient's first "
+            "row; make it the patient column if the rows below belong to that patient, or else leave it out."
+        )
+        self.answers = (
+            Answer("The rows below are the same patient", "patient", name),
+            Answer("Each row is a patient", "ignore", (name,)),
+        )
+
+
+def identifiers(table: Table, roles: Roles) -> list[str]:
+    """Those to which the user has given no other part."""
+    placed = (roles.outcome, *roles.ignore, *roles.keep)
+    return [name for name, kind in table.kinds.items() if kind == "identifier" and name not in placed]
+
+
+def patient_column(table: Table, roles: Roles, ill: pd.Series) -> str | None:
+    """`ill` holds the rows that are analysed."""
+    if roles.patient == roles.outcome:
+        raise InputError(f"{roles.outcome} cannot be both the outcome and the patient column; choose another for one.")
+    if roles.patient is not None:
+        table.column(roles.patient)
+        return roles.patient
+    if proposed := proposed_patient(table):
+        return None if proposed in (roles.outcome, *roles.ignore, *roles.keep) else proposed
+    for name in identifiers(table, roles):
+        column = table.frame[name]
+        if column[ill.index].hasnans and _is_on_first_rows(column, ill, bool(PATIENT_NAME.fullmatch(name))):
+            raise WhoseRows(name, column)
+        if not column[ill.index].hasnans and _keeps_its_outcome(column[ill.index], ill):
+            return name
+    return None
+
+
+def patients_in(column: pd.Series, ill: pd.Series) -> tuple[pd.Series, list[str]]:
+    """The patient of each analysed row, with a note if an ID had to be carried down."""
+    unnamed = int(column[ill.index].isna().sum())
+    if not unnamed:
+        return column[ill.index], []
+    if _is_on_first_rows(column, ill, is_named=True):
+        note = f"{column.name} is empty in {plural(unnamed, 'row')}; each counts for the patient named above it."
+        return column.ffill()[ill.index], [note]
+    raise InputError(
+        f"The patient column {column.name} is empty in {plural(unnamed, 'row')}; fill it in, so that no patient "
+        "is tested on their own data, or leave the column out if each row is a patient."
+    )
+
+
+def _is_on_first_rows(column: pd.Series, ill: pd.Series, is_named: bool) -> bool:
+    """Unlike an identifier that only some patients have, such as a biopsy number."""
+    filled = column.notna().to_numpy()
+    if not filled[0] or filled.sum() < _FEWEST_PATIENTS:
+        return False
+    if is_named and 1 - filled.mean() >= _MANY_GAPS:
+        return True
+    block = pd.Series(filled.cumsum(), column.index)
+    sizes = np.bincount(block)[1:]
+    usual = np.bincount(sizes).argmax()
+    is_regular = usual > 1 and (sizes == usual).mean() >= 0.8
+    return bool(is_regular) or _changes_only_between(block[ill.index], ill)
+
+
+def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
+    """Whether the outcome changes only where a block starts, beyond chance."""
+    starts, changes = np.diff(block) != 0, np.diff(ill.to_numpy(int)) != 0
+    return not (changes & ~starts).any() and starts.mean() ** changes.sum() < _BEYOND_CHANCE
+
+
+def _keeps_its_outcome(column: pd.Series, ill: pd.Series) -> bool:
+    """Whether rows that share a value share their outcome, beyond chance: so a patient column shows under any name."""
+    repeats = len(column) - column.nunique()
+    if not repeats:
+        return False
+    share, groups = ill.mean(), ill.groupby(column.to_numpy()).agg(["size", "mean"])
+    if not groups["mean"].isin([0, 1]).all():
+        return False
+    with np.errstate(divide="ignore"):
+        chance = np.log(share ** groups["size"] + (1 - share) ** groups["size"]).sum()
+    return bool(chance < math.log(_BEYOND_CHANCE))
