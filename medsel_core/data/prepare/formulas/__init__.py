@@ -1,0 +1,1 @@
+"""Formulas that users type, worked out over whole columns and never run as Python."""

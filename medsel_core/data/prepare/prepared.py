@@ -1,0 +1,145 @@
+"""Replay steps on the table as it was read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+
+import pandas as pd
+
+from medsel_core.data.dictionary.cleaning import Cleaning, ColumnCleaning
+from medsel_core.data.findings import Finding, worst_first
+from medsel_core.data.prepare import by_formula, combining, per_patient
+from medsel_core.data.prepare.draft import Draft
+from medsel_core.data.prepare.lineage import ancestors
+from medsel_core.data.prepare.steps import MOST_STEPS, Carry, Criterion, Derived, Join, OneRow, Stack, Step, files_of
+from medsel_core.data.table import Suspect, Table
+from medsel_core.errors import InputError
+
+
+class StepError(InputError):
+    """The step at `place`, counted from 0, cannot be done."""
+
+    def __init__(self, place: int, step: Step, problem: InputError) -> None:
+        sentence = step.sentence if len(step.sentence) <= 80 else f"{step.sentence[:79]}…"
+        super().__init__(f"Step {place + 1} ({sentence}) cannot be done. {problem}")
+        self.place, self.problem = place, problem
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """What one step left."""
+
+    step: Step
+    keys: pd.DataFrame  # the columns that could say whose each row is
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PreparedTable(Table):
+    """A table like any other, that also knows how it came about."""
+
+    base: Table
+    others: Mapping[str, Table]  # the files that its steps name
+    stages: tuple[Stage, ...]
+    sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived column -> those its formula names
+    barred: dict[str, str] = field(default_factory=dict)  # column -> why it must not predict
+    patient: str | None = None  # where a step names the column
+
+    def suspects_in(self, names: Iterable[str]) -> list[tuple[str, Suspect]]:
+        """A doubt about a column is a doubt about all that is derived from it."""
+        return super().suspects_in(ancestors(names, self.sources))
+
+
+def steps_of(table: Table) -> tuple[Step, ...]:
+    return tuple(stage.step for stage in table.stages) if isinstance(table, PreparedTable) else ()
+
+
+def others_of(table: Table) -> Mapping[str, Table]:
+    return table.others if isinstance(table, PreparedTable) else {}
+
+
+def unprepared(table: Table) -> Table:
+    return table.base if isinstance(table, PreparedTable) else table
+
+
+def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | None = None) -> Table:
+    """Work through steps, from the table as it was read, which is never changed.
+
+    Parameters
+    ----------
+    table : Table
+        If it is already prepared, `steps` take the place of its own.
+    steps : sequence of Criterion, Derived, OneRow, Carry, Stack or Join
+        In the order in which they are done.
+    others : mapping of str to Table, optional
+        The files that `Stack` and `Join` name.
+
+    Examples
+    --------
+    >>> table = from_frame("ward", pd.DataFrame({"age": [9, 40], "kg": [30, 81], "m": [1.3, 1.8]}))
+    >>> prepare(table, [Criterion("age >= 18"), Derived("bmi", "kg / m ** 2")]).frame["bmi"].tolist()
+    [25.0]
+    """
+    base, files = unprepared(table), {**others_of(table), **(others or {})}
+    if not steps:
+        return base
+    if len(steps) > MOST_STEPS:
+        raise InputError(f"A table may be prepared in {MOST_STEPS} steps; join some of them.")
+    draft, stages = Draft(base.frame.copy(deep=False), dict(base.kinds), base.row_numbers), []
+    for place, step in enumerate(steps):
+        told = len(draft.findings)
+        try:
+            _do(step, draft, base, files)
+        except InputError as error:
+            raise StepError(place, step, error) from None
+        keys = [name for name, kind in draft.kinds.items() if kind == "identifier" or name == draft.patient]
+        stages.append(Stage(step, draft.frame[keys], tuple(draft.findings[told:])))
+
+    frame = draft.frame
+    for name, column in frame.select_dtypes("category").items():
+        if not column.value_counts(sort=False).all():
+            frame[name] = column.cat.remove_unused_categories()
+    own = {each.name: getattr(base, each.name) for each in fields(Table)}
+    own |= {"frame": frame, "kinds": draft.kinds, "file_rows": draft.rows}
+    own |= {"findings": worst_first([*base.findings, *draft.findings])}
+    used = {name: files[name] for name in files_of(steps)}
+    own |= {"cleaning": _described(draft, [*used.values(), base])}
+    return PreparedTable(
+        **own,
+        base=base,
+        others=used,
+        stages=tuple(stages),
+        sources=draft.sources,
+        barred=draft.barred,
+        patient=draft.patient,
+    )
+
+
+def _do(step: Step, draft: Draft, base: Table, others: Mapping[str, Table]) -> None:
+    for file in files_of([step]):
+        if file not in others:
+            raise InputError(f"The file {file} is not at hand; add it.")
+    match step:
+        case Criterion():
+            by_formula.select(draft, step)
+        case Derived():
+            by_formula.derive(draft, step)
+        case OneRow():
+            per_patient.one_row(draft, step)
+        case Carry():
+            per_patient.carry(draft, step)
+        case Stack():
+            combining.stack(draft, step, others, base.name)
+        case Join():
+            combining.join(draft, step, others[step.file])
+
+
+def _described(draft: Draft, tables: Sequence[Table]) -> Cleaning:
+    """Each column as its own file describes it; of files that share a column, the last."""
+    known = {how.name: how for table in tables for how in table.cleaning.columns}
+    columns = []
+    for name, kind in draft.kinds.items():
+        how, dtype = known.get(name) or ColumnCleaning(name, name, kind), draft.frame[name].dtype
+        if isinstance(dtype, pd.CategoricalDtype):
+            how = replace(how, levels=tuple(dtype.categories), ordered=bool(dtype.ordered))
+        columns.append(replace(how, kind=kind))
+    return Cleaning(tuple(columns))
