@@ -12,6 +12,9 @@ from medsel_core.data.cohort.outcome_rows import outcome_rows
 from medsel_core.data.cohort.patients import identifiers
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.findings import Finding
+from medsel_core.data.prepare.flow import Count, flow
+from medsel_core.data.prepare.lineage import leaks
+from medsel_core.data.prepare.prepared import barred_in, sources_of, steps_of, with_outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -40,7 +43,17 @@ class Cohort:
 
     @property
     def key(self) -> tuple[str, Roles]:
-        return self.table.fingerprint, self.roles
+        steps = "".join(map(repr, steps_of(self.table)))  # the same values may have another lineage
+        return self.table.fingerprint + steps, self.roles
+
+    @property
+    def flow(self) -> list[Count]:
+        """From the file to the patients who are analysed."""
+        counts = flow(self.table, self.patient_column)
+        analysed = Count("Analysed", self.outcomes.patients, len(self.X))
+        if (counts[-1].patients, counts[-1].rows) != (analysed.patients, analysed.rows):
+            counts.append(analysed)
+        return counts
 
     @property
     def too_few(self) -> str | None:
@@ -84,8 +97,13 @@ class Cohort:
 
     def doubts(self, columns: Sequence[str]) -> list[str]:
         """Reasons to distrust a model on these columns."""
-        leaks = filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns))
-        doubts = [*self.not_for, *self.table.doubts(columns), *leaks]
+        too_good = filter(None, (doubt_about(self.X[name], self.outcomes) for name in columns))
+        barred = barred_in(self.table)
+        by_origin = {**barred, **leaks(sources_of(self.table), self.roles.outcome_columns, barred)}
+        put_back = (
+            f"{name} {by_origin[name]}, so the figures may be too good." for name in columns if name in by_origin
+        )
+        doubts = [*self.not_for, *self.table.doubts(columns), *too_good, *put_back]
         return doubts if self.patient_column else [*doubts, *self._repeating_identifiers]
 
     @cached_property
@@ -122,6 +140,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         table.column(name)
     if both := [name for name in roles.ignore if name in roles.keep]:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
+    table = with_outcomes(table, roles.outcome_columns)
     analysed = outcome_rows(table, roles)
     frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
 

@@ -10,6 +10,8 @@ from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
 from medsel_core.data.findings import Answer, Finding, Wording
+from medsel_core.data.prepare.lineage import leaks
+from medsel_core.data.prepare.prepared import barred_in, sources_of
 from medsel_core.data.table import Table
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.signals.columns import BOOKKEEPING
@@ -28,6 +30,8 @@ _FOLLOW_UP = "is named like follow-up time or length of stay, which is not known
 _MOST_OFFERED = 4
 _MOST_RECORD_NUMBERS = 5  # more are counts, such as those of genes
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
+_NEVER_VARIES, _EMPTY = "never varies", "is empty"
+_HARMLESS_IN_A_FORMULA = (REASON_BY_KIND["date"], _NEVER_VARIES, _EMPTY)
 _FEW_LEVELS = 20
 _ENOUGH_AT_A_LEVEL = 5
 _ENOUGH_IN_ALL = 20
@@ -38,11 +42,12 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
     """Column -> reason. `candidates` holds the rows that are analysed."""
     outcome = table.frame[roles.outcome]
     has_more_levels = outcome.nunique() > 2  # with two, what it determines also gives it away
-    reasons = {}
+    reasons, sources = {}, sources_of(table)
+    parents = {name for names in sources.values() for name in names}
     for name, column in candidates.items():
-        if name in roles.keep:
+        if name in roles.keep or (name in roles.ignore and name not in parents):
             continue
-        reason = NOT_WANTED if name in roles.ignore else _reason_in_itself(column, table, outcomes)
+        reason = barred_in(table).get(name) or _reason_in_itself(column, table, outcomes)
         if not reason and has_more_levels and follows_from(table.frame[name], outcome):
             reason = f"follows from {roles.outcome}"
         if reason:
@@ -50,7 +55,13 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
     doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
     if len(doubted) > _MOST_RECORD_NUMBERS:
         reasons = {name: reason for name, reason in reasons.items() if reason != _MAY_IDENTIFY}
-    repeated = second_units(candidates.drop(columns=list(reasons)))
+    unusable = [name for name, reason in reasons.items() if reason not in _HARMLESS_IN_A_FORMULA]
+    by_lineage = leaks(sources, roles.outcome_columns, [*unusable, *filter(None, [roles.patient])])
+    reasons |= {name: reason for name, reason in by_lineage.items() if name in candidates and name not in roles.keep}
+    reasons |= {name: NOT_WANTED for name in roles.ignore if name in candidates}
+    # Of a column and its change of unit, the derived one is wanted.
+    usable = sorted((name for name in candidates if name not in reasons), key=lambda name: name not in sources)
+    repeated = second_units(candidates[usable])
     return reasons | {name: f"is {first} over again" for name, first in repeated.items() if name not in roles.keep}
 
 
@@ -62,7 +73,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
         return REASON_BY_KIND[kind]
     level, levels = pd.factorize(column.array)
     if len(levels) < 2:
-        return "never varies" if len(levels) else "is empty"
+        return _NEVER_VARIES if len(levels) else _EMPTY
     if len(levels) <= _FEW_LEVELS and _agreement(level, outcomes) == 1:
         return "gives the outcome away"
     if _is_known_in_one_group(level >= 0, outcomes):

@@ -27,6 +27,11 @@ class Roles:
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
 
+    @property
+    def outcome_columns(self) -> tuple[str, ...]:
+        """All that make up the outcome. Nothing that they come from, or that comes from them, may predict."""
+        return (self.outcome,)
+
     def leaving_out(self, *names: str) -> "Roles":
         kept = tuple(name for name in self.keep if name not in names)
         return replace(self, ignore=tuple(dict.fromkeys([*self.ignore, *names])), keep=kept)

@@ -19,6 +19,7 @@ _UNTIMED = Wording("visit_unknown", "{n:row} with no {column} counted as later t
 _CARRIED = Wording("carried", "Carried from each patient's first row to the others: {names}.")
 _NO_ORDER = Wording("no_order", "The last recorded value was taken, as they have no {rule} value: {names}.")
 _LATER = Wording("recorded_later", "Recorded only later, so usable as an outcome and not as a predictor: {names}.")
+_CHANGING = Wording("outcome_changes", "{column} changes between visits; its {rule} value of all visits was taken.")
 _WORST = Wording("worst", "The worst value is the highest, or yes, in every column that has no rule of its own.")
 _NO_DECISION = Wording(
     "no_decision_visit",
@@ -63,9 +64,11 @@ def one_row(draft: Draft, step: OneRow) -> None:
         if name in rules and step.decision is None:
             rows = everywhere
         if name in outcomes or (known.any() and not known[rows].any()):
-            rule, rows = rules.get(name, "last"), everywhere
+            rule, rows = rules.get(name, "worst" if step.take == "worst" else "last"), everywhere
             if name not in outcomes:
                 later.append(name)
+            elif _varies(column, patients):
+                draft.findings.append(_CHANGING(name, rule=rule))
         elif rule == "visit":
             is_baseline = not known[at_visit].any() or not _varies(column[so_far], patients[so_far])
             rule, rows = "last", so_far if is_baseline else at_visit

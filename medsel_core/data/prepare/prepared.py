@@ -9,7 +9,8 @@ from medsel_core.data.dictionary.cleaning import Cleaning, ColumnCleaning
 from medsel_core.data.findings import Finding, worst_first
 from medsel_core.data.prepare import by_formula, combining, per_patient
 from medsel_core.data.prepare.draft import Draft
-from medsel_core.data.prepare.lineage import ancestors
+from medsel_core.data.prepare.formulas.syntax import column_named
+from medsel_core.data.prepare.lineage import Sources, ancestors
 from medsel_core.data.prepare.steps import MOST_STEPS, Carry, Criterion, Derived, Join, OneRow, Stack, Step, files_of
 from medsel_core.data.table import Suspect, Table
 from medsel_core.errors import InputError
@@ -55,6 +56,14 @@ def steps_of(table: Table) -> tuple[Step, ...]:
 
 def others_of(table: Table) -> Mapping[str, Table]:
     return table.others if isinstance(table, PreparedTable) else {}
+
+
+def sources_of(table: Table) -> Sources:
+    return table.sources if isinstance(table, PreparedTable) else {}
+
+
+def barred_in(table: Table) -> Mapping[str, str]:
+    return table.barred if isinstance(table, PreparedTable) else {}
 
 
 def unprepared(table: Table) -> Table:
@@ -112,6 +121,20 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
         barred=draft.barred,
         patient=draft.patient,
     )
+
+
+def with_outcomes(table: Table, outcomes: Iterable[str]) -> Table:
+    """The table, with these columns and their sources taken from after a decision visit too, and never averaged."""
+    steps, wanted = list(steps_of(table)), list(outcomes)
+    for place, step in reversed(list(enumerate(steps))):
+        if isinstance(step, Derived) and step.name in wanted:
+            wanted = [*(name for name in wanted if name != step.name), *sources_of(table)[step.name]]
+        elif isinstance(step, OneRow) and (step.decision is not None or step.take == "mean"):
+            settled = {column_named(name, table.kinds) for name in (*step.outcomes, *dict(step.rules))}
+            added = [name for name in dict.fromkeys(wanted) if name in table.kinds and name not in settled]
+            steps[place] = replace(step, outcomes=(*step.outcomes, *added))
+            break
+    return table if tuple(steps) == steps_of(table) else prepare(table, steps)
 
 
 def _do(step: Step, draft: Draft, base: Table, others: Mapping[str, Table]) -> None:

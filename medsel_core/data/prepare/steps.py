@@ -64,7 +64,7 @@ class OneRow:
     visit: str | None = None  # the column that puts the rows in order; else they are in the file's
     decision: str | None = None  # the visit at which the model would be used: predictors come from rows up to it
     rules: tuple[tuple[str, Take], ...] = ()  # for the columns that differ from `take`
-    outcomes: tuple[str, ...] = ()  # columns that are taken from all rows, by default the last recorded
+    outcomes: tuple[str, ...] = ()  # columns that are taken from all rows: the last recorded, or with `take` the worst
     kind: Literal["one row"] = "one row"
 
     def __post_init__(self) -> None:

@@ -86,9 +86,7 @@ def test_a_redcap_export_becomes_one_row_per_patient(shared):
 def test_a_join_counts_before_it_multiplies():
     ward = table_of(id=[1, 2, 3, 4, None], age=[50, 60, 70, 80, 90])
     others = {"labs": table_of("labs", mrn=["001", "002", "002", "009", None], crp=[5, 6, 7, 8, 9], age=[1] * 5)}
-    with pytest.raises(
-        InputError, match=r"2 rows found a match in labs, and 3 found none; 2 rows of labs.*5 rows into 6"
-    ):
+    with pytest.raises(InputError, match=r"2 rows found a match.* 3 found none; 2 rows of labs.*5 rows into 6"):
         prepare(ward, [Join("labs", (("id", "mrn"),))], others)
     for repeats, matched_only, expected in [
         ("last", False, [5, 7, 0, 0, 0]),
