@@ -10,6 +10,7 @@ import pandas as pd
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.features import Feature, by_level, encode, features_of
 from medsel_core.errors import InputError
+from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing
 
@@ -27,6 +28,15 @@ class Sample:
 
     def take(self, rows: Ints | Bools) -> "Sample":
         return Sample(self.features, self.values[rows], self.outcomes.take(rows))
+
+    def weighed(self, rows: Ints | Bools) -> "Sample":
+        """As `take`, but with the weights that the rows have here: a few held-out rows cannot estimate their own."""
+        return Sample(self.features, self.values[rows], self.outcomes.weighed(rows))
+
+    def answered(self) -> "Sample":
+        """The rows whose outcome is known, weighted to speak for all. A method learns from these."""
+        known = self.outcomes.truth != UNKNOWN
+        return self if known.all() else self.weighed(known)
 
     def select(self, positions: Iterable[int]) -> "Sample":
         chosen = list(positions)

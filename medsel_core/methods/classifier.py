@@ -9,8 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from medsel_core.arrays import Floats
 from medsel_core.data.features import encode
@@ -18,7 +17,8 @@ from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
-from medsel_core.outcomes.yes_no import Labels, YesNo
+from medsel_core.methods.target import read_target
+from medsel_core.outcomes.outcome import Labels
 from medsel_core.settings import check_all, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
@@ -40,11 +40,25 @@ def clip_setting() -> Any:
 
 @estimator
 class Classifier(ClassifierMixin, BaseEstimator):
-    """`positive` names the class that counts as ill; without it, that is the later of the two in sorted order."""
+    """What the classifiers share: `fit`, `predict_proba`, `predict`, `decide`, `describe` and `with_limits`.
+
+    Parameters
+    ----------
+    positive : optional
+        The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
+        `VotingClassifier` and `cross_val_predict` recode y as 0 and 1: there, code ill as 1 and leave this out.
+    horizon : float, optional
+        For an outcome with follow-up times: the time by which the risk is wanted.
+    random_state : int, default 0
+        One seed gives one model.
+    cutoff, zone_low, zone_high : float, optional
+        Your own limits on the score, in place of those that the method finds.
+    """
 
     predictor_type: ClassVar[type[Predictor]]
 
     positive: Any = None
+    horizon: float | None = None
     random_state: Any = 0
     cutoff: float | None = setting(None, "Cut-off", "Your own cut-off, in place of the rule's.", by_hand=True)
     zone_low: float | None = setting(None, "Zone from", "Your own lower limit of the zone.", by_hand=True)
@@ -58,23 +72,23 @@ class Classifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each row's patient: their rows stay together in inner folds, and each patient weighs 1."""
+        """Learn the measurements, the score, its calibration and its limits.
+
+        Parameters
+        ----------
+        X : DataFrame or array, rows by measurements
+            Text, categories and gaps are allowed. An ordered Categorical keeps its order.
+        y : array
+            Two classes; or, with `horizon`, a structured array of the event and the time, as in scikit-survival.
+            An event of 2 is a competing one.
+        groups : array, optional
+            Each row's patient: their rows stay together in inner folds, and each patient weighs 1.
+        """
         frame = self._frame(X, reset=True)
-        if y is None:
-            raise InputError("This classifier requires y to be passed, but the target y is None.")
-        classes = column_or_1d(y, warn=True)
-        check_consistent_length(frame, classes, groups)
-        if pd.isna(classes).any():
-            raise InputError("The outcome y contains NaN; leave out the rows that have no outcome.")
-        check_classification_targets(classes)
-        self.classes_ = np.unique(classes)
-        if len(self.classes_) == 1:
-            raise InputError("The outcome has only one class; both ill and well patients are needed.")
-        if len(self.classes_) > 2:
-            raise InputError("Only binary classification is supported. Choose two levels of the outcome.")
-        if self.positive is not None and self.positive not in self.classes_.tolist():
-            raise InputError("The positive class is not one of the outcome's two levels.")
-        return self.fit_sample(Sample.of(frame, YesNo.of(classes == self.classes_[self._ill], groups)))
+        target = read_target(y, groups, self.positive, self.horizon)
+        check_consistent_length(frame, target.outcomes.patient)
+        self.classes_, self.labels_ = target.classes, target.labels
+        return self.fit_sample(Sample.of(frame, target.outcomes))
 
     def fit_sample(self, sample: Sample) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""
@@ -83,9 +97,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
-        self.notes_: list[str] = []
+        self.labels_ = getattr(self, "labels_", Labels())
+        self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
-        self.predictor_ = self._learn(sample.as_seen(), int(seed))
+        self.predictor_ = self._learn(sample.as_seen().answered(), int(seed))
         self.notes_ += self._cut_notes
         if self._own_limits:
             self._move(self._own_limits)
@@ -160,8 +175,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def describe(self) -> str:
         """The fitted model as printed text."""
         check_is_fitted(self)
-        ill, well = map(str, self._classes(np.array([True, False])))
-        return "\n".join(self.predictor_.lines(Labels(ill, well)))
+        return "\n".join(self.predictor_.lines(self.labels_))
 
     @property
     def _ill(self) -> int:

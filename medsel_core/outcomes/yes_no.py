@@ -1,71 +1,85 @@
-"""Who is ill, and which rows belong to one patient."""
+"""A weighted yes/no question: the plainest outcome, and what the statistics of every other are made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.outcomes.outcome import UNKNOWN, Labels, Outcome
+from medsel_core.outcomes.patients import Patients
 
-
-@dataclass(frozen=True)
-class Labels:
-    """How sentences name the two outcome groups, and what a column of decisions holds for each."""
-
-    ill: str = "disease"
-    well: str = "no disease"
-    levels: tuple[str, str] = ("no disease", "disease")  # well, ill
+__all__ = ["Labels", "YesNo"]
 
 
 @dataclass(frozen=True, eq=False)
-class YesNo:
+class YesNo(Outcome):
     ill: Bools
-    patient: Ints  # numbered from 0, without gaps
+    stands_for: Floats  # how many like it each row speaks for, in proportion; 0 where the answer is unknown
 
-    @classmethod
-    def of(cls, ill: ArrayLike, groups: ArrayLike | None = None) -> "YesNo":
-        """A row without a group is a patient of its own."""
+    @staticmethod
+    def of(ill: ArrayLike, groups: ArrayLike | None = None) -> "YesNo":
+        """Every answer is known, and each patient weighs 1."""
         flags = np.array(ill, dtype=bool)
-        patient = np.full(len(flags), -1) if groups is None else pd.factorize(np.asarray(groups))[0]
-        alone = patient < 0
-        patient[alone] = patient.max(initial=-1) + 1 + np.arange(alone.sum())
-        return cls(flags, patient)
+        return YesNo(Patients.of(len(flags), groups), flags, np.ones(len(flags)))
 
-    def take(self, rows: Ints | Bools) -> "YesNo":
-        return YesNo.of(self.ill[rows], self.patient[rows])
+    @property
+    def classes(self) -> int:
+        return 2
+
+    @cached_property
+    def truth(self) -> Ints:
+        return np.where(self.stands_for > 0, self.ill, UNKNOWN)
+
+    def reassigned(self, rows: Ints | Bools, who: Patients) -> Self:
+        return type(self)(who, self.ill[rows], self.stands_for[rows])
+
+    def weighed(self, rows: Ints | Bools) -> "YesNo":
+        return YesNo(self.who.take(rows), self.ill[rows], self.stands_for[rows])
+
+    def questions(self, risk: Floats) -> Sequence[tuple[Floats, "YesNo"]]:
+        return [(risk, self)]
+
+    @cached_property
+    def emphasis(self) -> Floats:
+        """`stands_for`, scaled so that the mean patient has 1."""
+        total = self.who.means(self.stands_for).sum()
+        return self.stands_for * (self.patients / total) if total else self.stands_for
 
     @cached_property
     def weights(self) -> Floats:
-        """Each patient weighs 1, however many rows they have."""
-        return 1.0 / np.bincount(self.patient)[self.patient]
+        return self.who.shares * self.emphasis
+
+    @cached_property
+    def worth(self) -> tuple[float, float]:
+        """Among the ill and the well: how many real patients' evidence a unit of weight holds (Kish, 1965)."""
+
+        def within(group: Bools) -> float:
+            weights = self.weights[group]
+            return float(weights.sum() / (weights * self.emphasis[group]).sum()) if weights.any() else 1.0
+
+        return within(self.ill), within(~self.ill)
 
     @cached_property
     def ill_share(self) -> Floats:
         """For each patient, the share of their rows that are positive."""
-        return np.bincount(self.patient, self.ill) / np.bincount(self.patient)
-
-    @property
-    def patients(self) -> int:
-        return len(self.ill_share)
+        return self.who.means(self.ill)
 
     @property
     def cases(self) -> int:
-        return int((self.ill_share > 0).sum())
+        return self.counts[1]
 
     @property
     def controls(self) -> int:
-        return int((self.ill_share < 1).sum())
+        return self.counts[0]
 
-    @property
+    @cached_property
     def prevalence(self) -> float:
-        return float(self.ill_share.mean())
-
-    @property
-    def is_repeated(self) -> bool:
-        return self.patients < len(self.ill)
+        return float(self.who.means(self.ill * self.emphasis).mean())
 
     @property
     def has_both(self) -> bool:
-        return bool(self.ill.any() and not self.ill.all())
+        return self.has_every_class()

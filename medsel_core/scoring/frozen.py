@@ -20,7 +20,6 @@ from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.training_overlap import Doubted, doubted_values, own_hashes
 from medsel_core.settings import declared
 from medsel_core.validation.performance import Figures
-from medsel_core.wording import as_text
 from medsel_core.workflows.catalogue import METHODS, Method
 from medsel_core.workflows.result import Result
 
@@ -80,7 +79,7 @@ class FrozenModel:
     def estimator(self) -> Classifier:
         model = self.method.estimator(**self.settings, positive=self.positive)
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
-        model.n_features_in_ = len(self.columns)
+        model.labels_, model.n_features_in_ = self.labels, len(self.columns)
         if self.has_names:
             model.feature_names_in_ = np.array(self.columns, dtype=object)
         return model
@@ -142,13 +141,12 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     first, second = model.classes_.tolist()
     if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
         raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
-    well, ill = (second, first) if model.positive is not None and model.positive == first else (first, second)
+    ill = first if model.positive == first else second
     settings = {name: setting.parse(getattr(model, name)) for name, setting in declared(type(model)).items()}
-    labels = Labels(as_text(ill), as_text(well), (as_text(well), as_text(ill)))
     for feature in model.predictor_.features:
         if len(feature.levels or ()) > (2 if PATIENT_NAME.fullmatch(feature.name) else MOST_LEVELS):
             raise InputError(f"The model uses {feature.name}, which may identify patients; fit it without that column.")
     has_names = hasattr(model, "feature_names_in_")
     return FrozenModel(
-        method, settings, model.predictor_, labels, (first, second), ill, tuple(model.columns_), has_names
+        method, settings, model.predictor_, model.labels_, (first, second), ill, tuple(model.columns_), has_names
     )

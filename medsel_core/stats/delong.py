@@ -65,7 +65,7 @@ def rank_p(score: Floats, outcomes: YesNo) -> float:
     tied = np.bincount(position, outcomes.weights)
     rank = outcomes.weights * (np.cumsum(tied) - tied / 2 - outcomes.patients / 2)[position]
     evidence = np.bincount(outcomes.patient, rank * (outcomes.ill - outcomes.prevalence))
-    if outcomes.cases + outcomes.controls > outcomes.patients:  # outcomes cannot be permuted between such patients
+    if outcomes.changing or np.ptp(outcomes.stands_for):  # outcomes cannot be permuted between such patients
         variance = evidence @ evidence
     else:
         variance = (np.bincount(outcomes.patient, rank) ** 2).sum() * outcomes.ill_share.var(ddof=1)

@@ -44,38 +44,54 @@ class TwoByTwo:
     fp: float
     fn: float
     tn: float
+    worth: tuple[float, float] = (1.0, 1.0)  # as `YesNo.worth`, so that intervals count patients and not weights
 
     @classmethod
     def of(cls, called_ill: Bools, outcomes: YesNo, among: Bools | bool = True) -> "TwoByTwo":
-        return cls(*_patients(called_ill & among, outcomes), *_patients(~called_ill & among, outcomes))
+        return cls(*_patients(called_ill & among, outcomes), *_patients(~called_ill & among, outcomes), outcomes.worth)
+
+    @property
+    def counts(self) -> dict[str, float]:
+        return {"tp": self.tp, "fp": self.fp, "fn": self.fn, "tn": self.tn}
+
+    def share(self, hits: float, ill: float, well: float, if_none: str = "there are no patients") -> Estimate:
+        """Of `hits` among these weights of ill and of well patients."""
+        total = ill + well
+        worth = total / (ill / self.worth[0] + well / self.worth[1]) if total else 1.0
+        return proportion(hits * worth, total * worth, if_none)
+
+    def ratio(self, ill: float, all_ill: float, well: float, all_well: float) -> Estimate:
+        """The likelihood ratio of a result that was seen in these weights of ill and of well patients."""
+        of_ill, of_well = self.worth
+        return likelihood_ratio(ill * of_ill, all_ill * of_ill, well * of_well, all_well * of_well)
 
     @property
     def sensitivity(self) -> Estimate:
-        return proportion(self.tp, self.tp + self.fn, "no case was decided")
+        return self.share(self.tp, self.tp + self.fn, 0, "no case was decided")
 
     @property
     def specificity(self) -> Estimate:
-        return proportion(self.tn, self.tn + self.fp, "no control was decided")
+        return self.share(self.tn, 0, self.tn + self.fp, "no control was decided")
 
     @property
     def accuracy(self) -> Estimate:
-        return proportion(self.tp + self.tn, self.tp + self.tn + self.fp + self.fn, "nobody was decided")
+        return self.share(self.tp + self.tn, self.tp + self.fn, self.tn + self.fp, "nobody was decided")
 
     @property
     def ppv(self) -> Estimate:
-        return proportion(self.tp, self.tp + self.fp, "nobody tested positive")
+        return self.share(self.tp, self.tp, self.fp, "nobody tested positive")
 
     @property
     def npv(self) -> Estimate:
-        return proportion(self.tn, self.tn + self.fn, "nobody tested negative")
+        return self.share(self.tn, self.fn, self.tn, "nobody tested negative")
 
     @property
     def positive_ratio(self) -> Estimate:
-        return likelihood_ratio(self.tp, self.tp + self.fn, self.fp, self.fp + self.tn)
+        return self.ratio(self.tp, self.tp + self.fn, self.fp, self.fp + self.tn)
 
     @property
     def negative_ratio(self) -> Estimate:
-        return likelihood_ratio(self.fn, self.tp + self.fn, self.tn, self.fp + self.tn)
+        return self.ratio(self.fn, self.tp + self.fn, self.tn, self.fp + self.tn)
 
     @property
     def balanced_accuracy(self) -> Estimate:
@@ -96,9 +112,10 @@ class TwoByTwo:
 
     def predictive_values(self, prevalence: float) -> tuple[Estimate, Estimate]:
         """PPV and NPV in a clinic with this prevalence, by Bayes' rule on the likelihood ratios."""
-        ill, well = self.tp + self.fn, self.fp + self.tn
-        ppv = _after_test(1 - prevalence, self.fp, well, self.tp, ill) or Estimate.undefined("nobody tested positive")
-        npv = _after_test(prevalence, self.fn, ill, self.tn, well) or Estimate.undefined("nobody tested negative")
+        of_ill, of_well = self.worth
+        tp, fn, fp, tn = self.tp * of_ill, self.fn * of_ill, self.fp * of_well, self.tn * of_well
+        ppv = _after_test(1 - prevalence, fp, fp + tn, tp, tp + fn) or Estimate.undefined("nobody tested positive")
+        npv = _after_test(prevalence, fn, tp + fn, tn, fp + tn) or Estimate.undefined("nobody tested negative")
         return ppv, npv
 
 
@@ -121,7 +138,7 @@ class ThreeByTwo:
 
     @classmethod
     def of(cls, verdict: Ints, outcomes: YesNo) -> "ThreeByTwo":
-        decided = TwoByTwo(*_patients(verdict == ILL, outcomes), *_patients(verdict == WELL, outcomes))
+        decided = TwoByTwo(*_patients(verdict == ILL, outcomes), *_patients(verdict == WELL, outcomes), outcomes.worth)
         return cls(decided, *_patients(verdict == UNDECIDED, outcomes))
 
     @property
@@ -135,10 +152,23 @@ class ThreeByTwo:
 
     @property
     def coverage(self) -> Estimate:
-        everyone = sum(map(sum, self.rows.values()))
-        return proportion(everyone - self.undecided_ill - self.undecided_well, everyone)
+        return self.decided.share(sum(self.decided.counts.values()), *self._totals)
+
+    @property
+    def counts(self) -> dict[str, object]:
+        undecided = {"undecided_ill": self.undecided_ill, "undecided_well": self.undecided_well}
+        return {"decided": self.decided.counts, **undecided}
+
+    def share_ill(self, answer: int) -> Estimate:
+        """Among those who got this answer."""
+        ill, well = self.rows[answer]
+        return self.decided.share(ill, ill, well)
 
     def ratio(self, answer: int) -> Estimate:
-        all_ill, all_well = map(sum, zip(*self.rows.values(), strict=True))
-        ill, well = self.rows[answer]
-        return likelihood_ratio(ill, all_ill, well, all_well)
+        (ill, well), (all_ill, all_well) = self.rows[answer], self._totals
+        return self.decided.ratio(ill, all_ill, well, all_well)
+
+    @property
+    def _totals(self) -> tuple[float, float]:
+        ill, well = map(sum, zip(*self.rows.values(), strict=True))
+        return ill, well

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints, ascending, for_kernel, kernel
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.yes_no import YesNo
 
 
@@ -52,6 +53,11 @@ def auc(score: Floats, outcomes: YesNo) -> float:
     return float(areas_and_placements(score, outcomes)[0][0])
 
 
+def mean_auc(risk: Floats, outcomes: Outcome) -> float:
+    """The figure of merit of any outcome: the AUC, averaged over its questions."""
+    return float(np.mean([auc(*question) for question in outcomes.questions(risk)]))
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     """Patients of each group at each distinct value, ascending."""
@@ -76,5 +82,5 @@ class Tally:
 def roc_points(score: Floats, outcomes: YesNo) -> tuple[Floats, Floats]:
     """False-positive and true-positive rates, both rising, in the rows that have a score."""
     known = ~np.isnan(score)
-    sensitivity, specificity = Tally.of(score[known], outcomes.take(known)).rates()
+    sensitivity, specificity = Tally.of(score[known], outcomes.weighed(known)).rates()
     return 1 - specificity[::-1], sensitivity[::-1]

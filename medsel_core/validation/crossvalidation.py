@@ -8,14 +8,14 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from scipy.special import stdtrit
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import each
 from medsel_core.stats.delong import score_interval
 from medsel_core.stats.estimate import Estimate
-from medsel_core.stats.roc import auc, roc_points
+from medsel_core.stats.roc import areas_and_placements, mean_auc, roc_points
 from medsel_core.validation.folds import Split, patient_folds
 from medsel_core.validation.performance import Assessment, Performance
 
@@ -59,14 +59,15 @@ def rejudged(validation: Validation[Model], change: Callable[[Model], Model], sa
 
 
 def _pooled(folds: Sequence[Fold[Model]], outcomes: YesNo) -> Validation[Model]:
-    repeats = len(folds) // FOLDS
-    parts = [np.zeros((repeats, len(outcomes.ill)), dtype) for dtype in (float, bool, np.int8, bool)]
-    for number, fold in enumerate(folds):
-        for whole, own in zip(parts, vars(fold.assessment).values(), strict=True):
-            whole[number // FOLDS, fold.test] = own
-    held_out = Assessment(*parts)
+    repeats = [folds[start : start + FOLDS] for start in range(0, len(folds), FOLDS)]
+    held_out = Assessment.joined([_in_row_order(repeat) for repeat in repeats], np.stack)
     area = validated_auc(np.array([fold.auc for fold in folds]), outcomes)
     return Validation(Performance.of(held_out, outcomes, area), tuple(folds))
+
+
+def _in_row_order(repeat: Sequence[Fold[Model]]) -> Assessment:
+    joined = Assessment.joined([fold.assessment for fold in repeat], np.hstack)
+    return joined.take(np.argsort(np.concatenate([fold.test for fold in repeat])))
 
 
 def _fit_fold(learn: Callable[[Sample], Model], sample: Sample, split: Split) -> Fold[Model]:
@@ -75,9 +76,9 @@ def _fit_fold(learn: Callable[[Sample], Model], sample: Sample, split: Split) ->
 
 
 def _judge(model: Model, sample: Sample, test: Ints) -> Fold[Model]:
-    unseen = sample.take(test)
+    unseen = sample.weighed(test)
     assessment = model.assess_sample(unseen)
-    return Fold(test, model, assessment, auc(assessment.risk, unseen.outcomes))
+    return Fold(test, model, assessment, mean_auc(assessment.risk, unseen.outcomes))
 
 
 def corrected_mean(by_fold: Floats) -> Estimate:
@@ -98,9 +99,29 @@ def validated_auc(by_fold: Floats, outcomes: YesNo) -> Estimate:
     return Estimate(mean.value, max(min(mean.low, low), 0.0), min(max(mean.high, high), 1.0))
 
 
+def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) -> Estimate:
+    """The validated AUC in a subgroup. Each fold has its own model, so patients are ranked only within a fold.
+
+    A fold counts by its patients, which keeps the figure steady where some folds hold few of the subgroup.
+    """
+    placed = np.zeros((2, 2))  # the weight that was ranked rightly, and all of it; by well and ill
+    for fold in validation.folds:
+        own = members[fold.test]
+        rows = fold.test[own]
+        truth = outcomes.weighed(rows)
+        if truth.has_both:
+            weights = outcomes.weights[rows]
+            placements = areas_and_placements(fold.assessment.risk[own], truth)[1][0]
+            placed += [np.bincount(truth.ill, weights * placements), np.bincount(truth.ill, weights)]
+    if not placed[1].all():
+        return Estimate.undefined("no fold holds both outcome groups")
+    area = float(np.mean(placed[0] / placed[1]))
+    return Estimate(area, *score_interval(area, outcomes.weighed(members), inflation=_INFLATION))
+
+
 def mean_roc(validation: Validation[Model], outcomes: YesNo) -> tuple[Floats, Floats]:
     """Sensitivity averaged over the folds at each false-positive rate, so that its area is the validated AUC."""
     grid = np.linspace(0, 1, 201)
     judged = [fold for fold in validation.folds if not np.isnan(fold.auc)]
-    curves = [np.interp(grid, *roc_points(fold.assessment.risk, outcomes.take(fold.test))) for fold in judged]
+    curves = [np.interp(grid, *roc_points(fold.assessment.risk, outcomes.weighed(fold.test))) for fold in judged]
     return np.append(0, grid), np.append(0, np.mean(curves, axis=0))

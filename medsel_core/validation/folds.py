@@ -6,28 +6,28 @@ import numpy as np
 
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.sample import Sample
-from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.outcomes.outcome import Outcome
 
 Split = tuple[Ints, Ints]  # training rows, held-out rows
 
 
-def patient_folds(outcomes: YesNo, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
+def patient_folds(outcomes: Outcome, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
     """Shuffle the patients, line them up by outcome and deal them out. Repeats follow one another."""
     rng = np.random.default_rng(seed)
     splits: list[Split] = []
     for _ in range(repeats):
         shuffled = rng.permutation(outcomes.patients)
-        line = shuffled[np.argsort(outcomes.ill_share[shuffled], kind="stable")]
+        line = shuffled[np.argsort(outcomes.strata[shuffled], kind="stable")]
         fold = (np.argsort(line) % folds)[outcomes.patient]
         splits += [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(folds)]
     return splits
 
 
-def inner_folds(outcomes: YesNo, folds: int, seed: int) -> list[Split]:
+def inner_folds(outcomes: Outcome, folds: int, seed: int) -> list[Split]:
     """Folds for use inside `fit`, fewer if a group is small, and none if it has only one patient."""
-    folds = min(folds, outcomes.cases, outcomes.controls)
+    folds = min(folds, *outcomes.counts)
     splits = patient_folds(outcomes, folds, seed=seed) if folds > 1 else []
-    return splits if all(outcomes.ill[train].any() and not outcomes.ill[train].all() for train, _ in splits) else []
+    return splits if all(outcomes.has_every_class(train) for train, _ in splits) else []
 
 
 def held_out_scores(

@@ -1,6 +1,8 @@
 """What a model says of each row, and how good that was."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.outcomes.yes_no import YesNo
@@ -18,6 +20,11 @@ class Assessment:
     call: Bools  # the forced two-way answer
     verdict: Ints  # ILL, WELL or UNDECIDED
     unmeasured: Bools | None = None  # rows that lack too much for any answer, so that their call means nothing
+
+    @classmethod
+    def joined(cls, assessments: Sequence["Assessment"], join: Callable[[Any], Any]) -> "Assessment":
+        """`join` is `np.hstack` for more rows, or `np.stack` for repeats."""
+        return cls(*map(join, zip(*(vars(each).values() for each in assessments), strict=True)))
 
     def take(self, rows: Ints | Bools) -> "Assessment":
         return Assessment(*(part if part is None else part[..., rows] for part in vars(self).values()))  # type: ignore[arg-type]
@@ -41,7 +48,7 @@ class Figures:
     @property
     def unmeasured(self) -> float:
         """Patients who are in the 3x2 table, as undecided, but not in the forced one."""
-        return sum(map(sum, self.answers.rows.values())) - sum(vars(self.forced).values())
+        return sum(map(sum, self.answers.rows.values())) - sum(self.forced.counts.values())
 
     @property
     def beats_chance(self) -> bool:

@@ -2,12 +2,12 @@
 
 from medsel_core.methods.cut import answer_names
 from medsel_core.outcomes.yes_no import Labels
-from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL, ThreeByTwo, proportion
+from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL, ThreeByTwo
 from medsel_core.wording import percent
 
 
 def odd_answers(answers: ThreeByTwo, labels: Labels) -> list[str]:
-    shares = {answer: proportion(ill, ill + well) for answer, (ill, well) in answers.rows.items() if ill + well}
+    shares = {answer: answers.share_ill(answer) for answer, (ill, well) in answers.rows.items() if ill + well}
     if UNDECIDED not in shares or len(shares) == 1:
         return []
     names = answer_names(labels)

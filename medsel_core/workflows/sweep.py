@@ -12,11 +12,11 @@ import pandas as pd
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.progress import Stopped, each_finished, raise_if_stopped
 from medsel_core.settings import find, resolve
 from medsel_core.stats.diagnostic import UNDECIDED
-from medsel_core.stats.roc import auc
+from medsel_core.stats.roc import mean_auc
 from medsel_core.validation.crossvalidation import FOLDS
 from medsel_core.validation.folds import patient_folds
 from medsel_core.validation.performance import Assessment
@@ -108,7 +108,7 @@ def _over_folds(method: Method, parameters: Mapping[str, Any], fold_seed: int, s
     folds = []
     for train, test in patient_folds(sample.outcomes, FOLDS, seed=fold_seed):
         raise_if_stopped()
-        parts = {"apparent": sample.take(train), "validated": sample.take(test)}
+        parts = {"apparent": sample.take(train), "validated": sample.weighed(test)}
         model = method.estimator(**parameters).fit_sample(parts["apparent"])
         figures = {"measurements": len(model.selected_features_), **model.measures()}
         for kind, part in parts.items():
@@ -118,9 +118,9 @@ def _over_folds(method: Method, parameters: Mapping[str, Any], fold_seed: int, s
     return {name: float(np.nanmean([fold[name] for fold in folds])) for name in folds[0]}
 
 
-def _judge(assessment: Assessment, outcomes: YesNo) -> dict[str, float]:
+def _judge(assessment: Assessment, outcomes: Outcome) -> dict[str, float]:
     return {
-        "auc": auc(assessment.risk, outcomes),
-        "accuracy": float(np.average(assessment.call == outcomes.ill, weights=outcomes.weights)),
+        "auc": mean_auc(assessment.risk, outcomes),
+        "accuracy": float(np.average(assessment.call == outcomes.truth, weights=outcomes.weights)),
         "coverage": float(np.average(assessment.verdict != UNDECIDED, weights=outcomes.weights)),
     }

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.methods.neurofuzzy.vote import majority, patient_means
+from medsel_core.methods.neurofuzzy.vote import majority
 from medsel_core.methods.predictor import Predictor
-from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.stats.roc import auc
+from medsel_core.outcomes.outcome import UNKNOWN
+from medsel_core.stats.roc import mean_auc
 from medsel_core.validation.crossvalidation import Fold, Validation, validated_auc
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import plural
@@ -24,7 +24,7 @@ def has_many_rows(cohort: Cohort) -> bool:
 def why_no_vote(cohort: Cohort) -> str | None:
     if not has_many_rows(cohort):
         return "A vote needs several rows for each patient, and a patient column that says whose they are."
-    if mixed := int((cohort.outcomes.ill_share % 1 > 0).sum()):
+    if mixed := cohort.outcomes.changing:
         return f"There is no vote, as the outcome changes from row to row within {plural(mixed, 'patient')}."
     return None
 
@@ -35,12 +35,12 @@ def by_patient(result: Result) -> Result | None:
         return None
     patient = result.cohort.outcomes.patient
     first_rows = np.unique(patient, return_index=True)[1]
-    outcomes = YesNo.of(result.cohort.outcomes.ill[first_rows])
+    outcomes = result.cohort.outcomes.take(first_rows)
 
     def voted(fold: Fold[Predictor]) -> Fold[Predictor]:
         test, own = np.unique(patient[fold.test], return_inverse=True)
         votes = majority(fold.assessment, own)
-        return Fold(test, fold.model, votes, auc(votes.risk, outcomes.take(test)))
+        return Fold(test, fold.model, votes, mean_auc(votes.risk, outcomes.weighed(test)))
 
     validation = result.validation
     if validation:
@@ -63,11 +63,11 @@ def correct_by_patient(result: Result) -> pd.DataFrame:
     That is `apparent`, and `validated` (averaged over the repeats) once there is a validation. Worst first.
     """
     outcomes = result.cohort.outcomes
-    table = pd.DataFrame({"rows": np.bincount(outcomes.patient), "ill_share": outcomes.ill_share})
+    table = pd.DataFrame({"rows": outcomes.who.rows, "ill_share": outcomes.ill_share})
     for kind, performance in (("apparent", result.apparent), ("validated", result.validated)):
         if performance:
-            right = np.atleast_2d(performance.assessment.call == outcomes.ill).mean(axis=0)
-            table[kind] = patient_means(right, outcomes.patient)
+            right = np.atleast_2d(performance.assessment.call == outcomes.truth).mean(axis=0)
+            table[kind] = np.where(outcomes.strata == UNKNOWN, np.nan, outcomes.who.means(right))
     return table.sort_values(table.columns[-1], kind="stable")
 
 

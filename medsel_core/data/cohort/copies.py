@@ -27,7 +27,7 @@ def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> t
             "if they are copies, remove them, or the figures are too good."
         )
         return outcomes, [note]
-    joined = YesNo.of(outcomes.ill, copies)
+    joined = outcomes.regrouped(copies)
     note = (
         f"{plural(len(X) - joined.patients, 'row')} repeat another row exactly, far more than chance gives; "
         "identical rows count as one patient."

@@ -17,6 +17,7 @@ from medsel_core.outcomes.yes_no import YesNo
 BOUNDARY = -1
 # Their product fits in 64 bits, so every comparison with beta is made in integers.
 _FINEST_BETA, _HEAVIEST_TABLE = 10**6, 2**42
+_STEPS_OF_EMPHASIS = 1000  # so that rounding keeps unequal weights apart
 
 
 def as_ratio(beta: float) -> tuple[int, int]:
@@ -28,8 +29,10 @@ def as_ratio(beta: float) -> tuple[int, int]:
 
 def whole_weights(outcomes: YesNo, balanced: bool) -> Ints:
     """Integers by which each patient weighs the same and, if `balanced`, each class totals the same."""
-    rows = np.bincount(outcomes.patient)
+    rows = outcomes.who.rows
     weights = min(lcm(*np.unique(rows).tolist()), _HEAVIEST_TABLE) / rows[outcomes.patient]
+    if np.ptp(outcomes.stands_for):
+        weights = weights * outcomes.emphasis * _STEPS_OF_EMPHASIS
     if balanced:
         weights = weights * np.where(outcomes.ill, weights[~outcomes.ill].sum(), weights[outcomes.ill].sum())
     return np.rint(weights * min(1, _HEAVIEST_TABLE / weights.sum())).clip(1).astype(np.int64)
