@@ -14,7 +14,7 @@ from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.findings import Finding
 from medsel_core.data.prepare.flow import Count, flow
 from medsel_core.data.prepare.lineage import leaks
-from medsel_core.data.prepare.prepared import barred_in, sources_of, steps_of, with_outcomes
+from medsel_core.data.prepare.prepared import barred_in, sources_of, with_outcomes
 from medsel_core.data.sample import Sample
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -43,8 +43,7 @@ class Cohort:
 
     @property
     def key(self) -> tuple[str, Roles]:
-        steps = "".join(map(repr, steps_of(self.table)))  # the same values may have another lineage
-        return self.table.fingerprint + steps, self.roles
+        return self.table.fingerprint, self.roles
 
     @property
     def flow(self) -> list[Count]:

@@ -41,7 +41,8 @@ def test_one_row_takes_nothing_from_after_the_decision_visit(visits, take, how):
     table = prepare(visits, [OneRow("patient_id", take, "day", "7", outcomes=("fever",))])
     found, rows = table.frame.set_index("patient_id").sort_index(), visits.frame.sort_values("day")
     pd.testing.assert_series_equal(found.crp, rows[rows.day <= 7].groupby("patient_id").crp.agg(how))
-    pd.testing.assert_series_equal(found.fever, rows.groupby("patient_id").fever.last())
+    fever = (rows.fever == "yes").groupby(rows.patient_id).agg("any" if take == "worst" else "last")
+    assert (found.fever == "yes").tolist() == fever.tolist()
     assert not table.cautions
 
 
