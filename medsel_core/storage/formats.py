@@ -44,9 +44,9 @@ class Format:
     def migrated(self, document: Document) -> Document:
         """As today's medsel would have written it. A migration may rely on the schema of the version that it reads."""
         for version in range(document["version"], self.version):
-            from jsonschema import validate
+            from jsonschema import Draft202012Validator
 
-            validate(document, self.schema(version))
+            Draft202012Validator(self.schema(version)).validate(document)
             for step in self.migrations[version - 1]:
                 step(document)
         return document

@@ -3,12 +3,13 @@
 import io
 import json
 import zipfile
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
 
 import pandas as pd
 from pyarrow.parquet import ParquetFile
-from pydantic import BaseModel
+from pydantic import BaseModel, FailFast
 
 from medsel_core.data.cells import limits
 from medsel_core.data.cohort.roles import Roles
@@ -17,21 +18,26 @@ from medsel_core.data.overrides import Kind
 from medsel_core.data.reading import Cleaning, ReadOptions
 from medsel_core.data.table import Layout, Suspect, Table
 from medsel_core.errors import InputError
+from medsel_core.settings import resolve
+from medsel_core.storage.chosen import EFFECT, ChosenSettings
 from medsel_core.storage.formats import Format
 from medsel_core.storage.migrations import STUDY_1_TO_2
 from medsel_core.workflows.catalogue import find_method
 from medsel_core.workflows.history import Trial
 
 FORMAT = Format("study", [STUDY_1_TO_2])
-_LARGEST_UNPACKED = 1_000_000_000  # bytes
+_LARGEST_UNPACKED, _LARGEST_JSON = 500_000_000, 40_000_000  # bytes
+_MOST_VALUES = 1_500_000  # in the JSON, where each takes far more memory than text
 
 
 @dataclass(frozen=True, eq=False)
 class SavedStudy:
     table: Table
-    roles: Roles | None
-    choices: dict[str, Any]  # widgets' values
-    history: list[Trial]
+    roles: Roles | None = None  # as far as they were chosen
+    seed: int = 0
+    settings: dict[str, ChosenSettings] = field(default_factory=dict)  # by method
+    history: list[Trial] = field(default_factory=list)
+    page: dict[str, Any] = field(default_factory=dict)  # open tabs and the like, which a later version may ignore
 
 
 class _StoredTable(BaseModel):
@@ -48,20 +54,22 @@ class _StoredTable(BaseModel):
 class _Stored(BaseModel):
     table: _StoredTable
     roles: Roles | None
-    choices: dict[str, Any]
-    history: list[Trial]
+    seed: int
+    settings: dict[str, ChosenSettings]
+    history: Annotated[list[Trial], FailFast()]
+    page: dict[str, Any]
 
 
 def study_bytes(study: SavedStudy) -> bytes:
     """The cleaned table is stored beside its source, so that a later reader cannot change an old study's values."""
     table = study.table
-    about = _StoredTable.model_validate(table, from_attributes=True)
-    stored = _Stored(table=about, roles=study.roles, choices=study.choices, history=study.history)
+    stored = _Stored.model_validate(study, from_attributes=True)
+    about = json.dumps(FORMAT.header | stored.model_dump(mode="json"), ensure_ascii=False).encode()
+    if _is_too_long(about):
+        raise InputError("This study is too large to be opened again; save the table and the reports instead.")
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(
-            "study.json", json.dumps(FORMAT.header | stored.model_dump(mode="json"), indent=1, ensure_ascii=False)
-        )
+        archive.writestr("study.json", about)
         archive.writestr("table.parquet", table.frame.to_parquet(index=False))
         if table.source is not None:
             archive.writestr("source", table.source)
@@ -73,20 +81,50 @@ def study_bytes(study: SavedStudy) -> bytes:
 def read_study(name: str, content: bytes) -> SavedStudy:
     with FORMAT.refusing(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
-            raise InputError(f"{name} unpacks to more than 1 GB, which no study does; choose a file that medsel saved.")
-        stored = _Stored.model_validate(FORMAT.migrated(FORMAT.opened(name, archive.read("study.json"))))
+            raise _too_large(name)
+        about = _member(archive, "study.json", _LARGEST_JSON + 1)
+        if _is_too_long(about):
+            raise _too_large(name)
+        stored = _Stored.model_validate(FORMAT.migrated(FORMAT.opened(name, about)))
         members = archive.namelist()
         table = Table(
-            frame=_frame(archive.read("table.parquet")),
-            source=archive.read("source") if "source" in members else None,
-            original=_frame(archive.read("original.parquet")) if "original.parquet" in members else None,
+            frame=_frame(_member(archive, "table.parquet")),
+            source=_member(archive, "source") if "source" in members else None,
+            original=_frame(_member(archive, "original.parquet")) if "original.parquet" in members else None,
             **dict(stored.table),
         )
         if list(table.frame) != list(table.kinds):
             raise FORMAT.foreign(name)
         for trial in stored.history:
             find_method(trial.method)
-        return SavedStudy(table, stored.roles, stored.choices, stored.history)
+        for method, chosen in stored.settings.items():
+            for preset, changes in chosen.changes.items():
+                if changes and method != EFFECT:
+                    resolve(find_method(method).estimator, changes, preset)
+        return SavedStudy(**(dict(stored) | {"table": table}))
+
+
+def open_study(path: Path) -> SavedStudy:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}; check its name and folder.")
+    if path.stat().st_size > _LARGEST_UNPACKED:
+        raise _too_large(path.name)
+    with FORMAT.refusing(path.name):
+        return read_study(path.name, path.read_bytes())
+
+
+def _member(archive: zipfile.ZipFile, name: str, most: int = _LARGEST_UNPACKED) -> bytes:
+    """No more than the archive declares, whatever it holds."""
+    with archive.open(name) as member:
+        return member.read(min(most, archive.getinfo(name).file_size + 1))
+
+
+def _is_too_long(about: bytes) -> bool:
+    return len(about) > _LARGEST_JSON or sum(map(about.count, (b",", b"[", b"{"))) > _MOST_VALUES
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name} unpacks to more than any study does; choose a file that medsel saved.")
 
 
 def _frame(parquet: bytes) -> pd.DataFrame:

@@ -8,7 +8,9 @@ from pytest import approx
 
 from medsel_core import load_model
 from medsel_core.data.cohort.building import build_cohort
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import reread
+from medsel_core.storage.chosen import OwnLimits
 from medsel_core.storage.study_file import read_study
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import run
@@ -68,3 +70,14 @@ def test_a_study_keeps_its_roles_and_its_history_can_be_repeated():
     by_hand = study.history[2]
     result = run(METHODS[by_hand.method], cohort, by_hand.settings, by_hand.seed)
     assert result.validated.auc.value == approx(by_hand.validated_auc, abs=0.02)
+
+
+def test_a_study_keeps_its_settings_by_their_declared_names():
+    study = kept_study("settings")
+    panel, rules, cutoff = (study.settings[name] for name in ("panel", "rules", "cutoff"))
+    assert (study.seed, panel.preset) == (7, "published")
+    assert panel.changes == {"recommended": {"max_markers": 4}, "published": {"max_markers": 2}}
+    assert rules.changes["recommended"] == {"beta": 0.2, "own_cuts": ["BP systolic=140", "BP systolic=160"]}
+    assert cutoff.limits == (OwnLimits((GLUCOSE,), {"cutoff": 6.0, "zone_low": 5.6, "zone_high": 6.4}),)
+    assert (study.page["panels.view"], study.page["prevalence"]) == ("ROC", 4.0)
+    assert kept_study("unfinished").roles == Roles("hba1c", "below", patient="who", ignore=("ill",))

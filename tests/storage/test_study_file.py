@@ -32,13 +32,13 @@ CSV = b"id,seen,pain,age,ill\n" + b"".join(
 def test_a_study_reopens_whole(table):
     roles = Roles("ill", "1") if "ill" in table.kinds else EXAMPLES["cleveland"].roles
     result = run(METHODS["panel"], build_cohort(table, roles), {"markers": ["pain"]} if "ill" in table.kinds else {}, 5)
-    again = read_study("s", study_bytes(SavedStudy(table, roles, {"seed": 5}, [trial_of(result)])))
+    again = read_study("s", study_bytes(SavedStudy(table, roles, 5, history=[trial_of(result)])))
     pd.testing.assert_frame_equal(again.table.frame, table.frame)
-    assert (again.table.notes, again.table.cleaning, again.roles, again.choices) == (
+    assert (again.table.notes, again.table.cleaning, again.roles, again.seed) == (
         table.notes,
         table.cleaning,
         roles,
-        {"seed": 5},
+        5,
     )
     assert again.table.fingerprint == table.fingerprint == reread(again.table, again.table.options).fingerprint
     assert [trial.key for trial in again.history] == [trial_of(result).key]
@@ -84,3 +84,12 @@ def test_a_damaged_foreign_or_newer_study_is_refused():
         archive.writestr("study.json", json.dumps({"format": "medsel study", "version": 99}))
     with pytest.raises(InputError, match="newer medsel"):
         read_study("s", newer.getvalue())
+
+
+@pytest.mark.parametrize("filling", [b"{}," * 2_000_000, b" " * 50_000_000], ids=["values", "bytes"])
+def test_a_study_that_unpacks_to_too_much_is_refused_unread(filling):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("study.json", b'{"history": [' + filling + b"{}]}")
+    with pytest.raises(InputError, match="unpacks to more"):
+        read_study("s", content.getvalue())

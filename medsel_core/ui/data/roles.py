@@ -38,6 +38,12 @@ def choose_cohort(study: Study, table: Table) -> Cohort | None:
     return study.cohort
 
 
+def role_choices(roles: Roles | None) -> set[str]:
+    """The widgets whose values these roles hold."""
+    of_outcome = ("split", "threshold", "side", "positive", "negative")
+    return {"outcome", "patient", "ignore", "keep", *(f"{part}.{roles.outcome}" for part in of_outcome if roles)}
+
+
 def show_left_out(study: Study, cohort: Cohort) -> None:
     """Each reason, with a button where it is only a guess."""
     for finding in cohort.findings:
@@ -75,7 +81,7 @@ def _ask(study: Study, table: Table, given: Roles) -> Roles:
         patient = remembered(
             st.selectbox,
             "patient",
-            given.patient or (None if proposed in given.ignore else proposed),
+            given.patient or (None if proposed in (*given.ignore, *given.keep) else proposed),
             "Patient column",
             options=[None, *names],
             format_func=lambda name: name or "None: each row is a patient",

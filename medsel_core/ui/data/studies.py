@@ -1,5 +1,8 @@
 """Save the study as one file, and reopen it."""
 
+from functools import partial
+
+from medsel_core.ui.data.roles import role_choices
 from medsel_core.ui.state.study import Study
 from medsel_core.ui.state.workspace import workspace
 from medsel_core.ui.widgets.display import offer
@@ -8,27 +11,27 @@ SUFFIX = "medsel"
 
 
 def offer_study(study: Study) -> None:
-    def make() -> bytes:
-        from medsel_core.storage.study_file import SavedStudy, study_bytes
-
-        assert study.table
-        return study_bytes(
-            SavedStudy(
-                study.table,
-                study.cohort.roles if study.cohort else None,
-                dict(study.choices),
-                [*study.history.values()],
-            )
-        )
-
     about = "The table, its roles, your settings and the run history. Drop the file on this page to reopen it."
-    offer("Save study (holds patient data)", make, f"study.{SUFFIX}", help=about)
+    offer("Save study (holds patient data)", partial(_saved, study), f"study.{SUFFIX}", help=about)
+
+
+def _saved(study: Study) -> bytes:
+    from medsel_core.storage.study_file import SavedStudy, study_bytes
+    from medsel_core.ui.state.chosen_settings import take_settings
+
+    assert study.table
+    page = {name: value for name, value in study.choices.items() if name not in role_choices(study.roles)}
+    seed, settings = page.pop("seed", 0), take_settings(page)
+    return study_bytes(SavedStudy(study.table, study.roles, seed, settings, [*study.history.values()], page))
 
 
 def reopen(name: str, content: bytes) -> None:
     from medsel_core.storage.study_file import read_study
+    from medsel_core.ui.state.chosen_settings import as_choices
 
     saved = read_study(name, content)
     study = workspace().open(saved.table, saved.roles)
-    study.choices.update(saved.choices)
+    study.choices.update(saved.page, seed=saved.seed)
+    for method, chosen in saved.settings.items():
+        study.choices.update(as_choices(method, chosen))
     study.record_all(saved.history)
