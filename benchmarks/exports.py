@@ -14,10 +14,11 @@ ROWS = 1_000_000
 
 
 def measure() -> Iterator[Row]:
-    from medsel_core.render.reports.model import model_report
+    from medsel_core.render.documents import document_bytes
     from medsel_core.scoring.answers import score_rows
     from medsel_core.scoring.frozen import freeze
     from medsel_core.storage.model_file import model_bytes
+    from medsel_core.views.model.view import model_report
     from medsel_core.workflows.catalogue import METHODS
     from medsel_core.workflows.result import run
     from tests.cohorts import example_cohort
@@ -30,7 +31,11 @@ def measure() -> Iterator[Row]:
         many[name] = many[name].mask(rng.random(ROWS) < 0.02)
     results = [run(method, cohort) for method in METHODS.values()]
     for result in results:
-        yield within(f"Report: {result.method.name}", seconds(lambda r=result: model_report(r), runs=1, warm=False), 2)
+        yield within(
+            f"Report: {result.method.name}",
+            seconds(lambda r=result: document_bytes(model_report(r)), runs=1, warm=False),
+            2,
+        )
     for model in map(freeze, results):
         yield within(
             f"Score {ROWS:,} rows: {model.method.name}",

@@ -63,9 +63,10 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
     from medsel_core.data.cohort.building import build_cohort
     from medsel_core.data.cohort.roles import Roles
     from medsel_core.data.reading import open_file
-    from medsel_core.render.reports.model import model_report
+    from medsel_core.render.documents import document_bytes
     from medsel_core.scoring.answers import score_table
     from medsel_core.scoring.frozen import freeze
+    from medsel_core.views.model.view import model_report
     from medsel_core.workflows.catalogue import METHODS
     from medsel_core.workflows.compare import compare
     from medsel_core.workflows.markers import rank_markers
@@ -98,7 +99,7 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
     user.go("panels")
     yield timed(
         "report",
-        Python=partial(model_report, panel),
+        Python=lambda: document_bytes(model_report(panel)),
         command=partial(command, "run", "panel", *table, "--report", folder / "report.html", "--save", saved),
         page=partial(user.download, "Report"),
     )

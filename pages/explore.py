@@ -8,6 +8,7 @@ import streamlit as st
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.settings import declared, split_list, typed
 from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.adopting import offer_to_open
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks
 from medsel_core.ui.widgets.controls import seed_control
@@ -23,14 +24,16 @@ from medsel_core.ui.widgets.display import (
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.results import require_cohort
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.by_outcome import views_for
+from medsel_core.views.history import history_table, tried_sentence
 from medsel_core.views.model import statements
 from medsel_core.views.model.figures import roc_figure
-from medsel_core.views.sweep.statements import can_vary, suggested_values
+from medsel_core.views.sweep.statements import can_vary, point_in_words, suggested_values
 from medsel_core.views.sweep.view import sweep_report, sweep_view
 from medsel_core.workflows.catalogue import METHODS
-from medsel_core.workflows.history import Trial, history_table, trials_of, tried_sentence
+from medsel_core.workflows.history import Trial, trials_of
 from medsel_core.workflows.result import run
-from medsel_core.workflows.sweep import sweep
+from medsel_core.workflows.sweep import Sweep, sweep
 
 
 def ask_plan(cohort: Cohort) -> dict[str, Any]:
@@ -69,7 +72,17 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
     if swept := computed("sweep", repr(plan), work, "Sweeping"):
         study().record_all(trials_of(swept))
         show_blocks(sweep_view(swept))
+        offer_values(swept)
         offer_document(partial(sweep_report, swept, len(study().history)), "sweep")
+
+
+def offer_values(swept: Sweep) -> None:
+    points = [point for point, _ in sorted(swept.points(), key=lambda each: -each[1]["validated_auc"])]
+    if swept.method.page:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            by_name = {point_in_words(swept, point): point for point in points}
+            chosen = st.selectbox("Values, highest validated AUC first", list(by_name), width=360)
+            offer_to_open("Use this value", swept.method, {**swept.settings, **by_name[chosen]}, swept.seed)
 
 
 def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: int) -> None:
@@ -81,6 +94,7 @@ def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: in
             st.selectbox, f"pinned.{side}", default, f"Pinned {side}", options=list(trials), format_func=describe
         )
     ]
+    offer_to_open("Use these settings", METHODS[trial.method], trial.settings, trial.seed, key=f"use/{side}")
     if result := computed(
         f"pinned/{side}",
         trial.key,
@@ -89,7 +103,7 @@ def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: in
     ):
         assert result.validated
         st.markdown(f"**{plain(statements.headline(result))}**")
-        st.markdown(plain(statements.trust(result.validated, cohort.labels)))
+        st.markdown(plain(views_for(cohort.outcomes).trust(result.validated, cohort.labels)))
         show_figure(roc_figure(result), f"ROC curve, {side}")
         show_lines(result.predictor.lines(cohort.labels))
 

@@ -6,12 +6,15 @@ import streamlit as st
 
 from medsel_core.data.table import Table
 from medsel_core.ui.widgets.background import computed
+from medsel_core.ui.widgets.blocks import show_chart
 from medsel_core.ui.widgets.display import show_answer, show_figure, show_title
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.blocks import figure_titled
 from medsel_core.views.effect import statements as effect
 from medsel_core.views.effect.figures import e_figure
 from medsel_core.views.model import statements
-from medsel_core.views.model.figures import own_figures, roc_figure
+from medsel_core.views.model.view import model_view
+from medsel_core.views.yes_no import trust
 from medsel_core.wording import as_text, plural, two_places
 from medsel_core.workflows.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
 from medsel_core.workflows.result import validate
@@ -47,21 +50,16 @@ def show_classifier(name: str, lesson: Lesson, value: float) -> None:
     answer = st.container()
     published, honest = st.columns(2, border=True)
     published.metric("As published: AUC in the same patients", plain(two_places(result.apparent.auc.value or 0)))
-    published.markdown(
-        plain(statements.trust(result.apparent, result.cohort.labels, "In the patients it was made from"))
-    )
+    published.markdown(plain(trust(result.apparent, result.cohort.labels, "In the patients it was made from")))
     with honest:
         checked = computed("lesson/validation", (name, value), lambda: validate(result), "Validating", 0)
         if checked and checked.validated:
             st.metric("Validated: AUC in new patients", plain(two_places(checked.validated.auc.value or 0)))
-            st.markdown(plain(statements.trust(checked.validated, result.cohort.labels)))
+            st.markdown(plain(trust(checked.validated, result.cohort.labels)))
     shown = checked or result
     with answer:
         show_answer(statements.headline(shown))
-    drawn = {caption: figure for caption, figure in own_figures(shown).items() if caption.startswith(lesson.figure)}
-    for caption, figure in (drawn or {"ROC curve": roc_figure(shown)}).items():
-        st.markdown(f"**{plain(caption)}**")
-        show_figure(figure, caption)
+    show_chart(figure_titled(model_view(shown), lesson.figure))
     show_source(result.cohort.table)
 
 

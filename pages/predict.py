@@ -5,32 +5,21 @@ import streamlit as st
 from medsel_core.errors import InputError
 from medsel_core.render.html import NOT_A_DEVICE
 from medsel_core.scoring.answers import score_table
-from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, freeze
-from medsel_core.stats.roc import roc_points
 from medsel_core.storage.model_file import read_model
 from medsel_core.ui.predict.new_patients import new_patients
 from medsel_core.ui.predict.one_patient import show_one_patient
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet, computed
-from medsel_core.ui.widgets.display import (
-    halves,
-    offer_table,
-    show_answer,
-    show_cautions,
-    show_figure,
-    show_lines,
-    show_table,
-    show_title,
-    title_row,
-)
+from medsel_core.ui.widgets.blocks import show_blocks
+from medsel_core.ui.widgets.display import offer_table, show_cautions, show_lines, show_title, title_row
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.results import validated_behind
 from medsel_core.ui.widgets.saving import offer_card, offer_result
 from medsel_core.ui.widgets.text import plain
 from medsel_core.ui.widgets.uploads import take_upload
-from medsel_core.views.model import statements
-from medsel_core.views.model.figures import calibration_figure, overlaid_roc_figure
+from medsel_core.views.by_outcome import views_for
+from medsel_core.views.model.scored import scored_view
 from medsel_core.workflows.result import Result
 
 FROM_FILE, PREVIEW_ROWS = "file", 1000
@@ -47,9 +36,10 @@ def choose_model() -> tuple[FrozenModel | None, Result | None]:
             except InputError as error:
                 st.error(plain(error))
     usable = {name: r for name, r in current.results.items() if not (r.was_stopped or r.cohort.too_few)}
-    titles = {name: r.method.title + " (as compared)" * (name != r.method.name) for name, r in usable.items()} | (
-        {FROM_FILE: current.model_file[0]} if current.model_file else {}
-    )
+    titles = {
+        name: r.method.title if name == r.method.name else f"{r.method.title} (as compared)"
+        for name, r in usable.items()
+    } | ({FROM_FILE: current.model_file[0]} if current.model_file else {})
     if not titles:
         return None, None
     with picker:
@@ -76,34 +66,19 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     )
     if scored is None:
         return
-    show_cautions([*table.cautions, *scored.cautions])
+    show_cautions(table.cautions)
+    show_blocks(scored_view(scored, model))
     if scored.external:
-        show_external(scored.external, model, result)
-    show_answer(statements.scored_sentence(scored))
+        with title_row():
+            if result:
+                offer_result(result, [scored.external])
+            else:
+                offer_card(model, [scored.external])
     shown = {"risk": st.column_config.NumberColumn(format="%.3f")}
     st.dataframe(
         scored.rows.head(PREVIEW_ROWS), hide_index=True, column_config=shown, placeholder="", alt="Scored patients"
     )
     offer_table(scored.rows, "Scored patients")
-
-
-def show_external(external: ExternalValidation, model: FrozenModel, result: Result | None) -> None:
-    show_answer(statements.external_sentence(external, model.labels))
-    st.markdown(plain(statements.external_calibration(external)))
-    with title_row():
-        if result:
-            offer_result(result, [external])
-        else:
-            offer_card(model, [external])
-    risk = external.performance.assessment.risk
-    left, right = halves()
-    with left:
-        show_figure(overlaid_roc_figure({"External": roc_points(risk, external.outcomes)}), "External ROC curve")
-    with right:
-        show_figure(calibration_figure({"External": risk}, external.outcomes), "External calibration")
-    before = {"Held out, in the first study": model.derivation.validated} if model.derivation else {}
-    show_table(statements.performance_table({"External": external.performance, **before}), "External validation")
-    show_table(statements.answers_table(external.performance, model.labels), "External answers")
 
 
 show_title("Predict")
@@ -113,7 +88,8 @@ if model is None:
     raise NotYet
 st.markdown(plain(model.predictor.summary(model.labels)))
 if model.derivation:
-    st.caption(plain(f"{statements.trust(model.derivation.validated, model.labels)} {NOT_A_DEVICE}"))
+    validated = model.derivation.validated
+    st.caption(plain(f"{views_for(validated).trust(validated, model.labels)} {NOT_A_DEVICE}"))
 show_cautions(model.cautions)
 with st.expander("The model in full"):
     show_lines(model.predictor.lines(model.labels))

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from plotly.utils import PlotlyJSONEncoder
 
 from medsel_core.errors import InputError
-from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Heading, Lead, Note, Printed, unfolded
+from medsel_core.views.blocks import Bullets, Caution, Document, Figure, Heading, Lead, Note, Plain, Printed, unfolded
 
 NOT_A_DEVICE = "For research and decision support. Not a medical device."
 _PRINT_WIDTH = 680  # pixels; fits both A4 and US Letter
@@ -20,7 +20,7 @@ _MOST_ROWS = 150
 
 
 def html_bytes(document: Document) -> bytes:
-    blocks = list(unfolded(document.blocks))
+    blocks = list(unfolded(document.blocks, answers=document.answers))
     extras: dict[str, Any]
     if document.one_page:
         template, extras = "card.html", {"points": _type_size(blocks)}
@@ -39,7 +39,7 @@ def _for_paper(figure: Figure) -> dict[str, Any]:
     return spec
 
 
-def _type_size(blocks: Sequence[Block | Heading]) -> float:
+def _type_size(blocks: Sequence[Plain | Heading]) -> float:
     """The largest that keeps a card on one page. A wide character, as in Chinese, counts double."""
     texts: list[str] = []
     for block in blocks:

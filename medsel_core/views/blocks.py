@@ -3,15 +3,18 @@
 Texts are plain: each renderer escapes them. A bare string is a sentence. `views/sweep` is a short example.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from medsel_core.wording import listing
 
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
 Chart: TypeAlias = "go.Figure"  # named, not imported: a terminal never loads Plotly
+_MOST_NAMES = 200
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Table:
 
     title: str
     rows: "pd.DataFrame"
+    note: str = ""  # how to read it
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,37 @@ class Figure:
     title: str
     draw: Callable[[], Chart]
     half_width: bool = False  # on a page, neighbours stand two abreast
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Tile:
+    label: str
+    value: str
+    beside: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """The chief figures, large. They repeat a table, so only a page shows them."""
+
+    tiles: Sequence[Tile]
+
+
+@dataclass(frozen=True)
+class RestsOn:
+    """The measurements that a result uses. On a page, a click leaves one out."""
+
+    names: Sequence[str]
+    who: str = "It"
+
+    @property
+    def text(self) -> str:
+        return (
+            f"{self.who} rests on {listing(self.names, most=_MOST_NAMES)}. "
+            "Whatever is not known at the time of the decision must be left out (--ignore)."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +120,55 @@ class Slow:
     doing: str
     work: Callable[[], Any]
     then: Callable[[Any], Iterable["Block"]]
+    in_terminal: bool = True
+    until: Sequence["Block"] = ()  # what a page shows meanwhile
+    live: Callable[[Any], Iterable["Block"]] = lambda snapshot: ()  # lays out what the work reports as it goes
+    trials: Callable[[Any], Iterable[Any]] | None = None  # the settings that the work tried, for the history
 
 
-Block: TypeAlias = str | Lead | Note | Caution | Bullets | Printed | Table | Figure | Section | Slow
+@dataclass(frozen=True, eq=False)
+class OnScreen:
+    """What could identify a patient, or speaks of the page. No document and no terminal gets it."""
+
+    contents: Callable[[], Iterable["Block"]]
+    otherwise: Sequence["Block"] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A page asks, and keeps the answer under `name`; `then` lays it out. A list as `default` allows several."""
+
+    name: str
+    label: str
+    default: str | list[str]
+    options: Sequence[str]
+    then: Callable[[Any], Iterable["Block"]]
+    most: int | None = None
+
+    def allowed(self, answer: Any) -> Any:
+        if isinstance(self.default, list):
+            return [each for each in answer if each in self.options]
+        return answer if answer in self.options else self.default
+
+
+@dataclass(frozen=True, eq=False)
+class Number:
+    """Like a `Choice`, of a number. With no default it may stay unanswered."""
+
+    name: str
+    label: str
+    default: float | None
+    low: float
+    high: float
+    then: Callable[[Any], Iterable["Block"]]
+    about: str = ""
+
+    def allowed(self, answer: Any) -> Any:
+        return None if answer is None else min(max(answer, self.low), self.high)
+
+
+Plain: TypeAlias = str | Lead | Note | Caution | Bullets | Printed | Table | Figure  # all that a document meets
+Block: TypeAlias = Plain | Tiles | RestsOn | Section | Slow | OnScreen | Choice | Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +176,7 @@ class Document:
     title: str
     blocks: Sequence[Block]
     one_page: bool = False  # a bedside card: the type shrinks to fit
+    answers: Mapping[str, Any] = field(default_factory=dict)  # to its choices; the others take their defaults
 
 
 @dataclass(frozen=True)
@@ -111,16 +193,47 @@ def section(title: str, blocks: Iterable[Block]) -> Section:
     return Section(title, lambda: kept)
 
 
-def unfolded(blocks: Iterable[Block], terminal: bool = False, depth: int = 1) -> Iterator[Block | Heading]:
-    """In reading order, with sections opened and slow work done. An empty section leaves no heading."""
+def figure_titled(blocks: Iterable[Block], title: str) -> Figure:
+    """One figure of a view, found without any slow work."""
+
+    def at_hand(blocks: Iterable[Block]) -> Iterator[Block]:
+        for block in blocks:
+            if isinstance(block, Section):
+                yield from at_hand(block.contents())
+            else:
+                yield from block.until if isinstance(block, Slow) else [block]
+
+    return next(block for block in at_hand(blocks) if isinstance(block, Figure) and block.title == title)
+
+
+def unfolded(
+    blocks: Iterable[Block], terminal: bool = False, answers: Mapping[str, Any] | None = None, depth: int = 1
+) -> Iterator[Plain | Heading]:
+    """In reading order, with sections opened, choices made and slow work done. An empty section leaves no heading."""
+
+    def inner(contents: Iterable[Block], deeper: int = 0) -> Iterator[Plain | Heading]:
+        return unfolded(contents, terminal, answers, depth + deeper)
+
     for block in blocks:
-        if isinstance(block, Slow):
-            yield from unfolded(block.then(block.work()), terminal, depth)
-        elif isinstance(block, Section):
-            if terminal and not block.in_terminal:
-                continue
-            if contents := list(unfolded(block.contents(), terminal, depth + 1)):
-                yield Heading(block.title, depth)
-                yield from contents
-        elif not (terminal and isinstance(block, Figure)):
-            yield block
+        match block:
+            case Figure() | Section(in_terminal=False) | Slow(in_terminal=False) if terminal:
+                pass
+            case Tiles() | RestsOn(names=[]):
+                pass
+            case RestsOn():
+                yield block.text
+            case Section():
+                if contents := list(inner(block.contents(), deeper=1)):
+                    yield Heading(block.title, depth)
+                    yield from contents
+            case Slow():
+                yield from inner(block.then(block.work()))
+            case OnScreen():
+                yield from inner(block.otherwise)
+            case Choice() | Number():
+                yield from inner(block.then(block.allowed((answers or {}).get(block.name, block.default))))
+            case Table() | Figure() if block.note:
+                yield block
+                yield Note(block.note)
+            case _:
+                yield block

@@ -19,7 +19,7 @@ class Method:
     needs: str
     home: str  # a name, not a class, so that the first page does not wait for scikit-learn
     page: str | None
-    figures: str  # the module in `views` that has its `report_figures`
+    view: str  # the module in `views` that has its own `sections`
     how: str  # for the Methods paragraph of a report
     main_setting: str  # the one that is explored first
     fewest_columns: int = 2
@@ -42,7 +42,7 @@ _ALL = (
         "An outcome and one measurement. You get a cut-off, and the range that is too close to call.",
         "cutoff:CutoffClassifier",
         "markers",
-        "model.score_figures",
+        "markers.view",
         "One marker was oriented and cut by the rule given under Settings, with a zone of undecided values read from "
         "the smoothed cumulative distributions of the two groups (Budnyk and colleagues, 2006).",
         "rule",
@@ -56,7 +56,7 @@ _ALL = (
         "An outcome and several measurements. You get a short formula with its own cut-off.",
         "panel:PanelClassifier",
         "panels",
-        "model.score_figures",
+        "markers.panel",
         "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
         "by typical values. Its score was given a cut-off and a zone of undecided values.",
         "max_markers",
@@ -69,7 +69,7 @@ _ALL = (
         "An outcome and several findings. You get a few IF-THEN rules that admit when they do not know.",
         "roughset:RoughSetClassifier",
         "rules",
-        "rules.figures",
+        "rules.view",
         "Numbers were cut into bins, and decision rules were induced from a reduct of a variable precision rough set "
         "(Ningler and colleagues, 2009). A patient for whom no rule held, or whose rules tied, was undecided.",
         "beta",
@@ -82,7 +82,7 @@ _ALL = (
         "An outcome and many candidate factors. You get the few that a neural network needs.",
         "geneticnet:GeneticNetClassifier",
         "risk_factors",
-        "genetic.figures",
+        "genetic.view",
         "A genetic algorithm chose the inputs of a feed-forward network, trading their number against its "
         "error (Vasyaeva, Ivanov and Sokov, 2011). Gaps were filled by typical values.",
         "q1",
@@ -94,7 +94,7 @@ _ALL = (
         "An outcome, and ideally several rows for each patient. You get soft rules and a vote for each patient.",
         "neurofuzzy:NeuroFuzzyClassifier",
         "neurofuzzy",
-        "neurofuzzy.figures",
+        "neurofuzzy.view",
         "A neuro-fuzzy network with Gaussian rules was trained by biogeography-based optimisation (Ovreiu "
         "and Simon, 2010), on standardised inputs with gaps filled by typical values.",
         "mutation_rate",
@@ -106,7 +106,7 @@ _ALL = (
         "An outcome and any measurements. It uses all of them, and is the yardstick on the Compare page.",
         "logistic:LogisticClassifier",
         None,
-        "model.score_figures",
+        "model.score",
         "Ridge logistic regression used all measurements, clipped, standardised and with gaps filled by typical "
         "values. Its penalty was chosen by log loss in three inner folds.",
         "rule",

@@ -1,14 +1,11 @@
 """What has been tried on a table. Trying many settings and keeping the best flatters the result too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.settings import declared, typed
-from medsel_core.wording import two_places
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.sweep import Sweep
@@ -59,26 +56,3 @@ def trials_of(sweep: Sweep) -> Iterator[Trial]:
             means["validated_auc"],
             True,
         )
-
-
-def tried_sentence(count: int) -> str:
-    if count <= 1:
-        return "One combination of method, settings and roles was tried in this analysis."
-    return (
-        f"{count:,} combinations of method, settings and roles were tried on this table. Validation does not cover the "
-        "choice among them, so the best of them looks better than it is."
-    )
-
-
-def history_table(trials: Mapping[int, Trial]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Run": number,
-            "Method": METHODS[trial.method].title + " (sweep)" * trial.from_sweep,
-            "Outcome": trial.roles.outcome,
-            "Settings": trial.changes,
-            "Measurements": f"{trial.measurements:.3g}" if trial.measurements < 100 else f"{trial.measurements:,.0f}",
-            "Validated AUC": "not validated" if trial.validated_auc is None else two_places(trial.validated_auc),
-        }
-        for number, trial in trials.items()
-    )

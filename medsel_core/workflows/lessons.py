@@ -30,7 +30,7 @@ class Lesson:
     method: str | None = None
     setting: str | None = None
     fixed: tuple[tuple[str, object], ...] = ()  # departures from the published preset
-    figure: str = "ROC"  # how the caption of its figure starts
+    figure: str = "ROC curve"  # its title in the model's view
 
 
 LESSONS = {
@@ -47,7 +47,7 @@ LESSONS = {
         "cutoff",
         "target",
         (("zone", "target"),),
-        "Integral",
+        "Integral PDFs and risk zone",
     ),
     "beta": Lesson(
         "Rules and beta",
@@ -61,7 +61,7 @@ LESSONS = {
         "cleveland",
         "rules",
         "beta",
-        figure="How often",
+        figure="How often each rule is right",
     ),
     "q1": Lesson(
         "Risk factors, Q1 and Q2",
@@ -76,7 +76,7 @@ LESSONS = {
         "cleveland",
         "genetic",
         "q1",
-        figure="Factors against error",
+        figure="Pareto front",
     ),
     "mutation": Lesson(
         "Fuzzy rules and the mutation rate",
@@ -92,7 +92,7 @@ LESSONS = {
         "cleveland",
         "neurofuzzy",
         "mutation_rate",
-        figure="Training",
+        figure="Training and held-out error",
     ),
     "effect": Lesson(
         "Effectiveness E",

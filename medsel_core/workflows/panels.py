@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from medsel_core.arrays import Floats
 from medsel_core.data.cohort.building import Cohort
@@ -38,16 +37,12 @@ def cumulative_curve(cohort: Cohort, clip: float, shrinkage: float, seed: int = 
     return CumulativeCurve([sample.features[j].name for j in fitted.markers[: len(apparent)]], apparent, validated)
 
 
-def combinations_table(cohort: Cohort, clip: float, shrinkage: float, candidates: int, seed: int = 0) -> pd.DataFrame:
-    """The three best combinations of each size, among the `candidates` best markers."""
+def best_panels(
+    cohort: Cohort, clip: float, shrinkage: float, candidates: int, seed: int = 0
+) -> list[tuple[list[str], float]]:
+    """The three best combinations of each size, among the `candidates` best markers, each with its search AUC."""
     sample = cohort.sample
     markers = Discriminants(sample, clip, shrinkage).markers[:candidates]
     splits = inner_folds(cohort.outcomes, FOLDS, seed)
-    return pd.DataFrame(
-        {
-            "Size": len(found.subset),
-            "Search AUC (optimistic)": f"{found.merit:.3f}",
-            "Markers": ", ".join(sample.features[markers[i]].name for i in found.subset),
-        }
-        for found in best_combinations(sample, markers, splits, clip, shrinkage, most=candidates, keep=3)
-    )
+    best = best_combinations(sample, markers, splits, clip, shrinkage, most=candidates, keep=3)
+    return [([sample.features[markers[i]].name for i in found.subset], found.merit) for found in best]

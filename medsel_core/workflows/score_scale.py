@@ -4,24 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from medsel_core.arrays import Floats
-from medsel_core.methods.cut import Cut, printable
-from medsel_core.methods.thresholds import RULES
+from medsel_core.methods.cut import Cut
 from medsel_core.outcomes.yes_no import Labels, YesNo
-from medsel_core.stats.cutoffs import cutoff_interval, optimal_cutoffs
-from medsel_core.stats.diagnostic import TwoByTwo
+from medsel_core.stats.cutoffs import cutoff_interval
 from medsel_core.stats.integral import IntegralCurves
 from medsel_core.stats.roc import Tally
-from medsel_core.wording import exact, listing, percent
 from medsel_core.workflows.result import Result
-
-_PAPERS_METHODS = {
-    "density": "Densities",
-    "counts": "Raw cumulative counts",
-    "equal_error": "Standardised curves (X_cr)",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +58,3 @@ class ScoreView:
             return None
         low, high = sorted(self.cut.sign * limit for limit in limits)
         return low, high
-
-    def rules_table(self, target: float) -> pd.DataFrame:
-        """The paper's three threshold methods, then the other rules, on these same patients."""
-        rows = []
-        for rule, label in (_PAPERS_METHODS | {k: v for k, v in RULES.items() if k not in _PAPERS_METHODS}).items():
-            cuts = [
-                self.cut.sign * printable(cut, self.tally.values) for cut in optimal_cutoffs(self.tally, rule, target)
-            ]
-            table = TwoByTwo.of(Cut(cuts[0], None, self.cut.higher_is_worse).call(self.score), self.outcomes)
-            rows.append(
-                {
-                    "Method": f"{label} of {percent(target)}" if rule in ("sensitivity", "specificity") else label,
-                    "From": "the paper" if rule in _PAPERS_METHODS else "common use",
-                    "Cut-off": exact(cuts[0]) + (f" (ties with {listing(map(exact, cuts[1:]))})" if cuts[1:] else ""),
-                    "Sensitivity": table.sensitivity.text(percent),
-                    "Specificity": table.specificity.text(percent),
-                    "V_ave": table.v_ave.text(percent),
-                }
-            )
-        return pd.DataFrame(rows)

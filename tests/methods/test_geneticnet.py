@@ -20,12 +20,12 @@ from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.progress import Monitor, watched_by
 from medsel_core.validation.folds import inner_folds
 from medsel_core.validation.permutation import shuffled
-from medsel_core.views.genetic import figures
 from medsel_core.views.genetic import statements as genetic
 from medsel_core.views.model.statements import headline, validated_label
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import fit, run
 from tests.cohorts import cohort_of, example_cohort, planted
+from tests.views.reading import charts
 
 METHOD = METHODS["genetic"]
 QUICK = {"population_size": 12, "generations": 6}
@@ -186,18 +186,17 @@ def test_all_factors_meet_the_same_folds_and_a_choice_by_hand_is_labelled(clevel
     gain = cleveland.validated.auc.value - full.validated.auc.value
     assert f"a difference of {gain:+.3f}" in genetic.against_all_factors(cleveland, full)
     assert "picked by hand" in headline(full) and validated_label(full) != "Validated"
-    assert len(figures.report_figures(full)) == 1
+    assert list(charts(full, "Trade-off", "Effects", "Search")) == ["Effects on risk"]
 
 
 def test_figures_show_the_search_and_keep_names_as_text():
     X, y = planted(0, noise=70)
     result = fit(METHOD, cohort_of(X.rename(columns={"signal0": "<b>a</b>"}), y), QUICK)
-    trace = genetic.trace_of(result)
-    drawn = [*figures.report_figures(result).values(), figures.population_figure(trace, result.cohort)]
-    assert not any("<b>" in str(figure.to_dict()) for figure in drawn)
-    (ring,) = drawn[1].select_traces({"name": f"Picked by Q1 = {result.settings['q1']:.2f}"})
+    drawn = charts(result, "Trade-off", "Effects", "Search")
+    assert not any("<b>" in str(figure.to_dict()) for figure in drawn.values())
+    (ring,) = drawn["Pareto front"].select_traces({"name": f"Picked by Q1 = {result.settings['q1']:.2f}"})
     assert ring.x == (len(result.model.selected_features_),)
-    assert np.shape(drawn[-1].data[0].z) == (60, 12)
+    assert np.shape(drawn["Population"].data[0].z) == (60, 12)
 
 
 def test_the_command_runs_and_refuses_a_setting_with_its_range(medsel, tmp_path):

@@ -14,11 +14,12 @@ from medsel_core.data.examples import EXAMPLES
 from medsel_core.methods.roughset.attributes import round_between
 from medsel_core.settings import resolve
 from medsel_core.views.rules.evidence import evidence, patients_of
-from medsel_core.views.rules.figures import beta_figures, regions_figure, report_figures
+from medsel_core.views.rules.figures import beta_figures, regions_figure
 from medsel_core.views.rules.sets import NamedReducts, Regions, beta_sweep, modes_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import fit, run
 from tests.cohorts import cohort_of, example_cohort, planted, two_groups
+from tests.views.reading import charts
 
 RULES = METHODS["rules"]
 PUBLISHED = resolve(RoughSetClassifier, preset="published")
@@ -137,7 +138,7 @@ def test_no_rule_says_why_and_what_to_change(x, settings, advice):
 def test_a_result_without_rules_validates_and_reports():
     result = run(RULES, cohort_of({"x": [0, 0, 1, 1] * 10}, [0, 1] * 20))
     assert result.validated.answers.coverage.value == 0
-    assert list(report_figures(result)) == ["Positive and boundary regions of the reduct (apparent)"]
+    assert list(charts(result, "Rules", "Regions")) == ["Positive and boundary regions"]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +220,8 @@ def test_the_seven_rows_example_shows_the_papers_results():
     assert sum(regions_figure(result).data[2].width) == pytest.approx(2 / 7)
     swept = beta_sweep(cohort, settings, 0)
     assert (
-        swept.runs.gamma_of_all.tolist() == pytest.approx([2 / 7] * 7 + [5 / 7] * 3) and len(beta_figures(swept)) == 3
+        swept.runs.gamma_of_all.tolist() == pytest.approx([2 / 7] * 7 + [5 / 7] * 3)
+        and len([*beta_figures(swept)]) == 3
     )
     assert modes_table(cohort, PUBLISHED | {"beta": 0.25}, 0).iloc[-1, 1:].tolist() == ["{c3}", "{c1, c3}", "{c1, c3}"]
 

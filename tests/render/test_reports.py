@@ -13,10 +13,11 @@ from medsel_core import InputError, load_model, read_table
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.examples import EXAMPLES, stroke_school
 from medsel_core.data.reading import ReadOptions, reread
-from medsel_core.render.card import card
-from medsel_core.render.reports.model import model_report
+from medsel_core.render.documents import document_bytes
 from medsel_core.render.tables import csv_bytes
 from medsel_core.scoring.frozen import freeze
+from medsel_core.views.model.card import card
+from medsel_core.views.model.view import model_report
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import run
 from tests.cohorts import cohort_of, planted
@@ -34,6 +35,10 @@ def code_lines(path):
     return [
         html.unescape(line).replace("\xa0", " ") for line in re.findall(r"<div>([^<]+)</div>", without_scripts(path))
     ]
+
+
+def card_of(result):
+    return document_bytes(card(freeze(result)))
 
 
 @pytest.fixture
@@ -115,7 +120,7 @@ def printed(browser, content, paper="A4"):
 def test_a_report_prints_offline_with_whole_figures_and_names(browser, medsel, study, tmp_path):
     medsel("run", "panel", *study, "--report", "report.html")
     pages, overhangs, text = printed(browser, (tmp_path / "report.html").read_bytes())
-    assert len(overhangs) == 5
+    assert len(overhangs) == 8
     assert max(overhangs) <= 0
     assert all(name in text for name in NAMES.values())
     assert "Давление" in "".join(page.extract_text() for page in pages)
@@ -125,15 +130,15 @@ def test_a_report_prints_offline_with_whole_figures_and_names(browser, medsel, s
 def test_a_card_is_one_page(browser, markers):
     X, y = planted(0, noise=0, shifts=(0.5,) * markers)
     X = X.add_prefix("Систолическое давление 血压 ")
-    content = card(freeze(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)})))
+    content = card_of(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)}))
     assert [len(printed(browser, content, paper)[0]) for paper in ("A4", "Letter")] == [1, 1]
 
 
 def test_a_card_is_refused_rather_than_cut_short_and_warns_of_chance():
     X, y = planted(0, noise=80, shifts=())
     with pytest.raises(InputError, match="too long for one readable page"):
-        card(freeze(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)})))
-    assert b"do not use it for patients" in card(freeze(run(METHODS["cutoff"], cohort_of(X.iloc[:, :1], np.sort(y)))))
+        card_of(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)}))
+    assert b"do not use it for patients" in card_of(run(METHODS["cutoff"], cohort_of(X.iloc[:, :1], np.sort(y))))
 
 
 def test_the_command_of_an_examples_report_keeps_what_the_user_overruled(medsel, tmp_path, monkeypatch):
@@ -146,6 +151,6 @@ def test_the_command_of_an_examples_report_keeps_what_the_user_overruled(medsel,
     result = run(METHODS["panel"], build_cohort(table, EXAMPLES["cleveland"].roles))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "table.csv").write_bytes(csv_bytes(table.frame))
-    (tmp_path / "report.html").write_bytes(model_report(result))
+    (tmp_path / "report.html").write_bytes(document_bytes(model_report(result)))
     again = medsel(*shlex.split(code_lines(tmp_path / "report.html")[-1])[1:], "--json")
     assert (again["fingerprint"], again["validated"]["auc"]) == (table.fingerprint, result.validated.auc.value)

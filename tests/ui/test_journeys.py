@@ -51,7 +51,7 @@ def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(v
         visitor.click(view).sees("Marker panel")
     visitor.choose("Subgroup column", "sex").click("Subgroups").sees("sex: female")
     report = visitor.download("Report").read_text("utf-8")
-    assert "Held-out results by sex" in report
+    assert "Held-out answers by sex" in report
 
     open_from_menu(visitor, "Methods", "Panels").slide("Most markers", -6).sees("A panel of 4 measurements")
     assert "combinations of method, settings and roles were tried" in visitor.download("Report").read_text("utf-8")
@@ -110,7 +110,7 @@ def test_a_lessons_link_sets_a_slider_that_loads_after_the_results(visitor):
 
 def test_a_sweep_is_counted_and_two_runs_are_pinned(visitor):
     visitor.example().go("explore").type("Beta values", "0.1, 0.7").click("Run the sweep").sees("from 0 to below 0.5")
-    visitor.type("Beta values", "0.1, 0.3").click("Run the sweep").sees("Over 2 combinations").sees("YesNo shuffled")
+    visitor.type("Beta values", "0.1, 0.3").click("Run the sweep").sees("Over 2 combinations").sees("Outcomes shuffled")
     visitor.choose("Second setting", "Mode").slide("Seeds", -2).click("Run the sweep").sees("Over 6 combinations")
     visitor.click("History and pinned runs").sees("6 combinations of method")
     assert visitor.text.count("In patients it had not seen") == 2

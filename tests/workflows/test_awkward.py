@@ -8,15 +8,16 @@ import pytest
 
 from benchmarks.harness import reference_cohort
 from medsel_core import InputError
-from medsel_core.render.reports.comparison import comparison_report
-from medsel_core.render.reports.model import model_report
+from medsel_core.render.documents import document_bytes
 from medsel_core.scoring.answers import score_table
 from medsel_core.scoring.frozen import freeze
 from medsel_core.storage.model_file import model_bytes, read_model
 from medsel_core.views.compare import statements as compare_statements
-from medsel_core.views.markers.summary import marker_summary
+from medsel_core.views.compare.view import comparison_report, comparison_summary
+from medsel_core.views.markers.ranking import marker_summary
 from medsel_core.views.model import statements
-from medsel_core.views.summary import comparison_summary, result_summary
+from medsel_core.views.model.view import model_report, result_summary
+from medsel_core.views.yes_no import performance_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import compare
 from medsel_core.workflows.markers import rank_markers
@@ -68,15 +69,15 @@ def check_all_of(cohort):
     comparison = compare(cohort)
     assert not any("fault of its own" in why for why in comparison.failures.values()), comparison.failures
     json.dumps(comparison_summary(comparison, 0.02), allow_nan=False)
-    comparison_report(comparison, 0.02)
+    document_bytes(comparison_report(comparison, 0.02))
     sentences = [compare_statements.recommendation(comparison, 0.02)]
     for result in comparison.results.values():
-        model_report(result)
+        document_bytes(model_report(result))
         model = read_model("model.json", model_bytes(freeze(result)))
         assert model.predictor == result.predictor
         assert score_table(model, cohort.table).rows.decision.notna().all()
         sentences += [statements.headline(result), *model.predictor.lines(cohort.labels), *result.notes]
-        sentences += statements.performance_table(statements.performances(result), 0.1).to_numpy().ravel().tolist()
+        sentences += performance_table(statements.performances(result), 0.1).to_numpy().ravel().tolist()
     assert not {"nan", "inf", "nan%"} & set(" ".join(sentences).replace("(", " ").replace(")", " ").split())
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from medsel_core.settings import declared
-from medsel_core.views.model.figures import own_figures
+from medsel_core.views.blocks import figure_titled
+from medsel_core.views.model.view import model_view
 from medsel_core.views.sweep.statements import suggested_values
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.lessons import LESSONS, fit_lesson
@@ -14,7 +15,8 @@ def test_both_ends_of_a_lessons_slider_give_a_model_and_its_figure(name):
     lesson = LESSONS[name]
     first, last = (fit_lesson(lesson, value) for value in (min(lesson.values), max(lesson.values)))
     assert first.predictor != last.predictor
-    assert any(caption.startswith(lesson.figure) for caption in ["ROC", *own_figures(last)])
+    before, after = (figure_titled(model_view(result), lesson.figure).draw() for result in (first, last))
+    assert before.data and before.to_json() != after.to_json()
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)

@@ -1,5 +1,7 @@
 """Votes, experiments, figures, the command and the page."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,13 +13,18 @@ from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.examples import p_waves
 from medsel_core.data.reading import from_frame
 from medsel_core.methods.neurofuzzy import classifier
+from medsel_core.render.documents import document_bytes
 from medsel_core.validation.folds import patient_folds
+from medsel_core.views.model.figures import patients_figure
+from medsel_core.views.model.view import model_report
 from medsel_core.views.neurofuzzy import experiments, figures
 from medsel_core.views.neurofuzzy import network as analysis
+from medsel_core.views.yes_no import votes_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import fit, run
-from medsel_core.workflows.votes import by_patient, correct_by_patient, patient_names, why_no_vote
+from medsel_core.workflows.votes import by_patient, correct_by_patient, why_no_vote
 from tests.cohorts import cohort_of, example_cohort, planted
+from tests.views.reading import charts
 
 METHOD = METHODS["neurofuzzy"]
 QUICK = {"population_size": 10, "generations": 5}
@@ -55,7 +62,7 @@ def test_there_is_no_vote_for_single_rows_or_an_outcome_that_changes():
     assert "needs several rows" in why_no_vote(cohort_of(X, y))
     changing = fit(METHOD, cohort_of(X, y, np.arange(60) // 3), QUICK)
     assert "outcome changes from row to row" in why_no_vote(changing.cohort) and by_patient(changing) is None
-    assert "both outcomes" in figures.patients_figure(changing).to_json()
+    assert "both outcomes" in patients_figure(changing).to_json()
 
 
 def test_no_parkinsons_subject_is_on_both_sides_of_any_split(shared, monkeypatch):
@@ -105,9 +112,9 @@ def test_the_surface_is_the_models_own_risk():
 
 
 def test_only_the_screen_names_patients(holter):
-    assert "P07: " in figures.patients_figure(holter, patient_names(holter.cohort)).to_json()
-    report = figures.report_figures(holter)
-    assert len(report) == 5 and not any("P07: " in figure.to_json() for figure in report.values())
+    assert "P07" in votes_table(holter).Patient.tolist()
+    report = document_bytes(model_report(holter)).decode()
+    assert "Percent correct for each patient" in report and not re.search(r"\bP07\b", report.split("</main>")[0])
 
 
 @pytest.mark.parametrize("inputs", [["<b>a</b>"], ["flat"], ["kind", "<b>a</b>", "flat"]])
@@ -115,9 +122,9 @@ def test_figures_take_awkward_inputs_and_escape_names(inputs):
     X, y = planted(0, patients=60, noise=0)
     X = pd.DataFrame({"<b>a</b>": X.signal0, "kind": np.where(X.signal1 > 0, "<i>x</i>", "y")})
     cohort = cohort_of(X.assign(flat=[1.0] * 59 + [2.0]), y)
-    drawn = figures.report_figures(fit(METHOD, cohort, QUICK | {"inputs": inputs, "n_rules": 10}))
+    drawn = charts(fit(METHOD, cohort, QUICK | {"inputs": inputs, "n_rules": 10}), "Rules", "Training", "Surface")
     text = str([figure.to_dict() for figure in drawn.values()])
-    assert len(drawn) == 2 + (len(inputs) > 1) and "<b>" not in text and "<i>" not in text
+    assert len(drawn) == 3 + (len(inputs) > 1) and "<b>" not in text and "<i>" not in text
 
 
 def test_the_command_runs_with_a_patient_column(medsel, tmp_path):
@@ -133,11 +140,10 @@ def test_the_command_runs_with_a_patient_column(medsel, tmp_path):
 def test_the_page_shows_every_view_by_patient(visitor):
     visitor.example("P waves (simulated)").go("neurofuzzy").sees("By a majority vote").sees("THEN lean to")
     for view, text in {
-        "Patients": "Patients, from worst to best",
+        "Patients": "of 37",
         "Training": "Held out, refined",
         "Surface": "Cut-off",
-        "Accuracy": "of 37",
-        "ROC": "By patient",
+        "ROC": "95% band",
     }.items():
         visitor.click(view).sees(text)
 

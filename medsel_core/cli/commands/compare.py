@@ -24,14 +24,16 @@ def compare(
 ) -> None:
     """Compare all methods and logistic regression on the same folds."""
     from medsel_core.cli import output
-    from medsel_core.storage.files import check_destinations, write_new
+    from medsel_core.storage.files import check_destinations
 
     methods = [find_method(name) for name in dict.fromkeys(names or METHODS)]
     check_destinations([report], [source.file])
     cohort = roles.cohort(source.table())
 
+    from medsel_core.render.documents import write_document
+    from medsel_core.views.blocks import Note
     from medsel_core.views.compare import statements
-    from medsel_core.views.summary import comparison_summary
+    from medsel_core.views.compare.view import comparison_report, comparison_summary, comparison_view
     from medsel_core.workflows import compare as analysis
 
     if subgroup:
@@ -40,22 +42,11 @@ def compare(
     test = None
     if permutations:
         test = output.with_progress("Shuffling", lambda: analysis.permutation_test(comparison, permutations), scheduler)
-    subgroups = [statements.subgroup_table(comparison, subgroup)] if subgroup else []
     if report:
-        from medsel_core.render.reports.comparison import comparison_report
-
-        write_new(report, comparison_report(comparison, margin, subgroup, test))
+        write_document(report, comparison_report(comparison, margin, subgroup, test))
     if as_json:
-        extras = {"permutation_p": test and test.p, "subgroups": subgroups and subgroups[0].to_dict("records")}
+        subgroups = statements.subgroup_table(comparison, subgroup).to_dict("records") if subgroup else []
+        extras = {"permutation_p": test.p if test else None, "subgroups": subgroups}
         output.print_json(comparison_summary(comparison, margin) | extras)
-        return
-    output.print_lines(
-        [statements.recommendation(comparison, margin), *([statements.permutation_sentence(test)] if test else [])]
-    )
-    for table in (
-        *statements.comparison_tables(comparison).values(),
-        statements.calibration_table(comparison),
-        *subgroups,
-    ):
-        output.print_table(table)
-    output.print_notes([statements.TABLE_NOTE, *cohort.all_notes, *statements.cautions(comparison, margin)])
+    else:
+        output.print_blocks([*comparison_view(comparison, margin, subgroup, test), *map(Note, cohort.all_notes)])

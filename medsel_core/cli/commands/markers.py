@@ -16,15 +16,12 @@ def markers(source: FileOptions, roles: RoleOptions, direction: Direction = "aut
     cohort = roles.cohort(source.table())
 
     from medsel_core.cli import output
-    from medsel_core.views.markers.summary import marker_summary
-    from medsel_core.workflows.markers import RANKING_IS_APPARENT, rank_markers, ranking_notes, ranking_table
+    from medsel_core.views.blocks import Note
+    from medsel_core.views.markers.ranking import ranking_summary, ranking_view
+    from medsel_core.workflows.markers import rank_markers
 
     ranked = output.with_progress("Ranking", lambda: rank_markers(cohort, direction))
-    notes = [*cohort.all_notes, *ranking_notes(cohort, ranked), RANKING_IS_APPARENT]
     if as_json:
-        output.print_json(
-            {"patients": cohort.outcomes.patients, "markers": list(map(marker_summary, ranked)), "notes": notes}
-        )
-        return
-    output.print_table(ranking_table(ranked))
-    output.print_notes(notes)
+        output.print_json(ranking_summary(cohort, ranked))
+    else:
+        output.print_blocks([*ranking_view(cohort, ranked), *map(Note, cohort.all_notes)])

@@ -27,14 +27,15 @@ def predict(
 ) -> None:
     """Score new patients. With outcomes in the file, also validate the model on them."""
     from medsel_core.cli import output
-    from medsel_core.render.card import card as make_card
+    from medsel_core.render.documents import write_document
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
     from medsel_core.scoring.answers import score_table
     from medsel_core.scoring.matching import Matching
     from medsel_core.storage.files import check_destinations, write_new
     from medsel_core.storage.model_file import open_model
-    from medsel_core.views.model import statements
-    from medsel_core.views.summary import scored_summary
+    from medsel_core.views.blocks import Caution, Note
+    from medsel_core.views.model.card import card as make_card
+    from medsel_core.views.model.scored import scored_summary, scored_view
 
     check_destinations([destination, card], [model_file, source.file])
     model = open_model(model_file)
@@ -45,17 +46,8 @@ def predict(
     scored = score_table(model, table)
     write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
     if card:
-        write_new(card, make_card(model, [scored.external] if scored.external else []))
+        write_document(card, make_card(model, [scored.external] if scored.external else []))
     if as_json:
         output.print_json(scored_summary(scored) | {"cautions": model.cautions})
-        return
-    output.print_lines([statements.scored_sentence(scored), *model.cautions, *scored.cautions])
-    if scored.external:
-        output.print_lines(
-            [
-                statements.external_sentence(scored.external, model.labels),
-                statements.external_calibration(scored.external),
-            ]
-        )
-        output.print_table(statements.performance_table({"External": scored.external.performance}))
-    output.print_notes(table.notes)
+    else:
+        output.print_blocks([*scored_view(scored, model), *map(Caution, model.cautions), *map(Note, table.notes)])

@@ -39,9 +39,8 @@ def run(
     """Fit and validate one method."""
     from medsel_core.cli import output
     from medsel_core.storage.files import check_destinations
-    from medsel_core.views.model import statements
-    from medsel_core.views.model.statements import vote_lines
-    from medsel_core.views.summary import result_summary
+    from medsel_core.views.blocks import Note
+    from medsel_core.views.model.view import model_view, result_summary
     from medsel_core.workflows.result import run as run_method
 
     method = find_method(name)
@@ -57,26 +56,21 @@ def run(
         _write(result, save, report, card)
     if as_json:
         output.print_json(result_summary(result))
-        return
-    assert result.validated
-    trust = statements.trust(result.validated, cohort.labels)
-    output.print_lines([statements.headline(result), trust, *vote_lines(result)])
-    output.print_lines(result.predictor.lines(cohort.labels))
-    output.print_table(statements.answers_table(result.validated, cohort.labels))
-    output.print_table(statements.performance_table(statements.performances(result)))
-    output.print_notes([statements.basis(result.cohort.outcomes), *result.notes])
+    else:
+        output.print_blocks([*model_view(result), *map(Note, result.cohort.all_notes)])
 
 
 def _write(result: "Result", save: Path | None, report: Path | None, card: Path | None) -> None:
-    from medsel_core.render.card import card as make_card
-    from medsel_core.render.reports.model import model_report
+    from medsel_core.render.documents import write_document
     from medsel_core.scoring.frozen import freeze
     from medsel_core.storage.files import write_new
     from medsel_core.storage.model_file import model_bytes
+    from medsel_core.views.model.card import card as make_card
+    from medsel_core.views.model.view import model_report
 
     if save:
         write_new(save, model_bytes(freeze(result)))
     if report:
-        write_new(report, model_report(result))
+        write_document(report, model_report(result))
     if card:
-        write_new(card, make_card(freeze(result)))
+        write_document(card, make_card(freeze(result)))

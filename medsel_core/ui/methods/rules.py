@@ -7,11 +7,12 @@ import streamlit as st
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.settings import find
-from medsel_core.ui.widgets.display import say_if_cut_short, show_figure
+from medsel_core.ui.widgets.blocks import show_blocks
+from medsel_core.ui.widgets.display import say_if_cut_short
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.rules.evidence import Evidence, evidence, model_of, patients_of
-from medsel_core.views.rules.figures import confidence_figure
+from medsel_core.views.rules.view import confidence
 from medsel_core.workflows.result import Result
 
 _RULES_AT_ONCE, _MOST_ROWS = 15, 1000
@@ -47,12 +48,7 @@ def show_rules(result: Result) -> None:
     with st.container(key="rules", gap="xsmall"):
         for each in shown:
             _show_rule(result, each)
-    show_figure(confidence_figure(shown), "How often each rule is right")
-    st.caption(
-        "Brackets and bars are 95% intervals. A rule is found again when a fold arrives at the same measurements, "
-        "directions and conclusion, with its own cuts. Its held-out figure comes only from those folds: "
-        "for the rules as a whole, trust the validated figures above."
-    )
+    show_blocks([confidence(shown)])
 
 
 def _show_rule(result: Result, each: Evidence) -> None:

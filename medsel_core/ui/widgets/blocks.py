@@ -1,11 +1,14 @@
 """Blocks on a page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 import streamlit as st
 
 from medsel_core.render.documents import document_bytes
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.display import (
     halves,
@@ -16,30 +19,51 @@ from medsel_core.ui.widgets.display import (
     show_lines,
     show_table,
 )
-from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.known_in_time import show_rests_on
+from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import (
     Block,
     Bullets,
     Caution,
+    Choice,
     Document,
     Figure,
     Lead,
     Note,
+    Number,
+    OnScreen,
     Printed,
+    RestsOn,
     Section,
     Slow,
     Table,
+    Tiles,
+    section,
 )
 
+_MOST_BUTTONS = 3  # of a choice; a longer one is a list
+Tabs = Mapping[str, Callable[[Section], None]]
 
-def show_view(view: Iterable[Block], name: str) -> None:
-    """The view's own blocks, then its sections as tabs. `name` remembers which is open; only that one is worked out."""
+
+def show_view(view: Iterable[Block], name: str, own_tabs: Tabs | None = None) -> None:
+    """The view's own blocks, then its sections as tabs. `name` remembers which is open; only that one is worked out.
+
+    `own_tabs` draws the sections, by title, in which the page adds something to click, and further tabs.
+    """
     blocks = list(view)
     sections = {block.title: block for block in blocks if isinstance(block, Section)}
-    show_blocks(block for block in blocks if not isinstance(block, Section))
-    if sections:
-        show_blocks(sections[open_tab(name, list(sections))].contents())
+    for title in own_tabs or ():
+        sections.setdefault(title, section(title, []))
+    with st.container():  # so that a sentence arriving late does not redraw the tabs
+        show_blocks(block for block in blocks if not isinstance(block, Section))
+    if not sections:
+        return
+    opened = sections[open_tab(name, list(sections))]
+    if own_tabs and opened.title in own_tabs:
+        own_tabs[opened.title](opened)
+    else:
+        show_blocks(opened.contents())
 
 
 def show_blocks(blocks: Iterable[Block]) -> None:
@@ -55,9 +79,19 @@ def show_blocks(blocks: Iterable[Block]) -> None:
                 _show(block)
 
 
+def show_chart(figure: Figure, **options: Any) -> Any:
+    """The options and the answer are those of `st.plotly_chart`."""
+    st.markdown(f"**{plain(figure.title)}**")
+    event = show_figure(figure.draw(), figure.title, **options)
+    if figure.note:
+        st.caption(plain(figure.note))
+    return event
+
+
 def offer_document(make: Callable[[], Document], name: str) -> None:
-    """The Report button. The document is laid out and rendered only on the click."""
-    offer_report(lambda: document_bytes(make()), name)
+    """The Report button. The document is laid out only on the click, with the choices made on the page."""
+    choices = study().choices
+    offer_report(lambda: document_bytes(replace(make(), answers=dict(choices))), name)
 
 
 def _show(block: Block) -> None:
@@ -74,16 +108,59 @@ def _show(block: Block) -> None:
             st.markdown("\n".join(f"- {plain(point)}" for point in points))
         case Printed(lines):
             show_lines(lines)
-        case Table(title, rows):
+        case Table(title, rows, note):
             st.markdown(f"**{plain(title)}**")
             show_table(rows, title)
-        case Figure(title, draw):
-            st.markdown(f"**{plain(title)}**")
-            show_figure(draw(), title)
+            if note:
+                st.caption(plain(note))
+        case Figure():
+            show_chart(block)
+        case Tiles():
+            _show_tiles(block)
+        case RestsOn():
+            show_rests_on(block)
         case Section(title, contents):
             st.subheader(plain(title), anchor=False)
             show_blocks(contents())
-        case Slow(name, key, doing, work, then):
-            # In a tuple, since None may be the work's own answer.
-            if done := computed(name, key, lambda: (work(),), doing, patience=0.3):
-                show_blocks(then(done[0]))
+        case OnScreen(contents):
+            show_blocks(contents())
+        case Choice() | Number():
+            show_blocks(block.then(_ask(block)))
+        case Slow():
+            _show_slow(block)
+
+
+def _show_tiles(block: Tiles) -> None:
+    sides = st.grid(2, min_column_width=370)  # four abreast or two by two, never three and one
+    for start in range(0, len(block.tiles), 2):
+        pair = sides.grid(2, min_column_width=150)
+        for tile in block.tiles[start : start + 2]:
+            shown = plain(tile.label), plain(tile.value)
+            pair.metric(*shown, delta_description=plain(tile.beside), help=plain(tile.meaning), border=True)
+
+
+def _ask(block: Choice | Number) -> Any:
+    def ask(widget: Callable[..., Any], **options: Any) -> Any:
+        return remembered(widget, block.name, block.default, plain(block.label), **options)
+
+    if isinstance(block, Number):
+        limits = {"min_value": block.low, "max_value": block.high, "help": plain(block.about)}
+        if block.default is None:
+            return ask(st.number_input, placeholder="Not set", width=280, **limits)
+        return ask(st.slider, **limits)
+    if isinstance(block.default, list):
+        return ask(st.multiselect, options=block.options, max_selections=block.most)
+    if len(block.options) <= _MOST_BUTTONS:
+        return ask(st.radio, options=block.options, format_func=plain, horizontal=True)
+    return ask(st.selectbox, options=block.options)
+
+
+def _show_slow(block: Slow) -> None:
+    def work() -> tuple[Any]:
+        return (block.work(),)  # wrapped, since None may be the work's own answer
+
+    with st.container():
+        done = computed(block.name, block.key, work, block.doing, 0.3, lambda so_far: show_blocks(block.live(so_far)))
+    if done and block.trials:
+        study().record_all(block.trials(done[0]))
+    show_blocks(block.then(done[0]) if done else block.until)

@@ -6,26 +6,16 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.stats.bootstrap import roc_band
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet, computed
-from medsel_core.ui.widgets.display import halves, show_answer, show_cautions, show_figure, show_table, title_row
-from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.blocks import Tabs, show_blocks, show_view
+from medsel_core.ui.widgets.display import title_row
 from medsel_core.ui.widgets.saving import offer_result
-from medsel_core.ui.widgets.text import plain
-from medsel_core.views.model import statements
-from medsel_core.views.model.figures import result_calibration_figure, roc_figure, stability_figure
-from medsel_core.wording import percent, two_places
+from medsel_core.views.blocks import Section
+from medsel_core.views.model.view import model_view
 from medsel_core.workflows.catalogue import Method
 from medsel_core.workflows.history import trial_of
 from medsel_core.workflows.result import Result, fit, move_limits, validate
-
-_MEANINGS = {
-    "AUC": "How often an ill patient is ranked above a well one: 0.5 is chance and 1 is perfect.",
-    "Sensitivity": "The share of the ill that it finds, when forced to say yes or no.",
-    "Specificity": "The share of the well that it clears, when forced to say yes or no.",
-    "Decided": "The share of patients who get an answer other than undecided.",
-}
 
 
 def require_cohort() -> Cohort:
@@ -71,77 +61,25 @@ def validated_behind(result: Result) -> Result:
     return computed(f"{result.method.name}/validation", key, lambda: validate(result), "Validating", 0) or result
 
 
-def show_result(result: Result) -> Result:
-    """The answer, then how far to trust it. Returns the result with its validation, once that is there."""
-    answer, trust = st.container(), st.container()
-    with trust:
+def show_result(
+    result: Result,
+    own: Callable[[Result], list[Section]] | None = None,
+    own_tabs: Callable[[Result], Tabs] | None = None,
+) -> None:
+    """The result, with its validation once that is there. `own` replaces the method's own sections.
+
+    `own_tabs` gives the tabs that the page draws itself; one that the view lacks is added.
+    """
+    answer = st.container()
+    with st.container():
         result = validated_behind(result)
-        if result.validated:
-            st.markdown(plain(statements.trust(result.validated, result.cohort.labels)))
+    current, sections = study(), own(result) if own else None
+    current.results[result.method.name] = result
+    current.choices["model"] = result.method.name  # Predict opens with the one last seen
+    current.record(trial_of(result))
+    lead, *view = model_view(result, sections)
     with answer:
-        show_answer(statements.headline(result))
-    show_cautions([*filter(None, [result.cohort.too_few]), *result.cautions])
-    _show_metrics(result)
-    study().results[result.method.name] = result
-    study().choices["model"] = result.method.name  # Predict opens with the one last seen
-    study().record(trial_of(result))
+        show_blocks([lead])
     with title_row():
-        offer_result(result)
-    return result
-
-
-def _show_metrics(result: Result) -> None:
-    def figures(performance: Any) -> list[Any]:
-        forced = performance.forced
-        return [performance.auc, forced.sensitivity, forced.specificity, performance.answers.coverage]
-
-    kind = "held out" if result.set_by_hand else "validated"
-    validated = figures(result.validated) if result.validated else [None] * len(_MEANINGS)
-    sides = st.grid(2, min_column_width=370)  # four abreast or two by two, never three and one
-    pairs = [sides.grid(2, min_column_width=150) for _ in range(2)]
-    for i, ((name, meaning), apparent, held_out) in enumerate(
-        zip(_MEANINGS.items(), figures(result.apparent), validated, strict=True)
-    ):
-        style = two_places if name == "AUC" else percent
-        pairs[i // 2].metric(
-            f"{name}, {kind}",
-            plain(style(held_out.value)) if held_out and held_out.value is not None else "–",
-            delta_description=plain(f"apparent {apparent.alone.text(style)}"),
-            help=meaning,
-            border=True,
-        )
-
-
-def show_performance(result: Result) -> None:
-    """The 3x2 table and every figure, with PPV and NPV at the user's own prevalence."""
-    columns, labels = statements.performances(result), result.cohort.labels
-    for label, performance in columns.items():
-        st.markdown(f"**Answers against the truth: {label[0].lower() + label[1:]}**")
-        show_table(statements.answers_table(performance, labels), f"Answers, {label}")
-    st.markdown("**When forced to say yes or no**")
-    about = "PPV and NPV depend on how common the outcome is where the test is used."
-    options = {"min_value": 0.01, "max_value": 99.99, "step": 1.0, "format": "%g", "help": about, "width": 280}
-    prevalence = remembered(st.number_input, "prevalence", 10.0, "Prevalence in your clinic (%)", **options)
-    show_table(statements.performance_table(columns, prevalence / 100), "Performance")
-    st.caption(plain(statements.basis(result.cohort.outcomes)))
-
-
-def show_roc(result: Result) -> None:
-    risk, outcomes = result.apparent.assessment.risk, result.cohort.outcomes
-    key = key_of(result.settings, result.seed)
-    band = computed(
-        f"{result.method.name}/band", key, lambda: roc_band(risk, outcomes, seed=result.seed), "Resampling", 0.2
-    )
-    left, right = halves()
-    with left:
-        show_figure(roc_figure(result, band), "ROC curve")
-    with right:
-        show_figure(result_calibration_figure(result), "Calibration")
-
-
-def show_stability(result: Result) -> None:
-    if result.validation:
-        st.caption("A measurement that few folds choose owes its place partly to luck.")
-        show_figure(stability_figure(result), "Choices across folds")
-    else:
-        st.caption("This needs the validation.")
+        offer_result(result, own=sections)
+    show_view(view, result.method.page or "", own_tabs(result) if own_tabs else None)

@@ -6,26 +6,30 @@ from functools import partial
 import streamlit as st
 
 from medsel_core.errors import InputError
-from medsel_core.render.card import card
-from medsel_core.render.reports.model import model_report
+from medsel_core.render.documents import document_bytes
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, freeze
 from medsel_core.storage.model_file import model_bytes
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.display import offer_report
+from medsel_core.ui.widgets.blocks import offer_document
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.blocks import Section
+from medsel_core.views.model.card import card
+from medsel_core.views.model.view import model_report
 from medsel_core.workflows.result import Result
 
 
-def offer_result(result: Result, external: Sequence[ExternalValidation] = ()) -> None:
+def offer_result(
+    result: Result, external: Sequence[ExternalValidation] = (), own: Sequence[Section] | None = None
+) -> None:
     name, tried = result.method.name, len(study().history)
     try:
         model = freeze(result)
     except InputError as error:
         st.button("Report", icon=":material/description:", disabled=True, help=plain(error))
         return
-    offer_report(partial(model_report, result, tried, external), name)
+    offer_document(partial(model_report, result, tried, external, own), name)
     offer_card(model, external)
     about = "For the Predict page and `medsel predict`. It holds no patient rows."
     offer("Model file", partial(model_bytes, model), f"{name}-model.json", help=about)
@@ -35,7 +39,7 @@ def offer_card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) 
     if not model.method.has_card or model.derivation is None:
         return
     try:
-        page = card(model, external)
+        page = document_bytes(card(model, external))
     except InputError as error:
         st.button("Bedside card", disabled=True, help=plain(error))
     else:

@@ -1,10 +1,10 @@
 """Figures of a comparison. A method has one colour in all of them."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from medsel_core.stats.calibration import net_benefit
 from medsel_core.validation.crossvalidation import mean_roc
+from medsel_core.views.blocks import Chart
 from medsel_core.views.compare.statements import selection_shares, validated
 from medsel_core.views.model.figures import calibration_figure, roc_axes
 from medsel_core.views.theme import (
@@ -24,7 +24,7 @@ _COLOURS = {method.title: colour for method, colour in zip(METHODS.values(), SER
 _SYMBOLS = dict(zip(_COLOURS, ["circle", "square", "diamond", "triangle-up", "star", "x"], strict=False))
 
 
-def size_figure(comparison: Comparison) -> go.Figure:
+def size_figure(comparison: Comparison) -> Chart:
     places = {name: comparison.size(name) or 0.5 for name in comparison.results}  # a log axis has no zero
     sizes = sorted(set(places.values()))
     axis = {
@@ -50,7 +50,7 @@ def size_figure(comparison: Comparison) -> go.Figure:
     return figure
 
 
-def roc_figure(comparison: Comparison) -> go.Figure:
+def roc_figure(comparison: Comparison) -> Chart:
     figure = roc_axes()
     for result in comparison.results.values():
         assert result.validation
@@ -59,12 +59,12 @@ def roc_figure(comparison: Comparison) -> go.Figure:
     return figure
 
 
-def calibration_curves_figure(comparison: Comparison) -> go.Figure:
+def calibration_curves_figure(comparison: Comparison) -> Chart:
     risks = {title: performance.assessment.risk for title, performance in validated(comparison).items()}
     return calibration_figure(risks, comparison.cohort.outcomes, [_COLOURS[title] for title in risks])
 
 
-def decision_figure(comparison: Comparison) -> go.Figure:
+def decision_figure(comparison: Comparison) -> Chart:
     outcomes, thresholds = comparison.cohort.outcomes, np.arange(1, 91) / 100
     axes = {"xaxis_tickformat": ".0%", "yaxis_range": [-0.1 * outcomes.prevalence, 1.05 * outcomes.prevalence]}
     figure = new_figure("Risk at which you would act", "Net benefit", 420, **axes)
@@ -78,7 +78,7 @@ def decision_figure(comparison: Comparison) -> go.Figure:
     return figure
 
 
-def selection_figure(comparison: Comparison) -> go.Figure:
+def selection_figure(comparison: Comparison) -> Chart:
     shares = selection_shares(comparison)
     rows = {
         "tickvals": np.arange(len(shares)),
@@ -97,7 +97,7 @@ def selection_figure(comparison: Comparison) -> go.Figure:
     return figure.add_heatmap(z=shares.where(shares > 0).to_numpy(), x=list(shares.columns), **scale, **cells)
 
 
-def permutation_figure(test: PermutationTest) -> go.Figure:
+def permutation_figure(test: PermutationTest) -> Chart:
     figure = new_figure("Best validated AUC of any method", "Shuffles", 300, showlegend=True)
     figure.add_histogram(x=test.by_chance, marker_color=APPARENT, name="YesNo shuffled", xbins_size=0.01)
     return figure.add_vline(test.observed, line={"color": VALIDATED, "width": 3}, name="Real outcomes", showlegend=True)

@@ -50,10 +50,9 @@ def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
     return [*notes, *comparison.cohort.few_cases]
 
 
-def comparison_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
-    """By title. Two, since one would hide its last columns on a tablet."""
+def ranking_table(comparison: Comparison) -> pd.DataFrame:
     differences = comparison.differences
-    ranking = pd.DataFrame(
+    return pd.DataFrame(
         {
             "Method": result.method.title,
             "Measurements": comparison.size(name),
@@ -62,18 +61,6 @@ def comparison_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
         }
         for name, result in comparison.results.items()
     )
-    answers = pd.DataFrame(
-        {
-            "Method": result.method.title,
-            "Sensitivity": performance.forced.sensitivity.alone.text(percent),
-            "Specificity": performance.forced.specificity.alone.text(percent),
-            "Decided": performance.answers.coverage.alone.text(percent),
-            "Apparent AUC": result.apparent.auc.alone.text(two_places),
-        }
-        for result in comparison.results.values()
-        if (performance := result.validated)
-    )
-    return {"The methods side by side": ranking, "Their answers": answers}
 
 
 TABLE_NOTE = (

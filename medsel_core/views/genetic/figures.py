@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.search.genetic import Trace
-from medsel_core.validation.crossvalidation import mean_roc
-from medsel_core.views.genetic.statements import Effect, effects, names_of, trace_of
+from medsel_core.validation.crossvalidation import Validation, mean_roc
+from medsel_core.views.blocks import Chart
+from medsel_core.views.genetic.statements import Effect, names_of
 from medsel_core.views.model.figures import calibration_figure, overlaid_roc_figure
 from medsel_core.views.theme import (
     APPARENT,
@@ -31,26 +31,26 @@ _SEARCH, _PICKED, _BY_HAND = SERIES[4], SERIES[1], SERIES[2]
 _MOST_DOTS, _MOST_BITS, _MOST_EFFECTS, _ACROSS = 1500, 60, 14, 2
 
 
-def _by_generation(trace: Trace, y_title: str) -> tuple[go.Figure, range]:
+def _by_generation(trace: Trace, y_title: str) -> tuple[Chart, range]:
     steps = range(len(trace.generations))
     return new_figure("Generation", y_title, 300, xaxis_dtick=1 if len(steps) < 8 else None), steps
 
 
-def convergence_figure(trace: Trace) -> go.Figure:
+def convergence_figure(trace: Trace) -> Chart:
     figure, steps = _by_generation(trace, "Fitness (lower is better)")
     add_line(figure, steps, [each.fitness[0] for each in trace.generations], "Best", _SEARCH, mode="lines+markers")
     add_line(figure, steps, [each.fitness.mean() for each in trace.generations], "Population mean", APPARENT, "dot")
     return figure
 
 
-def diversity_figure(trace: Trace) -> go.Figure:
+def diversity_figure(trace: Trace) -> Chart:
     figure, steps = _by_generation(trace, "Factors in which two lists differ")
     diversity = [trace.diversity(step) for step in steps]
     add_line(figure, steps, diversity, "Diversity", _SEARCH, mode="lines+markers", showlegend=True)
     return figure.update_yaxes(rangemode="tozero")
 
 
-def population_figure(trace: Trace, cohort: Cohort, generation: int = -1) -> go.Figure:
+def population_figure(trace: Trace, cohort: Cohort, generation: int = -1) -> Chart:
     """A row for each factor and a column for each chromosome. A wide table shows the factors most carried."""
     bits = trace.population(generation).T
     shown = np.sort(np.argsort(-bits.sum(axis=1), kind="stable")[:_MOST_BITS])
@@ -71,7 +71,7 @@ def population_figure(trace: Trace, cohort: Cohort, generation: int = -1) -> go.
     )
 
 
-def front_figure(trace: Trace, cohort: Cohort, own: Sequence[str] = ()) -> go.Figure:
+def front_figure(trace: Trace, cohort: Cohort, own: Sequence[str] = ()) -> Chart:
     """Each point of the front carries its size as custom data. `own` marks a list that was picked by hand."""
     sizes, errors = [len(tried.subset) for tried in trace.front], [tried.error for tried in trace.front]
     widest, full_error = min(sizes[-1] + 3, trace.fitness.items), trace.fitness.full_error
@@ -94,7 +94,7 @@ def front_figure(trace: Trace, cohort: Cohort, own: Sequence[str] = ()) -> go.Fi
     return figure
 
 
-def effects_figure(found: Sequence[Effect], labels: Labels) -> go.Figure:
+def effects_figure(found: Sequence[Effect], labels: Labels) -> Chart:
     """One panel for each of the strongest factors, all on the same scale of risk."""
     found = found[:_MOST_EFFECTS]
     rows = max(-(-len(found) // _ACROSS), 1)
@@ -116,24 +116,20 @@ def effects_figure(found: Sequence[Effect], labels: Labels) -> go.Figure:
     return figure
 
 
-def all_factors_figures(result: Result, full: Result) -> tuple[go.Figure, go.Figure]:
-    """Held-out ROC and calibration of two validated results."""
+def _both(result: Result, full: Result) -> dict[str, Validation]:
     assert result.validation and full.validation
-    outcomes = result.cohort.outcomes
     chosen = "Picked by hand" if result.settings["factors"] else "Chosen factors"
-    both = {chosen: result.validation, f"All {plural(len(full.predictor.features), 'factor')}": full.validation}
+    return {chosen: result.validation, f"All {plural(len(full.predictor.features), 'factor')}": full.validation}
+
+
+def all_factors_roc(result: Result, full: Result) -> Chart:
     curves = {
-        f"{name}: AUC {two_places(each.performance.auc.value or 0)}": mean_roc(each, outcomes)
-        for name, each in both.items()
+        f"{name}: AUC {two_places(each.performance.auc.value or 0)}": mean_roc(each, result.cohort.outcomes)
+        for name, each in _both(result, full).items()
     }
-    risks = {name: each.performance.assessment.risk for name, each in both.items()}
-    return overlaid_roc_figure(curves), calibration_figure(risks, outcomes)
+    return overlaid_roc_figure(curves)
 
 
-def report_figures(result: Result) -> dict[str, go.Figure]:
-    """The method's own figures for a report, by caption."""
-    figures = {"Each factor's effect on risk (apparent)": effects_figure(effects(result), result.cohort.labels)}
-    if trace := trace_of(result):
-        figures["Factors against error, as the search saw it (optimistic)"] = front_figure(trace, result.cohort)
-        figures["Convergence of the search"] = convergence_figure(trace)
-    return figures
+def all_factors_calibration(result: Result, full: Result) -> Chart:
+    risks = {name: each.performance.assessment.risk for name, each in _both(result, full).items()}
+    return calibration_figure(risks, result.cohort.outcomes)

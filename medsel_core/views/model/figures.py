@@ -1,27 +1,40 @@
 """Figures that any classifier's result can be drawn as."""
 
 from collections.abc import Mapping
-from importlib import import_module
 
 import numpy as np
-import plotly.graph_objects as go
 
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import calibration_points
 from medsel_core.stats.roc import roc_points
 from medsel_core.validation.crossvalidation import mean_roc
+from medsel_core.views.blocks import Chart
 from medsel_core.views.model.statements import performances, validated_label
-from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_band, add_guide, add_line, label, new_figure
+from medsel_core.views.theme import (
+    APPARENT,
+    ILL,
+    SERIES,
+    UNDECIDED,
+    VALIDATED,
+    WELL,
+    add_band,
+    add_guide,
+    add_line,
+    label,
+    new_figure,
+    translucent,
+)
 from medsel_core.wording import two_places
 from medsel_core.workflows.result import Result
+from medsel_core.workflows.votes import correct_by_patient
 
 Curve = tuple[Floats, Floats]
 _UNIT = {"range": [-0.02, 1.02], "tickformat": ".0%", "constrain": "domain"}
 _CORNER_LEGEND = {"orientation": "v", "x": 0.98, "xanchor": "right", "y": 0.03, "bgcolor": "rgba(0,0,0,0)"}
 
 
-def roc_axes() -> go.Figure:
+def roc_axes() -> Chart:
     figure = new_figure(
         "False alarms (1 − specificity)", "Sensitivity", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND
     )
@@ -29,7 +42,7 @@ def roc_axes() -> go.Figure:
     return figure
 
 
-def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None) -> go.Figure:
+def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None) -> Chart:
     figure, outcomes = roc_axes(), result.cohort.outcomes
     if band:
         add_band(figure, *band, "95% band, apparent", APPARENT)
@@ -47,14 +60,14 @@ def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None
     return figure
 
 
-def overlaid_roc_figure(curves: Mapping[str, Curve]) -> go.Figure:
+def overlaid_roc_figure(curves: Mapping[str, Curve]) -> Chart:
     figure = roc_axes()
     for i, (name, curve) in enumerate(curves.items()):
         add_line(figure, *curve, name, SERIES[i % len(SERIES)])
     return figure
 
 
-def calibration_figure(risks: Mapping[str, Floats], outcomes: YesNo, colours: list[str] = SERIES) -> go.Figure:
+def calibration_figure(risks: Mapping[str, Floats], outcomes: YesNo, colours: list[str] = SERIES) -> Chart:
     figure = new_figure("Predicted risk", "Observed share", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND)
     add_guide(figure, [0, 1], [0, 1], "Perfect")
     for i, (name, risk) in enumerate(risks.items()):
@@ -63,12 +76,12 @@ def calibration_figure(risks: Mapping[str, Floats], outcomes: YesNo, colours: li
     return figure
 
 
-def result_calibration_figure(result: Result) -> go.Figure:
+def result_calibration_figure(result: Result) -> Chart:
     risks = {name: performance.assessment.risk for name, performance in performances(result).items()}
     return calibration_figure(risks, result.cohort.outcomes, [VALIDATED, APPARENT][-len(risks) :])
 
 
-def stability_figure(result: Result, most: int = 20) -> go.Figure:
+def stability_figure(result: Result, most: int = 20) -> Chart:
     """How often each measurement was chosen across the folds."""
     shares, final = result.selection_shares(), result.model.selected_features_
     names = list(dict.fromkeys([*shares, *final]))
@@ -83,6 +96,27 @@ def stability_figure(result: Result, most: int = 20) -> go.Figure:
     return figure.update_yaxes(tickvals=np.arange(len(names)), ticktext=[label(name) for name in names])
 
 
-def own_figures(result: Result) -> dict[str, go.Figure]:
-    """Those particular to the result's method, by caption."""
-    return import_module(f"medsel_core.views.{result.method.figures}").report_figures(result)
+def patients_figure(result: Result) -> Chart:
+    """Percent correct for each patient. Nobody can be identified."""
+    table, labels = correct_by_patient(result), result.cohort.labels
+    kind, title = ("validated", validated_label(result).lower()) if result.validated else ("apparent", "apparent")
+    figure = new_figure(
+        "Patients, from worst to best",
+        f"Rows called rightly, {title}",
+        xaxis_showticklabels=False,
+        yaxis={"range": [-0.03, 1.03], "tickformat": ".0%"},
+        barmode="overlay",
+        showlegend=True,
+    )
+    share = table.ill_share.to_numpy()
+    groups = (share == 1, labels.ill, ILL), (share == 0, labels.well, WELL), (share % 1 > 0, "both outcomes", UNDECIDED)
+    for group, name, colour in groups:
+        if group.any():
+            own, x = table[group], np.flatnonzero(group) + 1
+            text = [f"{right:.0%} of {rows:,} rows" for right, rows in zip(own[kind], own.rows, strict=True)]
+            figure.add_bar(x=x, y=own[kind], marker_color=translucent(colour, 0.55), showlegend=False, hoverinfo="skip")
+            # The dot keeps a patient with no row right in sight.
+            dots = {"marker": {"color": colour, "size": 8}, "hovertext": text, "hoverinfo": "text"}
+            figure.add_scatter(x=x, y=own[kind], mode="markers", name=label(name), **dots)
+    add_guide(figure, [0, len(table) + 1], [0.5, 0.5], "Half of the rows")
+    return figure

@@ -1,19 +1,18 @@
 """Views of one score along its own axis, each with the cut-off and the zone."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from medsel_core.arrays import Floats, for_kernel
 from medsel_core.stats.density import density
+from medsel_core.views.blocks import Chart
 from medsel_core.views.theme import APPARENT, ILL, UNDECIDED, WELL, add_line, new_figure, translucent
 from medsel_core.wording import exact
-from medsel_core.workflows.result import Result
 from medsel_core.workflows.score_scale import ScoreView
 
 _SHARE_AXIS = {"yaxis_range": [-0.02, 1.02], "yaxis_tickformat": ".0%"}
 
 
-def _along(view: ScoreView, y_title: str, **layout: object) -> tuple[go.Figure, Floats]:
+def _along(view: ScoreView, y_title: str, **layout: object) -> tuple[Chart, Floats]:
     figure = new_figure(view.name, y_title, xaxis_range=view.span, hovermode="x unified", **layout)
     full_height = {"yref": "paper", "y0": 0, "y1": 1, "showlegend": True}
     if view.cut.zone:
@@ -27,7 +26,7 @@ def _along(view: ScoreView, y_title: str, **layout: object) -> tuple[go.Figure, 
     return figure, np.linspace(*view.span, 400)
 
 
-def integral_figure(view: ScoreView) -> go.Figure:
+def integral_figure(view: ScoreView) -> Chart:
     figure, x = _along(view, "Share misread by a cut-off here", **_SHARE_AXIS)
     s, f = view.curves.at(view.cut.sign * x)
     add_line(figure, x, s, f"False alarms ({view.labels.well})", WELL)
@@ -35,7 +34,7 @@ def integral_figure(view: ScoreView) -> go.Figure:
     return figure
 
 
-def membership_figure(view: ScoreView) -> go.Figure:
+def membership_figure(view: ScoreView) -> Chart:
     figure, x = _along(view, "Membership (not a risk)", yaxis_range=[-0.02, 1.02])
     memberships = view.curves.memberships(view.cut.sign * x)
     add_line(figure, x, memberships["healthy"], view.labels.well, WELL)
@@ -45,7 +44,7 @@ def membership_figure(view: ScoreView) -> go.Figure:
     return figure
 
 
-def density_figure(view: ScoreView) -> go.Figure:
+def density_figure(view: ScoreView) -> Chart:
     figure, _ = _along(view, "Density", yaxis_rangemode="tozero")
     values = for_kernel(view.cut.sign * view.tally.values)
     for patients, name, colour in ((view.tally.well, view.labels.well, WELL), (view.tally.ill, view.labels.ill, ILL)):
@@ -55,21 +54,10 @@ def density_figure(view: ScoreView) -> go.Figure:
     return figure
 
 
-def rates_figure(view: ScoreView) -> go.Figure:
+def rates_figure(view: ScoreView) -> Chart:
     figure, x = _along(view, "Share classed rightly by a cut-off here", **_SHARE_AXIS)
     sensitivity, specificity = view.tally.rates()
     step = np.searchsorted(view.tally.values, view.cut.sign * x)
     add_line(figure, x, sensitivity[step], "Sensitivity", ILL)
     add_line(figure, x, specificity[step], "Specificity", WELL)
     return figure
-
-
-def report_figures(result: Result) -> dict[str, go.Figure]:
-    """The method's own figures for a report, by caption."""
-    view = ScoreView.of(result)
-    if view is None:
-        return {}
-    return {
-        "Integral PDFs, cut-off and zone (apparent)": integral_figure(view),
-        "Densities (apparent)": density_figure(view),
-    }

@@ -3,18 +3,15 @@
 from typing import Any, cast
 
 import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
 
 from medsel_core.data.features import Feature
 from medsel_core.methods.neurofuzzy import NeuroFuzzyClassifier
 from medsel_core.methods.neurofuzzy.training import Curves
 from medsel_core.search.bbo import migration_rates
 from medsel_core.stats import diagnostic
-from medsel_core.views.model.figures import roc_figure
-from medsel_core.views.model.statements import validated_label
+from medsel_core.views.blocks import Chart
 from medsel_core.views.neurofuzzy.experiments import majority_rate
-from medsel_core.views.neurofuzzy.network import axis_of, network_of, surface, surface_inputs
+from medsel_core.views.neurofuzzy.network import axis_of, network_of, surface
 from medsel_core.views.sweep.figures import bands_figure
 from medsel_core.views.theme import (
     APPARENT,
@@ -23,17 +20,15 @@ from medsel_core.views.theme import (
     UNDECIDED,
     VALIDATED,
     WELL,
-    add_guide,
     add_line,
     label,
     level_ticks,
     new_figure,
     translucent,
 )
-from medsel_core.wording import as_text, exact
+from medsel_core.wording import exact
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.sweep import Sweep
-from medsel_core.workflows.votes import by_patient, correct_by_patient, has_many_rows
 
 # A rule has the colour of its answer; a dash or, for bars, a pattern tells it from others with that answer.
 _COLOURS = {diagnostic.ILL: ILL, diagnostic.WELL: WELL, diagnostic.UNDECIDED: UNDECIDED}
@@ -42,11 +37,11 @@ _PANEL_HEIGHT, _PANEL_FOOT = 160, 105  # in pixels
 _MOST_DOTS = 500
 
 
-def training_figure(result: Result) -> go.Figure:
+def training_figure(result: Result) -> Chart:
     return curves_figure(cast(NeuroFuzzyClassifier, result.model).curves_)
 
 
-def curves_figure(curves: Curves) -> go.Figure:
+def curves_figure(curves: Curves) -> Chart:
     """Also draws a search that is still running."""
     figure = new_figure("Generation", "Mean squared error of the best network", showlegend=True)
     for errors, name, colour in ((curves.training, "Training", APPARENT), (curves.held_out, "Held out", VALIDATED)):
@@ -62,7 +57,7 @@ def curves_figure(curves: Curves) -> go.Figure:
     return figure.update_xaxes(range=np.array([-0.02, 1.03]) * curves.generations)
 
 
-def migration_figure(result: Result) -> go.Figure:
+def migration_figure(result: Result) -> Chart:
     immigration, emigration = migration_rates(result.settings["population_size"])
     ranks = np.arange(1, len(immigration) + 1)
     figure = new_figure("Rank of a network (1 is the best)", "Rate", yaxis_range=[0, 1])
@@ -78,7 +73,7 @@ def _axis(feature: Feature) -> dict[str, Any]:
     return axis
 
 
-def membership_figure(result: Result) -> go.Figure:
+def membership_figure(result: Result) -> Chart:
     """A panel for each input, in its own units."""
     network = network_of(result)
     columns = min(len(network.features), 2)
@@ -107,7 +102,7 @@ def membership_figure(result: Result) -> go.Figure:
     return figure.update_layout(axes)
 
 
-def surface_figure(result: Result, across: int, up: int, with_rows: bool = False) -> go.Figure:
+def surface_figure(result: Result, across: int, up: int, with_rows: bool = False) -> Chart:
     """`across` and `up` number the network's inputs. `with_rows` adds a dot for each of up to 500 rows."""
     network = network_of(result)
     grid = surface(network, across, up)
@@ -144,7 +139,7 @@ def surface_figure(result: Result, across: int, up: int, with_rows: bool = False
     return figure
 
 
-def _add_rows(figure: go.Figure, result: Result, features: list[Feature]) -> None:
+def _add_rows(figure: Chart, result: Result, features: list[Feature]) -> None:
     cohort, rng = result.cohort, np.random.default_rng(0)
     shown = rng.permutation(len(cohort.X))[:_MOST_DOTS]
     values, ill = cohort.sample.values_for(features)[shown], cohort.outcomes.ill[shown]
@@ -156,53 +151,11 @@ def _add_rows(figure: go.Figure, result: Result, features: list[Feature]) -> Non
         )
 
 
-def patients_figure(result: Result, names: pd.Series | None = None) -> go.Figure:
-    """Percent correct for each patient. Without `names`, nobody can be identified."""
-    table, labels = correct_by_patient(result), result.cohort.labels
-    kind, title = ("validated", validated_label(result).lower()) if result.validated else ("apparent", "apparent")
-    figure = new_figure(
-        "Patients, from worst to best",
-        f"Rows called rightly, {title}",
-        xaxis_showticklabels=False,
-        yaxis={"range": [-0.03, 1.03], "tickformat": ".0%"},
-        barmode="overlay",
-        showlegend=True,
-    )
-    share = table.ill_share.to_numpy()
-    groups = (share == 1, labels.ill, ILL), (share == 0, labels.well, WELL), (share % 1 > 0, "both outcomes", UNDECIDED)
-    for group, name, colour in groups:
-        if group.any():
-            own, x = table[group], np.flatnonzero(group) + 1
-            who = [""] * len(own) if names is None else [f"{label(as_text(each))}: " for each in names[own.index]]
-            text = [
-                f"{each}{right:.0%} of {rows:,} rows"
-                for each, right, rows in zip(who, own[kind], own.rows, strict=True)
-            ]
-            figure.add_bar(x=x, y=own[kind], marker_color=translucent(colour, 0.55), showlegend=False, hoverinfo="skip")
-            # The dot keeps a patient with no row right in sight.
-            dots = {"marker": {"color": colour, "size": 8}, "hovertext": text, "hoverinfo": "text"}
-            figure.add_scatter(x=x, y=own[kind], mode="markers", name=label(name), **dots)
-    add_guide(figure, [0, len(table) + 1], [0.5, 0.5], "Half of the rows")
-    return figure
-
-
-def experiment_error_figure(done: Sweep) -> go.Figure:
+def experiment_error_figure(done: Sweep) -> Chart:
     return bands_figure(done, {"training_error": ("Training error", APPARENT)}, "Mean squared error")
 
 
-def experiment_ccr_figure(done: Sweep) -> go.Figure:
+def experiment_ccr_figure(done: Sweep) -> Chart:
     lines = {"apparent_accuracy": ("Training", APPARENT), "validated_accuracy": ("Test", VALIDATED)}
     level = "Majority class", majority_rate(done.cohort)
     return bands_figure(done, lines, "Correct classification rate (CCR)", level).update_yaxes(tickformat=".0%")
-
-
-def report_figures(result: Result) -> dict[str, go.Figure]:
-    """The method's own figures for a report, by caption."""
-    figures = {"Membership functions": membership_figure(result), "Training": training_figure(result)}
-    if len(inputs := surface_inputs(network_of(result))) > 1:
-        figures["Risk over two inputs, with the others typical"] = surface_figure(result, inputs[0], inputs[1])
-    if has_many_rows(result.cohort):
-        figures["Percent correct for each patient"] = patients_figure(result)
-    if votes := by_patient(result):
-        figures["ROC curve by patient"] = roc_figure(votes)
-    return figures

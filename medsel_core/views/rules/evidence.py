@@ -11,7 +11,7 @@ from medsel_core.methods.roughset.rules import Rule, RulePredictor, all_hold, by
 from medsel_core.stats.diagnostic import proportion
 from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.crossvalidation import REPEATS
-from medsel_core.wording import percent
+from medsel_core.wording import percent, plural
 from medsel_core.workflows.result import Result
 
 
@@ -31,10 +31,15 @@ class Evidence:
     recurs: int  # folds that found a rule of the same form
     folds: int  # 0 without validation
     held_out: Estimate  # the confidence of those folds' rules in the patients that they had not seen
+    is_weighted: bool  # some patient has several rows
 
     def text(self) -> str:
-        whom = "patients" if self.rule.patients == self.rule.covered else "rows"
-        apparent = f"Covers {percent(self.support)} of {whom}. Apparent confidence {self.confidence.text(percent)}."
+        covers = f"Covers {percent(self.support)} of patients."
+        if self.is_weighted:
+            covers = (
+                f"Covers {plural(self.rule.covered, 'row')}: {percent(self.support)} when each patient weighs the same."
+            )
+        apparent = f"{covers} Apparent confidence {self.confidence.text(percent)}."
         if not self.folds:
             return apparent
         if not self.recurs:
@@ -66,7 +71,8 @@ def evidence(result: Result, numbers: Sequence[int] | None = None) -> list[Evide
         for twin, test in again:
             unseen[test] += weights[test] * all_hold(twin.conditions, columns)[test] / REPEATS
         apparent, held_out = (proportion(part @ (ill == rule.says_ill), part.sum()) for part in (covered, unseen))
-        return Evidence(number, rule, covered.sum() / weights.sum(), apparent, len(again), len(folds), held_out)
+        support = covered.sum() / weights.sum()
+        return Evidence(number, rule, support, apparent, len(again), len(folds), held_out, sample.outcomes.is_repeated)
 
     return [of(number) for number in (range(1, len(rules) + 1) if numbers is None else numbers)]
 

@@ -1,13 +1,14 @@
 """Figures of rules and of the rough sets behind them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from medsel_core.methods.roughset.table import BOUNDARY
-from medsel_core.views.rules.evidence import Evidence, evidence, model_of
+from medsel_core.views.blocks import Chart, Figure
+from medsel_core.views.rules.evidence import Evidence
 from medsel_core.views.rules.sets import NamedReducts, Regions
 from medsel_core.views.sweep.figures import bands_figure
 from medsel_core.views.theme import (
@@ -31,7 +32,7 @@ _SHARE = {"range": [0, 1.02], "tickformat": ".0%"}
 _MOST_BLOCKS, _MOST_RULES, _MOST_ATTRIBUTES = 60, 20, 40
 
 
-def confidence_figure(rules: Sequence[Evidence]) -> go.Figure:
+def confidence_figure(rules: Sequence[Evidence]) -> Chart:
     """How often each rule is right, with 95% intervals."""
     places = np.arange(len(rules))
     ticks = {
@@ -57,7 +58,7 @@ def confidence_figure(rules: Sequence[Evidence]) -> go.Figure:
     return figure
 
 
-def regions_figure(result: Result, names: Collection[str] | None = None) -> go.Figure:
+def regions_figure(result: Result, names: Collection[str] | None = None) -> Chart:
     """Each block is a column as wide as its share of the table, filled to its share with the outcome.
 
     The blocks are those of the attributes in `names`, or of all.
@@ -88,7 +89,7 @@ def regions_figure(result: Result, names: Collection[str] | None = None) -> go.F
     return figure.update_traces(line_width=2, selector={"type": "scatter"})
 
 
-def reducts_figure(found: NamedReducts) -> go.Figure:
+def reducts_figure(found: NamedReducts) -> Chart:
     """How often each attribute is in a reduct."""
     shares = np.array(found.reducts.shares(len(found.names)))
     order = np.argsort(-shares, kind="stable")[:_MOST_ATTRIBUTES]
@@ -102,8 +103,8 @@ def reducts_figure(found: NamedReducts) -> go.Figure:
     return figure
 
 
-def beta_figures(sweep: Sweep) -> dict[str, go.Figure]:
-    """By title. Whatever the sweep lacks, as when the table is too small to validate, is left out."""
+def beta_figures(sweep: Sweep) -> Iterator[Figure]:
+    """Whatever the sweep lacks, as when the table is too small to validate, is left out."""
 
     def both(figure: str) -> dict[str, tuple[str, str]]:
         return {f"validated_{figure}": ("Validated", VALIDATED), f"apparent_{figure}": ("Apparent", APPARENT)}
@@ -114,20 +115,11 @@ def beta_figures(sweep: Sweep) -> dict[str, go.Figure]:
         "Gamma": {"gamma_of_all": ("All attributes", SERIES[4]), "gamma": ("The reduct", SERIES[1])},
         "Rules and attributes": {"rules": ("Rules", SERIES[4]), "reduct": ("Attributes in the reduct", SERIES[1])},
     }
-    figures = {}
+
+    def draw(title: str, lines: dict[str, tuple[str, str]]) -> Chart:
+        axis = {"rangemode": "tozero"} if title == "Rules and attributes" else _SHARE | {"range": [0, 1.04]}
+        return bands_figure(sweep, lines, title).update_yaxes(axis)
+
     for title, lines in wanted.items():
-        if lines := {column: line for column, line in lines.items() if column in sweep.runs}:
-            axis = {"rangemode": "tozero"} if title == "Rules and attributes" else _SHARE | {"range": [0, 1.04]}
-            figures[title] = bands_figure(sweep, lines, title).update_yaxes(axis)
-    return figures
-
-
-def report_figures(result: Result) -> dict[str, go.Figure]:
-    """The method's own figures for a report, by caption."""
-    model, figures = model_of(result), {}
-    if model.rules_:
-        numbers = range(1, min(len(model.rules_), _MOST_RULES) + 1)
-        figures["How often each rule is right"] = confidence_figure(evidence(result, numbers))
-    if model.attributes_:
-        figures["Positive and boundary regions of the reduct (apparent)"] = regions_figure(result, model.reduct_)
-    return figures
+        if present := {column: line for column, line in lines.items() if column in sweep.runs}:
+            yield Figure(f"{title}, against beta", partial(draw, title, present), half_width=True)

@@ -1,11 +1,12 @@
 """A sweep in sentences and tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from medsel_core.settings import Setting, find
+from medsel_core.settings import Setting, declared, find, typed
 from medsel_core.validation.crossvalidation import FOLDS
 from medsel_core.wording import listing, number, percent, plural, significant, two_places
 from medsel_core.workflows.sweep import Sweep
@@ -31,11 +32,37 @@ def suggested_values(setting: Setting) -> list:
     return sorted({round(value) if setting.is_whole else significant(value, 2) for value in values})
 
 
+def point_in_words(sweep: Sweep, point: Mapping[str, Any]) -> str:
+    settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
+    return listing(f"{setting.noun} {setting.show(point[name])}" for name, setting in settings.items())
+
+
+def idle_settings(sweep: Sweep) -> Iterator[str]:
+    """For each varied setting that was never in force, what switches it on."""
+    settings = declared(sweep.method.estimator)
+    tried = [{**sweep.settings, **point} for point, _ in sweep.points()]
+    for name in sweep.vary:
+        in_force = settings[name].in_force
+        if in_force is None or any(map(in_force, tried)):
+            continue
+        switches = [
+            f"{other.noun} to “{other.show(value)}” ({other.name}={typed(value)})"
+            for other in settings.values()
+            for value in suggested_values(other)
+            if in_force({**tried[0], other.name: value})
+        ]
+        yield f"{settings[name].noun} is not in force here. To switch it on, set {listing(switches, last='or')}."
+
+
 def sweep_sentence(sweep: Sweep) -> str:
+    idle = list(idle_settings(sweep))
+    return " ".join(idle if len(idle) == len(sweep.vary) else [_range_sentence(sweep), *idle])
+
+
+def _range_sentence(sweep: Sweep) -> str:
     points = list(sweep.points())
     point, best = max(points, key=lambda each: each[1]["validated_auc"])
-    settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
-    where = listing(f"{setting.noun} {setting.show(point[name])}" for name, setting in settings.items())
+    where = point_in_words(sweep, point)
     lowest = min(means["validated_auc"] for _, means in points)
     if two_places(best["validated_auc"]) == two_places(lowest) or best["validated_auc"] - lowest < 0.005:
         least, most = (percent(end(means["validated_accuracy"] for _, means in points)) for end in (min, max))

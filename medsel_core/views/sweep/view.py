@@ -6,9 +6,9 @@ from typing import Any
 from medsel_core.settings import typed
 from medsel_core.views import report
 from medsel_core.views.blocks import Block, Document, Lead, Note, Table
+from medsel_core.views.history import tried_sentence
 from medsel_core.views.sweep.figures import overview_figures
 from medsel_core.views.sweep.statements import sweep_notes, sweep_sentence, sweep_table
-from medsel_core.workflows.history import tried_sentence
 from medsel_core.workflows.sweep import Sweep
 
 

@@ -1,0 +1,49 @@
+"""The one place where the type of an outcome picks its wording, tables and figures.
+
+A new type adds a module that has the functions of `OutcomeViews`, as `yes_no` does, and its lines in `_MODULES`.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol
+
+from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.validation.performance import Figures
+from medsel_core.views.blocks import Block, Section
+
+if TYPE_CHECKING:
+    from medsel_core.scoring.external import ExternalValidation
+    from medsel_core.scoring.frozen import FrozenModel
+    from medsel_core.workflows.compare import Comparison
+    from medsel_core.workflows.result import Result
+
+# A saved model keeps no outcomes, so the type of its figures stands for them.
+_MODULES = {YesNo: "yes_no", Figures: "yes_no"}
+
+
+class OutcomeViews(Protocol):
+    def trust(self, figures: Any, labels: Any, who: str = ...) -> str:
+        """How well a model did, in a sentence that opens with `who`."""
+
+    def at_a_glance(self, result: "Result") -> list[Block]:
+        """What stands under the answer: the trust sentence and the tiles."""
+
+    def sections(self, result: "Result") -> list[Section]:
+        """Every figure of merit, and its curves."""
+
+    def card_trust(self, model: "FrozenModel") -> list[Block]:
+        """The part of a bedside card that says how far to trust it."""
+
+    def external(self, validation: "ExternalValidation", model: "FrozenModel") -> list[Block]:
+        """What follows the sentence on an external validation."""
+
+    def compared(self, comparison: "Comparison") -> tuple[Sequence[Block], Sequence[Section]]:
+        """What joins the overview of a comparison, and further sections."""
+
+    def summary(self, figures: Any) -> dict[str, Any]:
+        """The figures as JSON."""
+
+
+def views_for(outcome_or_figures: object) -> OutcomeViews:
+    module = next(_MODULES[kind] for kind in type(outcome_or_figures).__mro__ if kind in _MODULES)
+    return import_module(f"medsel_core.views.{module}")

@@ -1,0 +1,137 @@
+"""A comparison laid out: for page and terminal, as a report, and as JSON."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from medsel_core.scoring.frozen import freeze
+from medsel_core.stats.calibration import calibration_line
+from medsel_core.stats.estimate import Estimate, flattened
+from medsel_core.views import report
+from medsel_core.views.blocks import (
+    Block,
+    Bullets,
+    Caution,
+    Document,
+    Figure,
+    Lead,
+    Note,
+    OnScreen,
+    Printed,
+    RestsOn,
+    Section,
+    Table,
+    section,
+)
+from medsel_core.views.by_outcome import views_for
+from medsel_core.views.compare import figures, statements
+from medsel_core.views.compare.statements import cautions, recommendation
+from medsel_core.views.history import tried_sentence
+from medsel_core.views.model.view import result_summary
+from medsel_core.wording import plural
+from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.compare import Comparison, PermutationTest
+from medsel_core.workflows.result import Result
+
+
+def _leader(comparison: Comparison, margin: float) -> Result:
+    return comparison.results[comparison.recommended(margin) or comparison.best]
+
+
+def comparison_view(
+    comparison: Comparison, margin: float, subgroup: str | None = None, test: PermutationTest | None = None
+) -> list[Block]:
+    leader = _leader(comparison, margin)
+    answers, curves = views_for(comparison.cohort.outcomes).compared(comparison)
+    overview: list[Block] = [
+        Table("The methods side by side", statements.ranking_table(comparison)),
+        *answers,
+        Note(statements.TABLE_NOTE),
+        Figure("AUC against measurements needed", partial(figures.size_figure, comparison)),
+    ]
+    blocks: list[Block] = [Lead(recommendation(comparison, margin))]
+    if test:
+        blocks.append(statements.permutation_sentence(test))
+        overview.append(Figure("Permutation test", partial(figures.permutation_figure, test)))
+    about = "The share of folds in which each method chose each measurement. Logistic regression uses them all."
+    chosen = Figure("Measurements chosen", partial(figures.selection_figure, comparison), note=about)
+    model = Printed(leader.predictor.lines(comparison.cohort.labels))
+    return [
+        *blocks,
+        *map(Caution, cautions(comparison, margin)),
+        RestsOn(leader.model.selected_features_, leader.method.title),
+        section("Overview", overview),
+        *curves,
+        section("Measurements", [chosen]),
+        Section("Subgroups", partial(_subgroups, comparison, subgroup)),
+        Section("The full model", lambda: [f"{leader.method.title}:", model], in_terminal=False),
+    ]
+
+
+def _subgroups(comparison: Comparison, column: str | None) -> Iterator[Block]:
+    if column:
+        about = (
+            f"Held-out answers by {column}, of the models fitted to everyone. Small subgroups differ by chance alone."
+        )
+        yield Table("Results by subgroup", statements.subgroup_table(comparison, column), about)
+    else:
+        yield OnScreen(lambda: [Note("Choose a subgroup column in the sidebar.")])
+
+
+def comparison_report(
+    comparison: Comparison,
+    margin: float,
+    subgroup: str | None = None,
+    test: PermutationTest | None = None,
+    tried: int = 1,
+) -> Document:
+    cohort, results, leader = comparison.cohort, comparison.results.values(), _leader(comparison, margin)
+    freeze(leader)  # refuses a model that would print identifiers
+    methods = (
+        f"We compared {plural(len(results), 'method')}, each with its recommended settings, in "
+        f"{plural(cohort.outcomes.patients, 'patient')} with "
+        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. All met the "
+        "same folds. Differences in AUC were paired by fold, and claims of beating chance or logistic regression "
+        f"were adjusted by Holm's method. We preferred the model with the fewest measurements within {margin:g} AUC "
+        "of the best."
+    )
+    options = [*cohort.roles.arguments(), f"--margin={margin:g}"]
+    if len(results) < len(METHODS):
+        options += [f"--method={name}" for name in comparison.results]
+    if subgroup:
+        options.append(f"--subgroup={subgroup}")
+    if test:
+        options.append(f"--permutations={len(test.by_chance)}")
+    return report.study_report(
+        f"Comparison of methods: {cohort.labels.ill}",
+        comparison_view(comparison, margin, subgroup, test),
+        participants=report.participants(cohort),
+        ledger=report.ledger(cohort.table, cohort.all_notes),
+        methods=[methods, Bullets([f"{r.method.title}. {r.method.how}" for r in results]), report.VALIDATION_METHOD],
+        limits=[tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],
+        reproducing=[
+            report.settings_table(leader.method.estimator, leader.settings),
+            *report.reproduction(cohort.table, ["compare"], options, comparison.seed),
+        ],
+    )
+
+
+def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
+    differences, methods = comparison.differences, []
+    for name, result in comparison.results.items():
+        assert result.validated
+        intercept, slope = calibration_line(result.validated.assessment.risk, comparison.cohort.outcomes)
+        difference = flattened(difference_from_logistic=differences.get(name, Estimate(None)))
+        extras = {
+            "calibration_intercept": intercept,
+            "calibration_slope": slope,
+            "chosen_in": result.selection_shares(),
+        }
+        methods.append(result_summary(result) | difference | extras)
+    return {
+        "summary": recommendation(comparison, margin),
+        "recommended": comparison.recommended(margin),
+        "methods": methods,
+        "failures": comparison.failures,
+        "notes": [*comparison.cohort.all_notes, *cautions(comparison, margin)],
+    }

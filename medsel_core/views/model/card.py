@@ -1,0 +1,42 @@
+"""The bedside card: one printed page, from which a model's decision can be reached by hand."""
+
+from collections.abc import Sequence
+
+from medsel_core.errors import InputError
+from medsel_core.scoring.external import ExternalValidation
+from medsel_core.scoring.frozen import FrozenModel
+from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, section
+from medsel_core.views.by_outcome import views_for
+from medsel_core.views.model.scored import external_sentence
+from medsel_core.wording import listing, percent, plural
+
+
+def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Document:
+    origin, labels = model.derivation, model.labels
+    model.method.check_card()
+    if origin is None:
+        raise InputError("A bedside card needs a validated model, and one that was saved from Python is not.")
+    derived = (
+        f"Derived from {plural(origin.patients, 'patient')} in {origin.table}, of whom {origin.cases:,} "
+        f"({percent(origin.cases / origin.patients)}) had {labels.ill}. Use it only for patients like those, measured "
+        f"the same way and in the same units. {origin.credit}"
+    )
+    features = model.predictor.features
+    rule = model.predictor.lines(labels)
+    fewest = model.predictor.fewest_known
+    needs = (
+        f"It uses {listing(model.predictor.names, most=30) or 'no measurement'}. "
+        f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
+    )
+    if categories := [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]:
+        needs += f" It is also undecided for any category but these ({'; '.join(categories)})."
+    outside = [" ".join([external_sentence(each, model), *each.notes]) for each in external]
+    trust = [
+        *views_for(origin.validated).card_trust(model),
+        *map(Lead, outside or ["Not validated externally."]),
+        Bullets(origin.cautions),
+    ]
+    blocks: list[Block] = [derived, section("The rule", [Printed(rule), needs]), section("How far to trust it", trust)]
+    if not origin.validated.beats_chance:
+        blocks.insert(0, Lead("Not shown to be better than chance: do not use it for patients."))
+    return Document(f"{model.method.title}: {labels.ill}", blocks, one_page=True)
