@@ -3,7 +3,22 @@
 import re
 from collections.abc import Iterable
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+from medsel_core.errors import InputError
+
+# Those in which Windows saves a sheet as text.
+CODE_PAGES = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Chinese": "gb18030",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+}
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *CODE_PAGES.values())
 _SNIFFED_CHARACTERS = 8_000
 _TAB_BETWEEN_CELLS = re.compile(r'[^,;|"\s]\t+[^,;|\s]')  # not padding beside another separator
 
@@ -13,6 +28,21 @@ def encoding_of(content: bytes) -> str | None:
     import chardet
 
     return chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+
+
+def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding: the one given, or else the detector's answer."""
+    encoding = encoding or encoding_of(content)
+    if encoding is None:
+        raise InputError(
+            "The file is named as text but holds something else; give it its true extension, such as .xlsx."
+        )
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except (LookupError, UnicodeError):
+        raise InputError(
+            f"The file cannot be read as {encoding}; name its encoding, or save it as CSV UTF-8."
+        ) from None
 
 
 def separator_of(text: str, offered: Iterable[str]) -> str | None:

@@ -148,7 +148,7 @@ def test_units_rows_blanks_and_repeated_names():
 
 
 def test_a_file_without_a_header_is_asked_about():
-    with pytest.raises(Ambiguous, match="--header-row 0"):
+    with pytest.raises(Ambiguous, match="looks like a patient"):
         read("1,2,3\n4,5,6\n7,8,9\n")
     assert read("1,2,3\n4,5,6\n7,8,9\n", header_row=0).frame["column 1"].tolist() == [1, 4, 7]
 
@@ -268,7 +268,7 @@ def test_a_workbook_is_measured_before_it_is_unpacked(monkeypatch):
     book, content = Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1000000"] = 1
     book.save(content)
-    with pytest.raises(InputError, match="cells"):
+    with pytest.raises(InputError, match="far from the table"):
         open_bytes("far.xlsx", content.getvalue())
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2**21))

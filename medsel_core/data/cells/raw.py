@@ -10,8 +10,10 @@ import pyarrow as pa
 from medsel_core.arrays import Ints
 from medsel_core.data.cells.ledger import Ledger
 from medsel_core.data.cells.words import tidy
+from medsel_core.data.findings import Wording
 from medsel_core.data.table import Layout
-from medsel_core.wording import listing
+
+_RENAMED = Wording("columns_renamed", "Named here, as the file's name is blank or repeated: {names}.")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class RawColumn:
     missing: tuple[str, ...] = ()  # codes that the file declares, and that are already gaps in `values`
     label: str = ""  # the column's description, from the file's metadata or from a row of labels
     measure: str = ""  # "nominal", "ordinal" or "scale", where the file declares it
+    place: int = 0  # among the columns of a sheet or a text file, from 0
 
 
 @dataclass(frozen=True)
@@ -48,5 +51,5 @@ def distinct_names(given: Sequence[str], ledger: Ledger) -> list[str]:
         if name != text:
             renamed.append(name)
     if renamed:
-        ledger.sentences.append(f"Named here, as the file's name is blank or repeated: {listing(renamed, 30)}.")
+        ledger.add(_RENAMED(names=renamed))
     return list(names)

@@ -1,64 +1,86 @@
 """One sheet of a workbook as a grid."""
 
 import io
-import re
-import zipfile
-from typing import Any
+from contextlib import suppress
+from zipfile import BadZipFile, ZipFile
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsel_core.arrays import Ints
 from medsel_core.data.cells import limits
-from medsel_core.data.cells.grids import Grid, pack
+from medsel_core.data.cells.binary.apart import run_apart
+from medsel_core.data.cells.binary.formatting import Formatting
+from medsel_core.data.cells.binary.workbook import Sheet, read_sheet
+from medsel_core.data.cells.grids import Grid, trimmed
+from medsel_core.data.cells.layout import find_table
 from medsel_core.data.cells.ledger import Ledger
+from medsel_core.data.cells.raw import RawTable
+from medsel_core.data.findings import Answer, Wording
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.table import Layout
-from medsel_core.errors import InputError
-from medsel_core.wording import listing
 
-_DIMENSION = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
-
-
-def sheet_grid(content: bytes, options: ReadOptions, ledger: Ledger) -> Grid:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    _check_workbook(content)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    visible = {
-        s.name: s.visible == SheetVisibleEnum.Visible for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet
-    }
-    if options.sheet is not None and options.sheet not in visible:
-        raise InputError(f"There is no sheet {options.sheet}; choose {listing(visible, last='or')}.")
-    offered = [name for name in visible if visible[name]] if options.sheet is None else [options.sheet]
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in offered}
-    # Notes and code books hold few numbers, so the first sheet with a fair share of them is proposed.
-    merits = {name: _merit(sheet) for name, sheet in sheets.items()}
-    name = next(name for name, merit in merits.items() if merit >= 0.2 * max(merits.values()))
-    if others := [other for other in visible if other != name]:
-        ledger.sentences.append(f"Read from the sheet {name}; not read: {listing(others)}.")
-    last_row, last_column = sheets[name].end or (0, 0)
-    limits.check_shape(last_row + 1, last_column + 1, margin=limits.MARGIN)
-    rows = sheets[name].to_python(skip_empty_area=False, preserve_errors=True)
-    return Grid(*pack(list(map(_cell_text, row)) for row in rows), Layout(tuple(visible), name))
+_OTHER_SHEETS = Wording("other_sheets", "Read from the sheet {sheet}; not read: {others}.")
+_MERGED = Wording("merged_cells", "{column}: {n:cell} took the value of a merged range, in {rows}.")
+_HIDDEN_ROWS = Wording(
+    "hidden_rows",
+    "The sheet hides {n:row}, read like the others: {rows}. Delete from the sheet any that should not count.",
+    "caution",
+)
+_HIDDEN_COLUMNS = Wording("hidden_columns", "Hidden in the sheet, and read like the other columns: {names}.", "caution")
+_WITHOUT_RESULT = Wording(
+    "formulas_without_results",
+    "{column}: {n:formula} with no stored result taken as missing, in {rows}; open the workbook in a spreadsheet "
+    "program and save it again.",
+    "caution",
+)
 
 
-def _check_workbook(content: bytes) -> None:
-    """A sheet is held in memory as a full rectangle, so one far-off cell can cost gigabytes."""
-    if not content.startswith(b"PK"):
-        return  # xls is not packed, and cannot span more than the limits
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+def sheet_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTable:
+    with suppress(BadZipFile), ZipFile(io.BytesIO(content)) as archive:  # xls is not packed
         limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
-        for part in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            if corner := _DIMENSION.search(archive.open(part).read(4096)):
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
-                limits.check_shape(cells=int(corner[2]) * columns)
+    sheet = run_apart(read_sheet, content, options.sheet)
+    if others := [name for name in sheet.every_name if name != sheet.name]:
+        answers = [Answer(f"Read the sheet {name}", "sheet", name) for name in others]
+        ledger.add(_OTHER_SHEETS(answers=answers, sheet=sheet.name, others=others))
+    grid = _grid(sheet)
+    table = find_table(grid, options, ledger)
+    _tell_formatting(sheet.formatting, grid, table, ledger)
+    return table
 
 
-def _merit(sheet: Any) -> float:
-    cells = [cell for row in sheet.to_python(nrows=200) for cell in row if cell != ""]
-    return sum(0.02 if isinstance(cell, str) and not cell[-1].isdigit() else 1 for cell in cells)
+def _grid(sheet: Sheet) -> Grid:
+    texts = trimmed(pa.array([*sheet.texts, ""], pa.string()))
+    codes = np.full(sheet.shape, len(sheet.texts), np.int32)
+    codes.flat[sheet.places] = sheet.codes
+    filled = texts.is_valid().to_numpy(zero_copy_only=False)[codes]
+    limits.check_shape(cells=sum(codes[merge].size for merge in sheet.formatting.merges))
+    for merge in sheet.formatting.merges:
+        codes[merge] = codes[merge][:1, :1]
+    limits.check_text(pc.binary_length(texts).fill_null(0).to_numpy()[codes].sum(dtype=int))
+    return Grid(texts.take(codes.T.ravel()), filled, Layout(sheet.every_name, sheet.name))
 
 
-def _cell_text(cell: object) -> str:
-    """A stored fraction gets an exponent, so that 1.25e0 is never in doubt as a typed 1.250 can be."""
-    if not isinstance(cell, float):
-        return str(getattr(cell, "value", cell))
-    text = repr(cell)
-    return text if "e" in text else text[:-2] if text.endswith(".0") else f"{text}e0"
+def _tell_formatting(formatting: Formatting, grid: Grid, table: RawTable, ledger: Ledger) -> None:
+    rows = table.rows - 1
+    if len(hidden := _among(rows, formatting.hidden_rows)):
+        ledger.add(_HIDDEN_ROWS(rows=hidden + 1, n=len(hidden)))
+    named = {column.place: column for column in table.columns}
+    if len(hidden := _among(np.array(list(named)), formatting.hidden_columns)):
+        ledger.add(_HIDDEN_COLUMNS(names=[named[place].name for place in hidden]))
+    formulas = np.array(formatting.without_result, int).reshape(-1, 2)
+    for place in np.intersect1d(formulas[:, 1], list(named)):
+        if len(empty := np.intersect1d(formulas[formulas[:, 1] == place, 0], rows)):
+            ledger.add(_WITHOUT_RESULT(named[place].name, empty + 1, n=len(empty)))
+    for place, column in named.items() if formatting.merges else ():
+        holds_text = pc.is_valid(column.values).to_numpy(zero_copy_only=False)
+        if len(covered := rows[holds_text & ~grid.filled[rows, place]]):
+            ledger.add(_MERGED(column.name, covered + 1, n=len(covered)))
+
+
+def _among(places: Ints, spans: list[range]) -> Ints:
+    is_inside = np.zeros(places.max() + 1, bool)
+    for span in spans:
+        is_inside[span.start : span.stop] = True
+    return places[is_inside[places]]

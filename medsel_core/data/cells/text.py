@@ -1,39 +1,44 @@
 """A delimited text file as a grid."""
 
-import csv
-import io
+import re
+from codecs import lookup
+from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
+from medsel_core.arrays import Ints
 from medsel_core.data.cells import limits
-from medsel_core.data.cells.grids import Grid, pack
+from medsel_core.data.cells.grids import Grid, trimmed
 from medsel_core.data.cells.ledger import Ledger
+from medsel_core.data.findings import Answer, Wording
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.table import Layout
 from medsel_core.errors import InputError
-from medsel_core.text_files import encoding_of, separator_of
+from medsel_core.text_files import CODE_PAGES, decoded, separator_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_SAMPLED_BYTES = 500_000
+_ENCODING = Wording("encoding", "The text was read as {encoding}; if letters look wrong, choose another encoding.")
 
 
 def decode(content: bytes, options: ReadOptions, ledger: Ledger) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     limits.check_shape(rows=max(content.count(b"\n"), content.count(b"\r")), margin=limits.MARGIN)
-    encoding = options.encoding or encoding_of(content)
-    if encoding is None:
-        raise InputError(
-            "The file is named as text but holds something else; give it its true extension, such as .xlsx."
-        )
-    try:
-        text = content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
-    except (LookupError, UnicodeError):
-        raise InputError(
-            f"The file cannot be read as {encoding}; name its encoding, or save it as CSV UTF-8."
-        ) from None
-    if not (text.isascii() or encoding.lower().startswith("utf")):
-        ledger.sentences.append(f"The text was read as {encoding}; if letters look wrong, choose another encoding.")
-    return text, encoding
+    text, encoding = decoded(content, options.encoding)
+    if not text.isascii():
+        tell_encoding(encoding, ledger)
+    return text.replace("\0", ""), encoding
+
+
+def tell_encoding(encoding: str, ledger: Ledger) -> None:
+    if not encoding.lower().startswith(("utf", "ascii")):
+        others = {script: name for script, name in CODE_PAGES.items() if lookup(name) != lookup(encoding)}
+        answers = [Answer(f"Read it as {script}", "encoding", name) for script, name in others.items()]
+        ledger.add(_ENCODING(answers=answers, encoding=encoding))
 
 
 def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledger) -> Grid:
@@ -42,24 +47,88 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
     if separator is None:
         offered = {mark: name for name, mark in _SEPARATORS.items() if name != "space" or extension in ("txt", "dat")}
         separator = offered.get(separator_of(text, offered) or ",", "comma")
-    separators = text.count(_SEPARATORS[separator])
-    limits.check_shape(cells=separators)
-    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a letter
-    lines = csv.reader(stream, delimiter=_SEPARATORS[separator], skipinitialspace=True)
-    layout = Layout(separator=separator, encoding=encoding)
-    grid = Grid(*pack(lines), layout, ends_abruptly=not text.endswith(("\n", "\r")))
-    if lines.line_num > len(grid.lengths):
-        _check_quotes(grid, _SEPARATORS[separator], ends_in_quote=text.rstrip().endswith('"'))
-    return grid
+    mark, ends_abruptly = _SEPARATORS[separator], not text.endswith(("\n", "\r"))
+    lines = _without_padding(text.encode(), mark)
+    del text
+    cells, lengths = _split(lines + b"\n" if ends_abruptly else lines, mark)
+    if b'"' in lines:
+        _check_quotes(cells, lengths, mark)
+    cells = trimmed(cells)
+    filled = cells.is_valid().to_numpy(zero_copy_only=False).reshape(-1, len(lengths)).T
+    return Grid(cells, filled, Layout(separator=separator, encoding=encoding), lengths, ends_abruptly)
 
 
-def _check_quotes(grid: Grid, separator: str, ends_in_quote: bool) -> None:
+def _without_padding(lines: bytes, mark: str) -> bytes:
+    """Arrow would take a space for a separator of its own, or for the start of a cell that has no quotes."""
+    if mark == " ":
+        rules = [(" +", " "), ("(?m)^ |(\r) ", r"\1")]
+    elif b' "' in lines:
+        rules = [(f"(^|[\r\n{mark}]) *({_QUOTED})", r"\1\2")]
+    else:
+        return lines
+    whole = pa.array([lines])
+    for pattern, replacement in rules:
+        whole = pc.replace_substring_regex(whole, pattern, replacement)
+    return whole[0].as_py()
+
+
+def _split(lines: bytes, mark: str) -> tuple[pa.Array, Ints]:
+    """The cells, column after column, and how many each line has.
+
+    Arrow reads lines of one length. The others, such as titles, are padded to the longest and put back in place.
+    """
+    sample = re.sub(_QUOTED.encode(), b"", lines[:_SAMPLED_BYTES]).splitlines()
+    usual = Counter(line.count(mark.encode()) + 1 for line in sample if line).most_common(1) or [(1, 0)]
+    limits.check_shape(columns=usual[0][0], cells=lines.count(mark.encode()))
+    table, odd = _lines_of(lines, mark, usual[0][0])
+    lengths = np.full(len(table) + len(odd), table.num_columns)
+    if odd:
+        places = np.array([line.number - 1 for line in odd])
+        lengths[places] = [line.actual_columns for line in odd]
+        width = int(lengths.max())
+        limits.check_shape(len(lengths), width, margin=limits.MARGIN)
+        padded = "".join(f"{line.text}{mark * (width - line.actual_columns)}\n" for line in odd)
+        others, unclosed = _lines_of(padded.encode(), mark, width)
+        if unclosed:
+            raise _left_open(places[unclosed[0].number - 1])
+        order = np.r_[np.setdiff1d(np.arange(len(lengths)), places, assume_unique=True), places]
+        table = pa.concat_tables([table, others], promote_options="default").take(order.argsort())
+    return pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks]), lengths
+
+
+def _lines_of(lines: bytes, mark: str, width: int) -> tuple[pa.Table, list[csv.InvalidRow]]:
+    """The lines that have so many cells, and the others."""
+    odd = []
+
+    def set_aside(line: csv.InvalidRow) -> str:
+        odd.append(line)
+        return "skip"
+
+    names = list(map(str, range(width)))
+    limits.check_shape(lines.count(b"\n"), width, margin=limits.MARGIN)  # a blank line takes the full width
+    table = csv.read_csv(
+        pa.BufferReader(lines),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(lines) + 1),
+        csv.ParseOptions(
+            delimiter=mark, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return table, odd
+
+
+def _check_quotes(cells: pa.Array, lengths: Ints, mark: str) -> None:
     """A quotation mark left open takes the patients below it into one cell."""
-    width = int(np.median(grid.lengths[grid.lengths > 0]))
-    broken = pc.indices_nonzero(pc.match_substring_regex(grid.cells, "[\r\n]"))
-    for place, cell in zip(broken.to_pylist(), grid.cells.take(broken).to_pylist(), strict=True):
+    width, height = int(np.median(lengths)), len(lengths)
+    broken = pc.indices_nonzero(pc.match_substring_regex(cells, "[\r\n]"))
+    for place, cell in zip(broken.to_pylist(), cells.take(broken).to_pylist(), strict=True):
+        column, row = divmod(place, height)
         inner = cell.splitlines()[1:-1] or cell.splitlines()[1:]
-        holds_rows = width > 2 and all(line.count(separator) == width - 1 for line in inner)
-        if holds_rows or (place == len(grid.cells) - 1 and not ends_in_quote):
-            row = np.searchsorted(grid.starts, place, side="right")
-            raise InputError(f"Row {row} opens a quotation mark that takes in the rows below; close or remove it.")
+        holds_rows = width > 2 and inner and all(line.count(mark) == width - 1 for line in inner)
+        runs_to_the_end = (row, column) == (height - 1, lengths[-1] - 1) and inner and cell.endswith(("\n", "\r"))
+        if holds_rows or runs_to_the_end:
+            raise _left_open(row)
+
+
+def _left_open(row: int) -> InputError:
+    return InputError(f"Row {row + 1} opens a quotation mark that takes in the rows below; close or remove it.")

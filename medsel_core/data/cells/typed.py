@@ -1,6 +1,7 @@
 """Formats whose columns already have names and types: SPSS, Stata, SAS, Parquet, ARFF and frames."""
 
-import io
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,21 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsel_core.data.cells import limits
+from medsel_core.data.cells.binary.apart import Unreadable, run_apart
+from medsel_core.data.cells.binary.statistical import WITHOUT_ENCODING, read_variables
 from medsel_core.data.cells.ledger import Ledger
 from medsel_core.data.cells.raw import RawColumn, RawTable, distinct_names
+from medsel_core.data.cells.text import decode, tell_encoding
 from medsel_core.data.cells.words import tidy
 from medsel_core.data.overrides import ReadOptions
+from medsel_core.data.table import Layout
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text
 
-STATISTICAL = {
-    "sav": "read_sav",
-    "zsav": "read_sav",
-    "dta": "read_dta",
-    "sas7bdat": "read_sas7bdat",
-    "xpt": "read_xport",
-}
-_XPORT_RECORD = 80
+_ARFF_PADDING = re.compile(r"""('[^']*'|"[^"]*")|(?<![ \t])[ \t]*+(,)[ \t]*""")
 
 
 def frame_columns(frame: pd.DataFrame, ledger: Ledger) -> RawTable:
@@ -57,72 +55,65 @@ def _not_empty(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def parquet_columns(content: bytes, ledger: Ledger) -> RawTable:
-    from pyarrow.parquet import ParquetFile
+    from medsel_core.data.cells.binary.parquet import read_parquet
 
-    file = ParquetFile(io.BytesIO(content))
-    about = file.metadata
-    limits.check_shape(about.num_rows, about.num_columns)
-    limits.check_unpacked(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
-    frame = file.read().to_pandas()
+    frame = run_apart(read_parquet, content).to_pandas()
     return frame_columns(_not_empty(frame.reset_index(drop=not any(frame.index.names))), ledger)
 
 
-def arff_columns(text: str, ledger: Ledger) -> RawTable:
-    from scipy.io.arff import loadarff
+def arff_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTable:
+    from scipy.io.arff import ArffError, loadarff
 
-    frame = pd.DataFrame(loadarff(io.StringIO(text))[0])
+    text, encoding = decode(content, options, ledger)
+    lines = _ArffLines(text)
+    try:
+        frame = pd.DataFrame(loadarff(lines)[0])
+    except UnicodeError:
+        raise Unreadable("its levels have letters outside ASCII") from None
+    except NotImplementedError:
+        raise Unreadable("it has string attributes") from None
+    except (ArffError, ValueError, IndexError, StopIteration):
+        raise Unreadable(f"line {lines.number} does not fit the attributes that the file declares") from None
     for name in frame.select_dtypes(object, exclude="str"):
         frame[name] = frame[name].str.decode("ascii").astype("category")
-    return frame_columns(_not_empty(frame.rename(columns=lambda name: name.strip("'\""))), ledger)
+    table = frame_columns(_not_empty(frame.rename(columns=lambda name: name.strip("'\""))), ledger)
+    return replace(table, layout=Layout(encoding=encoding))
+
+
+class _ArffLines(Iterator[str]):
+    """A file for SciPy: without the padding that it takes for part of a value, and aware of the line it is at."""
+
+    def __init__(self, text: str) -> None:
+        self.lines, self.number = iter(text.splitlines()), 0
+
+    def __next__(self) -> str:
+        line = next(self.lines)
+        self.number += 1
+        return _ARFF_PADDING.sub(r"\1\2", line.strip()) + "\n"
+
+    read = __next__  # by which SciPy tells a file from a path
 
 
 def statistical_columns(extension: str, content: bytes, options: ReadOptions, ledger: Ledger) -> RawTable:
-    import pyreadstat
-
-    if extension == "xpt" and len(content) % _XPORT_RECORD:  # the format has no row count to check
-        raise EOFError
-    read = getattr(pyreadstat, STATISTICAL[extension])
-    _, about = read(io.BytesIO(content), metadataonly=True, encoding=options.encoding)
-    limits.check_shape(about.number_rows or 0, about.number_columns)
-    keep_codes = {} if extension == "xpt" else {"user_missing": True}
-    frame, about = read(io.BytesIO(content), encoding=options.encoding, row_limit=limits.ROWS + 1, **keep_codes)
-    codes = {name: _missing_codes(frame[name], spans) for name, spans in about.missing_ranges.items()}
-    for name in _not_empty(frame):
-        if (declared := _declared_missing(frame[name], about)).any():
-            ledger.count(name, declared.sum(), "that the file itself declares missing set to missing")
-            frame[name] = frame[name].mask(declared)
-        if about.readstat_variable_types[name] == "float":  # single precision: 3.7 would show as 3.70000005
-            frame[name] = frame[name].to_numpy(np.float32, na_value=np.nan).astype(str).astype(float)
-    table = frame_columns(frame, ledger)
-    columns = [
-        replace(
+    variables, encoding = run_apart(read_variables, extension, content, options.encoding)
+    encoding = encoding or "utf-8"
+    if extension in WITHOUT_ENCODING or options.encoding:
+        tell_encoding(encoding, ledger)
+    table = frame_columns(_not_empty(pd.DataFrame({each.name: each.values for each in variables}, copy=False)), ledger)
+    columns = []
+    for column, variable in zip(table.columns, variables, strict=True):
+        ledger.count(column.name, variable.declared_missing, "that the file itself declares missing set to missing")
+        declared = replace(
             column,
-            labels={as_text(code): tidy(label) for code, label in _by_code(about.variable_value_labels.get(name, {}))},
-            ordered=about.variable_measure.get(name) == "ordinal",
-            missing=codes.get(name, ()),
-            label=tidy(about.column_names_to_labels.get(name) or ""),
-            measure=about.variable_measure.get(name, "").removeprefix("unknown"),
+            labels={as_text(code): tidy(label) for code, label in _by_code(variable.value_labels)},
+            ordered=variable.measure == "ordinal",
+            missing=tuple(map(as_text, variable.missing_codes)),
+            label=tidy(variable.label),
+            measure=variable.measure,
         )
-        for name, column in zip(frame, table.columns, strict=True)
-    ]
-    return replace(table, columns=columns)
+        columns.append(declared)
+    return replace(table, columns=columns, layout=Layout(encoding=encoding))
 
 
 def _by_code(labels: dict[Any, str]) -> list[tuple[Any, str]]:
     return sorted(labels.items(), key=lambda pair: (isinstance(pair[0], str), pair[0]))
-
-
-def _missing_codes(column: pd.Series, spans: list[dict[str, Any]]) -> tuple[str, ...]:
-    """Of a range, those that occur."""
-    each = (
-        [span["lo"]] if span["lo"] == span["hi"] else column[column.between(span["lo"], span["hi"])].unique()
-        for span in spans
-    )
-    return tuple(as_text(code) for codes in each for code in codes)
-
-
-def _declared_missing(column: pd.Series, about: Any) -> pd.Series:
-    declared = column.isin(about.missing_user_values.get(column.name, []))
-    for span in about.missing_ranges.get(column.name, []):
-        declared |= column.between(span["lo"], span["hi"])
-    return declared

@@ -27,6 +27,11 @@ def open_wfdb(name: str, content: bytes, find: Callable[[str], bytes | None]) ->
 
     def read(index: int) -> Signal:
         channel, files = header.signals[index], {_HEADER: content}
+        if channel.adc_gain is None:  # wfdb would assume 200
+            raise InputError(
+                f"Channel {channel.name or index + 1} of {name} is not calibrated: its gain is 0 or absent, so its "
+                "voltages are unknown; write the gain into the header, or choose another channel."
+            )
         # Where the header omits the length, wfdb takes it from the first signal file.
         for file in {channel.file_name, (channel if header.n_frames else header.signals[0]).file_name}:
             if (samples := find(file)) is None:
