@@ -1,22 +1,27 @@
 """Groups of options that several commands share, each declared once."""
 
 import inspect
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.cli.studies import StartsFromStudy, study_in
+from medsel_core.errors import InputError
+from medsel_core.workflows.catalogue import METHODS, Method
 
 if TYPE_CHECKING:
     from medsel_core.data.cohort.building import Cohort
+    from medsel_core.data.cohort.roles import Roles
     from medsel_core.data.table import Table
+    from medsel_core.storage.chosen import ChosenSettings
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step; 0, or a study's own.")]
 MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
 Report = Annotated[Path | None, Option(metavar="R.html", help="Write the report.")]
 Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
@@ -27,28 +32,38 @@ Scheduler = Annotated[
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each dataclass parameter as the command's own arguments and options."""
+    """Show Typer the fields of each dataclass parameter as the command's own arguments and options.
+
+    Where FILE is a saved study, the groups start from it, and so does `seed`.
+    """
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)
     def flat(**values: Any) -> None:
+        study = study_in(values.get("file"))
         built = {name: group(**{field: values.pop(field) for field in members[name]}) for name, group in groups.items()}
+        for group in built.values():
+            if isinstance(group, StartsFromStudy):
+                group.study = study
+        if "seed" in values and values["seed"] is None:
+            values["seed"] = study.seed if study else 0
         command(**values, **built)
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for name in own for p in members.get(name, {name: own[name]}).values()]
+    parameters = [p.replace(default=None) if p.name == "seed" else p for p in parameters]
     flat.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     flat.__annotations__ = {p.name: p.annotation for p in parameters}
     return flat
 
 
 @dataclass
-class RoleOptions:
-    outcome: Annotated[str, Option(metavar="COL", help="The diagnosis column.")]
+class RoleOptions(StartsFromStudy):
+    outcome: Annotated[str | None, Option(metavar="COL", help="The diagnosis column; a study has its own.")] = None
     positive: Annotated[
-        str, Option(metavar="LEVEL", help="The level that means ill; with --threshold, above or below.")
-    ]
+        str | None, Option(metavar="LEVEL", help="The level that means ill; with --threshold, above or below.")
+    ] = None
     negative: Annotated[str | None, Option(metavar="LEVEL", help="The level to compare with; * pools the others.")] = (
         None
     )
@@ -59,21 +74,55 @@ class RoleOptions:
 
     def cohort(self, table: "Table") -> "Cohort":
         from medsel_core.data.cohort.building import build_cohort
-        from medsel_core.data.cohort.roles import Roles
 
-        names: dict[str, Any] = {
-            name: tuple(map(table.spelt, getattr(self, name) or ())) for name in ("ignore", "keep")
-        }
-        names |= {"outcome": table.spelt(self.outcome), "patient": self.patient and table.spelt(self.patient)}
-        return build_cohort(table, Roles(**(vars(self) | names)))
+        roles = self._roles(table)
+        if not roles.outcome:
+            raise InputError("Name the diagnosis column with --outcome, and the level that means ill with --positive.")
+        if not roles.positive:
+            raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
+        return build_cohort(table, roles)
+
+    def _roles(self, table: "Table") -> "Roles":
+        from medsel_core.data.cohort.roles import Roles, new_names
+
+        saved = Roles("", "")
+        if self.study and self.study.roles:
+            saved = self.study.roles.renamed(new_names(self.study.table, table))
+        typed = self.typed()
+        ignore, keep = (tuple(map(table.spelt, typed.pop(name, ()))) for name in ("ignore", "keep"))
+        typed |= {name: table.spelt(typed[name]) for name in ("outcome", "patient") if name in typed}
+        if typed.get("outcome", saved.outcome) != saved.outcome:  # what was said about another outcome goes with it
+            saved = Roles("", "", patient=saved.patient, ignore=saved.ignore, keep=saved.keep)
+        if saved.patient in (*ignore, *keep):
+            saved = replace(saved, patient=None)
+        roles = replace(saved, **typed).putting_back(*keep).leaving_out(*ignore)
+        # A column that is typed under both stays under both, to be refused.
+        return replace(roles, keep=tuple(dict.fromkeys([*roles.keep, *keep])))
 
 
 @dataclass
-class SettingOptions:
+class SettingOptions(StartsFromStudy):
     changes: Changes = None
-    preset: Annotated[str, Option(help="recommended or published.")] = "recommended"
+    preset: Annotated[str | None, Option(help="recommended, published, or a study's own.")] = None
 
     def of(self, owner: type, **more: Any) -> dict[str, Any]:
-        from medsel_core.settings import assignments, resolve
+        from medsel_core.settings import assignments
 
-        return resolve(owner, assignments(self.changes or []) | more, self.preset)
+        return self._saved(owner).resolved(owner, assignments(self.changes or []) | more, self.preset)
+
+    def with_own_limits(self, method: Method, cohort: "Cohort", settings: dict[str, Any], seed: int) -> dict[str, Any]:
+        """`settings` with the limits that the study had set by hand, if they still lie on the same score."""
+        if not (self.study and self._saved(method.estimator).limits):
+            return settings
+        from medsel_core.storage.own_limits import own_limits
+
+        limits = own_limits(self.study, method, cohort, settings, seed)
+        if limits is None:
+            print("The study's limits set by hand are not used, as the outcome or the score differs.", file=sys.stderr)
+        return settings | {name: value for name, value in (limits or {}).items() if settings[name] is None}
+
+    def _saved(self, owner: type) -> "ChosenSettings":
+        from medsel_core.storage.chosen import EFFECT, ChosenSettings
+
+        name = next((name for name, method in METHODS.items() if method.home.endswith(f":{owner.__name__}")), EFFECT)
+        return self.study.settings.get(name, ChosenSettings()) if self.study else ChosenSettings()

@@ -1,5 +1,6 @@
 """The scikit-learn face that all methods share. A method adds its settings and `_learn`."""
 
+import warnings
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
@@ -12,6 +13,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from medsel_core.arrays import Floats
+from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
 from medsel_core.data.features import encode
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -88,7 +90,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         target = read_target(y, groups, self.positive, self.horizon)
         check_consistent_length(frame, target.outcomes.patient)
         self.classes_, self.labels_ = target.classes, target.labels
-        return self.fit_sample(Sample.of(frame, target.outcomes))
+        self.fit_sample(Sample.of(frame, target.outcomes))
+        for name in self.predictor_.names:
+            if is_follow_up(frame[name]):
+                self.notes_.append(f"{name} {FOLLOW_UP}; drop it from X if that is what it holds.")
+                warnings.warn(self.notes_[-1], stacklevel=2)
+        return self
 
     def fit_sample(self, sample: Sample) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from medsel_core import InputError
+from medsel_core import CutoffClassifier, InputError
 from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import Roles
@@ -184,6 +184,11 @@ def test_follow_up_is_left_out_by_the_words_in_its_name_and_a_baseline_time_stay
     assert "years" in with_column("years", 40 + DAYS % 40).X
     assert "follow-up time" in with_column("LOS", DAYS).exclusion_notes[0]
     assert "too good" in with_column("LOS", DAYS, keep=("LOS",)).doubts(["LOS"])[0]
+
+
+def test_an_estimator_warns_when_it_rests_on_follow_up():
+    with pytest.warns(UserWarning, match="futime is named like follow-up time"):
+        CutoffClassifier().fit(pd.DataFrame({"futime": DAYS}), DAYS < 50)
 
 
 def test_the_heart_failure_panel_does_not_use_follow_up(shared, medsel):

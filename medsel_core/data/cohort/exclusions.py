@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from medsel_core.data.cohort.follow_up import is_follow_up
+from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
 from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
@@ -26,7 +26,6 @@ RECORD_NUMBER = Wording(
 )
 NOT_WANTED = "is not wanted"
 _MAY_IDENTIFY = "may be a record number"
-_FOLLOW_UP = "is named like follow-up time or length of stay, which is not known at the time of the decision"
 _MOST_OFFERED = 4
 _MOST_RECORD_NUMBERS = 5  # more are counts, such as those of genes
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
@@ -79,7 +78,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
     if _is_known_in_one_group(level >= 0, outcomes):
         return "is recorded in one outcome group only"
     if is_follow_up(column):
-        return _FOLLOW_UP
+        return FOLLOW_UP
     if kind == "number" and may_be_record_numbers(column.to_numpy()[level >= 0]):
         return None if _is_declared_number(str(column.name), table) else _MAY_IDENTIFY
     return None
@@ -93,7 +92,7 @@ def _is_declared_number(name: str, table: Table) -> bool:
 def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:
     """A leak survives a typing slip or two. But so good a finding could be real, so it stays."""
     if is_follow_up(column):
-        return f"{column.name} {_FOLLOW_UP}. If that is what it holds, the figures are too good."
+        return f"{column.name} {FOLLOW_UP}. If that is what it holds, the figures are too good."
     level, levels = pd.factorize(column.array)
     if len(levels) > _FEW_LEVELS or (agreement := _agreement(level, outcomes)) < _NEARLY_ALL:
         return None
@@ -132,7 +131,7 @@ def exclusion_findings(left_out: Mapping[str, str]) -> list[Finding]:
         if reason == _MAY_IDENTIFY:
             findings += map(_record_number_question, names)
             continue
-        is_a_guess = reason == _FOLLOW_UP and len(names) <= _MOST_OFFERED
+        is_a_guess = reason == FOLLOW_UP and len(names) <= _MOST_OFFERED
         answers = [Answer(f"Put back {name}", "keep", (name,)) for name in names] if is_a_guess else []
         findings.append(LEFT_OUT(reason=reason, names=listing(names), columns=names, answers=answers))
     return findings

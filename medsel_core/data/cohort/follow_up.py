@@ -5,6 +5,8 @@ import unicodedata
 
 import pandas as pd
 
+FOLLOW_UP = "is named like follow-up time or length of stay, which is not known at the time of the decision"
+
 
 def _plain(text: str) -> str:
     """In small letters, without accents."""

@@ -1,6 +1,6 @@
 """What the user says about the columns, and the outcome that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -40,10 +40,22 @@ class Roles:
         ignored = tuple(name for name in self.ignore if name not in names)
         return replace(self, ignore=ignored, keep=tuple(dict.fromkeys([*self.keep, *names])))
 
+    def renamed(self, names: Mapping[str, str]) -> "Roles":
+        """With each column under its new name."""
+        ignore, keep = (tuple(names.get(name, name) for name in each) for each in (self.ignore, self.keep))
+        patient = self.patient and names.get(self.patient, self.patient)
+        return replace(self, outcome=names.get(self.outcome, self.outcome), patient=patient, ignore=ignore, keep=keep)
+
     def arguments(self) -> list[str]:
         """As the command line takes them."""
         values = {name: value if isinstance(value, tuple) else (value,) for name, value in vars(self).items()}
         return [f"--{name}={as_text(each)}" for name, given in values.items() for each in given if each is not None]
+
+
+def new_names(old: Table, new: Table) -> dict[str, str]:
+    """What each column is called once its file is read again. A change of unit renames it."""
+    now_named = {how.plain_name: how.name for how in new.cleaning.columns}
+    return {how.name: now_named[how.plain_name] for how in old.cleaning.columns if how.plain_name in now_named}
 
 
 def levels_of(column: pd.Series) -> dict[str, int]:
