@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
-from pyarrow.parquet import ParquetFile
 from pydantic import BaseModel, FailFast
 
-from medsel_core.data.cells import limits
+from medsel_core.data.cells.binary.apart import run_apart
+from medsel_core.data.cells.binary.parquet import read_parquet
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.findings import Finding
 from medsel_core.data.overrides import Kind
@@ -128,6 +128,4 @@ def _too_large(name: str) -> InputError:
 
 
 def _frame(parquet: bytes) -> pd.DataFrame:
-    shape = ParquetFile(io.BytesIO(parquet)).metadata
-    limits.check_shape(shape.num_rows, shape.num_columns)
-    return pd.read_parquet(io.BytesIO(parquet))
+    return run_apart(read_parquet, parquet).to_pandas()

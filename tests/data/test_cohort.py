@@ -223,6 +223,16 @@ def test_an_id_on_first_rows_only_is_asked_about(name, medsel, tmp_path):
     assert medsel(*command, "--ignore", name, "--json")["patients"] == len(who)
 
 
+def test_short_codes_in_blocks_are_patients_and_a_marker_that_sorts_the_sheet_is_not():
+    who, x = np.repeat(np.arange(30), 4), np.random.default_rng(0).normal(size=120)
+    for code in (101 + who, [f"Иванов {chr(1040 + n)}" for n in who]):
+        assert cohort_of({"Proband": code, "x": x}, who % 2).outcomes.patients == 30
+        with pytest.raises(InputError, match="first row"):
+            cohort_of({"Proband": pd.Series(code).drop_duplicates().reindex(range(120)), "x": x}, who % 2)
+    score = np.sort(np.random.default_rng(0).integers(0, 40, 120))
+    assert cohort_of({"score": score, "x": x}, score > 20).outcomes.patients == 120
+
+
 def test_an_identifier_that_only_some_patients_have_asks_nothing():
     has_one = np.random.default_rng(0).random(100) < 0.5
     has_one[0] = True

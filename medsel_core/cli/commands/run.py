@@ -49,6 +49,7 @@ def run(
         method.check_card()
     check_destinations([save, report, card], [source.file])
     cohort = roles.cohort(source.table())
+    settings = given.with_own_limits(method, cohort, settings, seed)
     result = output.with_progress(
         "Fitting and validating", lambda: run_method(method, cohort, settings, seed), scheduler
     )

@@ -5,9 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 
+from medsel_core.arrays import Ints
 from medsel_core.data.cohort.roles import Roles, proposed_patient
 from medsel_core.data.dictionary.kinds import PATIENT_NAME
 from medsel_core.data.findings import Answer
+from medsel_core.data.overrides import Kind
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.wording import plural
@@ -15,6 +17,7 @@ from medsel_core.wording import plural
 _BEYOND_CHANCE = 1e-4
 _MANY_GAPS = 0.2
 _FEWEST_PATIENTS = 5
+_MOST_DIAGNOSES = 20
 
 
 class WhoseRows(InputError):
@@ -33,8 +36,7 @@ class WhoseRows(InputError):
 
 def identifiers(table: Table, roles: Roles) -> list[str]:
     """Those to which the user has given no other part."""
-    placed = (roles.outcome, *roles.ignore, *roles.keep)
-    return [name for name, kind in table.kinds.items() if kind == "identifier" and name not in placed]
+    return [name for name, kind in table.kinds.items() if kind == "identifier" and name not in _placed(roles)]
 
 
 def patient_column(table: Table, roles: Roles, ill: pd.Series) -> str | None:
@@ -45,14 +47,40 @@ def patient_column(table: Table, roles: Roles, ill: pd.Series) -> str | None:
         table.column(roles.patient)
         return roles.patient
     if proposed := proposed_patient(table):
-        return None if proposed in (roles.outcome, *roles.ignore, *roles.keep) else proposed
-    for name in identifiers(table, roles):
-        column = table.frame[name]
-        if column[ill.index].hasnans and _is_on_first_rows(column, ill, bool(PATIENT_NAME.fullmatch(name))):
-            raise WhoseRows(name, column)
-        if not column[ill.index].hasnans and _keeps_its_outcome(column[ill.index], ill):
+        return None if proposed in _placed(roles) else proposed
+    for name, kind in table.kinds.items():
+        if kind != "date" and name not in _placed(roles) and _names_patients(table.frame[name], kind, ill):
             return name
     return None
+
+
+def _placed(roles: Roles) -> tuple[str, ...]:
+    return (*roles.outcome_columns, *roles.ignore, *roles.keep)
+
+
+def _names_patients(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
+    """By its values, so that it shows under any name. One that seems typed on first rows only is asked about."""
+    if kind == "number" and (column.to_numpy() % 1 > 0).any():
+        return False
+    analysed = column if len(ill) == len(column) else column[ill.index]
+    if not analysed.hasnans:
+        is_candidate = kind == "identifier" or _stands_in_blocks(analysed, kind, ill)
+        return is_candidate and _keeps_its_outcome(analysed, ill)
+    is_named = kind == "identifier" and bool(PATIENT_NAME.fullmatch(str(column.name)))
+    if not (column.dropna().is_unique and _is_on_first_rows(column, ill, is_named)):
+        return False
+    if kind == "identifier" or _keeps_its_outcome(column.ffill()[ill.index], ill):
+        raise WhoseRows(str(column.name), column)
+    return False
+
+
+def _stands_in_blocks(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
+    """As short codes for patients do. A diagnosis has fewer values, and a marker changes the outcome once."""
+    block, values = pd.factorize(column.array)
+    if not 2 * _FEWEST_PATIENTS <= len(values) < len(block) or (np.diff(block) < 0).any():
+        return False
+    changes = np.count_nonzero(np.diff(ill.to_numpy(int)))
+    return _are_regular(np.bincount(block)) or (len(values) > _MOST_DIAGNOSES and (kind != "number" or changes > 1))
 
 
 def patients_in(column: pd.Series, ill: pd.Series) -> tuple[pd.Series, list[str]]:
@@ -77,10 +105,12 @@ def _is_on_first_rows(column: pd.Series, ill: pd.Series, is_named: bool) -> bool
     if is_named and 1 - filled.mean() >= _MANY_GAPS:
         return True
     block = pd.Series(filled.cumsum(), column.index)
-    sizes = np.bincount(block)[1:]
+    return _are_regular(np.bincount(block)[1:]) or _changes_only_between(block[ill.index], ill)
+
+
+def _are_regular(sizes: Ints) -> bool:
     usual = np.bincount(sizes).argmax()
-    is_regular = usual > 1 and (sizes == usual).mean() >= 0.8
-    return bool(is_regular) or _changes_only_between(block[ill.index], ill)
+    return bool(usual > 1 and (sizes == usual).mean() >= 0.8)
 
 
 def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
@@ -90,7 +120,7 @@ def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
 
 
 def _keeps_its_outcome(column: pd.Series, ill: pd.Series) -> bool:
-    """Whether rows that share a value share their outcome, beyond chance: so a patient column shows under any name."""
+    """Whether rows that share a value share their outcome, beyond chance."""
     repeats = len(column) - column.nunique()
     if not repeats:
         return False

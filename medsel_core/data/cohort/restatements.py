@@ -13,6 +13,8 @@ _MOST_COLUMNS, _ROWS_SCREENED = 1000, 500
 
 def follows_from(column: pd.Series, outcome: pd.Series) -> bool:
     """Whether the outcome column determines it, as a grade determines "severe", or HbA1c its own bands."""
+    if len(column) > _ROWS_SCREENED and _is_ruled_out(column.iloc[:_ROWS_SCREENED], outcome.iloc[:_ROWS_SCREENED]):
+        return False
     known = (column.notna() & outcome.notna()).to_numpy()
     level, levels = pd.factorize(column[known], sort=True)
     source, sources = pd.factorize(outcome[known], sort=True)
@@ -28,6 +30,11 @@ def follows_from(column: pd.Series, outcome: pd.Series) -> bool:
     counts = np.zeros((len(sources), len(levels)))
     np.add.at(counts, (source, level), 1)
     return len(level) - counts.max(axis=1).sum() <= _SLIPS * apart
+
+
+def _is_ruled_out(column: pd.Series, outcome: pd.Series) -> bool:
+    """A few rows show this for most measurements, which saves sorting them all."""
+    return min(column.nunique(), outcome[column.notna()].nunique()) > _FEWEST_ROWS and not follows_from(column, outcome)
 
 
 def _moves_in_step(level: np.ndarray, source: np.ndarray, levels: int) -> bool:

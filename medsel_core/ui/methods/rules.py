@@ -1,12 +1,12 @@
 """The list of rules, and the user's own cuts."""
 
-import re
-
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.settings import find
+from medsel_core.ui.state.chosen_settings import typed_cuts
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_blocks
 from medsel_core.ui.widgets.display import say_if_cut_short
 from medsel_core.ui.widgets.remembered import remembered
@@ -25,11 +25,10 @@ def own_cuts(cohort: Cohort) -> tuple[str, ...]:
         find(RoughSetClassifier, "own_cuts").label,
         "Limits that you know to matter replace the learned cuts.",
     )
-    cuts = []
-    for name in remembered(st.multiselect, "rules.cut", [], title, options=numbers, placeholder="None", help=about):
-        typed = remembered(st.text_input, f"rules.cut.{name}", "", plain(f"Cut {name} at"), placeholder="140; 160")
-        cuts += [f"{name}={limit}" for limit in re.split(r";|,?\s", typed) if limit]
-    return tuple(cuts)
+    names = remembered(st.multiselect, "rules.cut", [], title, options=numbers, placeholder="None", help=about)
+    for name in names:
+        remembered(st.text_input, f"rules.cut.{name}", "", plain(f"Cut {name} at"), placeholder="140; 160")
+    return typed_cuts(study().choices, names)
 
 
 def show_rules(result: Result) -> None:

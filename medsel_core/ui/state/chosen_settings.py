@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from medsel_core.settings import PRESETS, declared
@@ -23,7 +24,7 @@ def take_settings(choices: Choices) -> dict[str, ChosenSettings]:
 
 def _take_method(method: str, choices: Choices) -> ChosenSettings:
     changes = {preset: _take_changes(f"{method}.{preset}.", choices) for preset in PRESETS}
-    if method == "rules" and (cuts := typed_cuts(choices)):
+    if method == "rules" and (cuts := typed_cuts(choices, choices.get(_CUT, ()))):
         changes = {preset: values | {"own_cuts": cuts} for preset, values in changes.items()}
         _take(_CUT, choices)
     moved = _take(f"{method}.limits.", choices)
@@ -43,9 +44,9 @@ def _take(prefix: str, choices: Choices) -> Choices:
     return {name.removeprefix(prefix): choices.pop(name) for name in list(choices) if name.startswith(prefix)}
 
 
-def typed_cuts(choices: Choices) -> tuple[str, ...]:
+def typed_cuts(choices: Choices, names: Iterable[str]) -> tuple[str, ...]:
     """The limits typed on the Rules page, as the setting takes them."""
-    typed = {name: choices.get(f"{_CUT}.{name}", "") for name in choices.get(_CUT, ())}
+    typed = {name: choices.get(f"{_CUT}.{name}", "") for name in names}
     return tuple(f"{name}={limit}" for name, text in typed.items() for limit in re.split(r";|,?\s", text) if limit)
 
 
