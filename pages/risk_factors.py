@@ -15,7 +15,7 @@ from medsel_core.workflows.catalogue import METHODS
 
 VISIBLE = ["mutation_rate", "crossover_rate", "population_size", "generations", "hidden_units", "max_factors", "forced"]
 
-show_title("Risk factors")
+show_title("Risk factors, by a genetic network")
 method, cohort = METHODS["genetic"], require_cohort()
 weights = st.sidebar.container()
 settings, seed = settings_panel(method, cohort, VISIBLE, elsewhere=["q1", *OWN_LIMITS])

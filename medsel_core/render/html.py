@@ -10,12 +10,25 @@ from plotly.offline import get_plotlyjs
 from plotly.utils import PlotlyJSONEncoder
 
 from medsel_core.errors import InputError
-from medsel_core.views.blocks import Bullets, Caution, Document, Figure, Heading, Lead, Note, Plain, Printed, unfolded
+from medsel_core.views.blocks import (
+    Bullets,
+    Caution,
+    Document,
+    Figure,
+    Heading,
+    Lead,
+    Note,
+    Plain,
+    Printed,
+    Table,
+    unfolded,
+)
 
 NOT_A_DEVICE = "For research and decision support. Not a medical device."
 _PRINT_WIDTH = 680  # pixels; fits both A4 and US Letter
 _PAGE_HEIGHT, _PAGE_WIDTH = 690, 500  # points that both A4 and US Letter offer
-_FIXED_LINES = 20  # of a card: headings, margins, the table and the footer
+_FIXED_LINES = 7  # of a card: margins and the footer
+_TITLE_SCALE = 1.7
 _MOST_ROWS = 150
 
 
@@ -23,7 +36,7 @@ def html_bytes(document: Document) -> bytes:
     blocks = list(unfolded(document.blocks, answers=document.answers))
     extras: dict[str, Any]
     if document.one_page:
-        template, extras = "card.html", {"points": _type_size(blocks)}
+        template, extras = "card.html", {"points": _type_size(document.title, blocks)}
     else:
         template, extras = "report.html", {"plotly": get_plotlyjs()}
     return _environment().get_template(template).render(title=document.title, blocks=blocks, **extras).encode()
@@ -39,21 +52,33 @@ def _for_paper(figure: Figure) -> dict[str, Any]:
     return spec
 
 
-def _type_size(blocks: Sequence[Plain | Heading]) -> float:
-    """The largest that keeps a card on one page. A wide character, as in Chinese, counts double."""
-    texts: list[str] = []
-    for block in blocks:
-        match block:
-            case str(text) | Lead(text) | Note(text) | Caution(text):
-                texts.append(text)
-            case Bullets(lines) | Printed(lines):
-                texts += lines
-    widths = [sum(2 if ord(letter) >= 0x2E80 else 1 for letter in text) for text in texts]
+def _type_size(title: str, blocks: Sequence[Plain | Heading]) -> float:
+    """The largest that keeps a card on one page."""
     for points in (11, 10, 9, 8, 7):
-        height = _FIXED_LINES + sum(ceil(width * 0.6 * points / _PAGE_WIDTH) for width in widths)
-        if height * 1.4 * points <= _PAGE_HEIGHT:
+        letters = _PAGE_WIDTH / (0.6 * points)  # to a line
+        lines = _FIXED_LINES + _TITLE_SCALE * _lines(title, letters / _TITLE_SCALE)
+        lines += sum(_height(block, letters) for block in blocks)
+        if lines * 1.4 * points <= _PAGE_HEIGHT:
             return points
     raise InputError("This model is too long for one readable page; make it smaller, or use the report.")
+
+
+def _height(block: Plain | Heading, letters: float) -> int:
+    match block:
+        case str(text) | Lead(text) | Note(text) | Caution(text) | Heading(text):
+            return _lines(text, letters)
+        case Bullets(lines) | Printed(lines):
+            return sum(_lines(line, letters) for line in lines)
+        case Table(title, rows):
+            cells = [rows.columns, *rows.to_numpy()]
+            tallest = (max(_lines(str(cell), letters / len(row)) for cell in row) for row in cells)
+            return _lines(title, letters) + sum(tallest)
+    return 0
+
+
+def _lines(text: str, letters: float) -> int:
+    """A wide character, as in Chinese, counts double."""
+    return ceil(sum(2 if ord(letter) >= 0x2E80 else 1 for letter in text) / letters)
 
 
 @cache

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from medsel_core.views.blocks import Block, Bullets, Caution, Heading, Lead, Note, Printed, Table, unfolded
+from medsel_core.views.blocks import Block, Bullets, Caution, Heading, Lead, Note, Plain, Printed, Table, unfolded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,21 +23,28 @@ def printable(text: object) -> str:
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
-    for block in unfolded(blocks, terminal=True):
-        match block:
-            case str(text) | Lead(text):
-                print_lines([text])
-            case Note(text) | Caution(text):
-                print(f"Note: {printable(text)}")
-            case Heading(text):
-                print_lines(["", f"== {text} =="])
-            case Bullets(points):
-                print_lines(f"- {point}" for point in points)
-            case Printed(lines):
-                print_lines(lines)
-            case Table(title, rows):
-                print(printable(title))
-                print_table(rows)
+    for are_notes, run in groupby(unfolded(blocks, terminal=True), lambda block: isinstance(block, Note | Caution)):
+        for block in run:
+            _print(block)
+        if are_notes:
+            print()
+
+
+def _print(block: Plain | Heading) -> None:
+    match block:
+        case str(text) | Lead(text):
+            print_lines([text])
+        case Note(text) | Caution(text):
+            print(f"Note: {printable(text)}")
+        case Heading(text):
+            print_lines([f"== {text} =="])
+        case Bullets(points):
+            print_lines(f"- {point}" for point in points)
+        case Printed(lines):
+            print_lines(lines)
+        case Table(title, rows):
+            print(printable(title))
+            print_table(rows)
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -11,8 +11,9 @@ from pypdf import PdfReader
 
 from medsel_core import InputError, load_model, read_table
 from medsel_core.data.cohort.building import build_cohort
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.examples import EXAMPLES, stroke_school
-from medsel_core.data.reading import ReadOptions, reread
+from medsel_core.data.reading import ReadOptions, open_bytes, reread
 from medsel_core.render.documents import document_bytes
 from medsel_core.render.tables import csv_bytes
 from medsel_core.scoring.frozen import freeze
@@ -132,6 +133,14 @@ def test_a_card_is_one_page(browser, markers):
     X = X.add_prefix("Систолическое давление 血压 ")
     content = card_of(run(METHODS["panel"], cohort_of(X, y), {"markers": tuple(X)}))
     assert [len(printed(browser, content, paper)[0]) for paper in ("A4", "Letter")] == [1, 1]
+
+
+def test_a_card_with_a_long_outcome_is_one_page(browser):
+    X, y = planted(0, noise=0, shifts=(0.8,) * 4)
+    outcome = "Death, readmission or urgent revascularisation within thirty days of the discharge"
+    table = open_bytes("study.csv", csv_bytes(X.assign(**{outcome: y})))
+    content = card_of(run(METHODS["panel"], build_cohort(table, Roles(outcome, "1"))))
+    assert len(printed(browser, content, "Letter")[0]) == 1
 
 
 def test_a_card_is_refused_rather_than_cut_short_and_warns_of_chance():

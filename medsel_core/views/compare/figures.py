@@ -99,5 +99,5 @@ def selection_figure(comparison: Comparison) -> Chart:
 
 def permutation_figure(test: PermutationTest) -> Chart:
     figure = new_figure("Best validated AUC of any method", "Shuffles", 300, showlegend=True)
-    figure.add_histogram(x=test.by_chance, marker_color=APPARENT, name="YesNo shuffled", xbins_size=0.01)
+    figure.add_histogram(x=test.by_chance, marker_color=APPARENT, name="Outcomes shuffled", xbins_size=0.01)
     return figure.add_vline(test.observed, line={"color": VALIDATED, "width": 3}, name="Real outcomes", showlegend=True)
