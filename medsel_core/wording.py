@@ -7,6 +7,8 @@ import numpy as np
 
 def exact(value: float) -> str:
     """Every digit of a number that a reader will apply, such as a cut-off."""
+    if value and not 1e-12 < abs(value) < 1e16:  # nobody can count so many zeros
+        return repr(float(value))
     return np.format_float_positional(float(value) + 0.0, trim="-")
 
 

@@ -23,7 +23,10 @@ def weighted_quantiles(values: Floats, weights: Floats, shares: Sequence[float])
 
 @dataclass(frozen=True)
 class Design:
-    """One entry for each prepared column. A category has a 0/1 column for every level but its commonest."""
+    """One entry for each prepared column. A category has a 0/1 column for every level but its commonest.
+
+    An ordered scale is one number: its level's position.
+    """
 
     feature: tuple[int, ...]  # in ascending order
     level: tuple[int, ...]  # NUMBER for a number
@@ -47,8 +50,12 @@ class Design:
         share = weights @ np.where(gaps, 0, raw) / np.maximum(weights @ ~gaps, 1e-12)
         fill = np.where(level == NUMBER, fill, share)
         filled = np.where(gaps, fill, raw.clip(low, high))
-        centre = np.where(low < high, weights @ filled / weights.sum(), low)
-        scale = np.where(low < high, np.sqrt(weights @ (filled - centre) ** 2 / weights.sum()), 1.0)
+        # Dividing by a power of two loses no digit, and keeps the squares of 1e300 and of 1e-300 within range.
+        unit = np.ldexp(0.5, np.frexp(np.maximum(abs(low), abs(high)))[1])
+        filled /= unit
+        mean = weights @ filled / weights.sum()
+        centre = np.where(low < high, unit * mean, low)
+        scale = np.where(low < high, unit * np.sqrt(weights @ (filled - mean) ** 2 / weights.sum()), 1.0)
         return cls(*(tuple(np.asarray(part).tolist()) for part in (feature, level, low, high, fill, centre, scale)))
 
     def apply(self, values: Floats) -> Floats:
@@ -70,7 +77,7 @@ class Design:
 
 def _levels_to_expand(sample: Sample, j: int) -> list[int]:
     levels = sample.features[j].levels
-    if levels is None:
+    if levels is None or sample.features[j].ordered:
         return [NUMBER]
     known = ~np.isnan(sample.values[:, j])
     patients = np.bincount(sample.values[known, j].astype(int), sample.outcomes.weights[known], minlength=1).round(6)

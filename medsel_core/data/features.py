@@ -21,6 +21,12 @@ class Feature:
     low: float = 0.0
     high: float = 0.0
     has_two_codes: bool = False  # a number that was only ever `low` or `high`, such as 0 and 1
+    ordered: bool = False  # three or more levels that rise along a scale
+
+    @property
+    def has_order(self) -> bool:
+        """Whether a method may treat its encoded values as higher and lower."""
+        return self.levels is None or self.ordered
 
     @property
     def answers(self) -> tuple[str, ...] | None:
@@ -38,7 +44,23 @@ class Feature:
 
 def features_of(X: pd.DataFrame) -> tuple[Feature, ...]:
     """Names and levels. `Sample` adds the ranges."""
-    return tuple(Feature(name, _levels_if_category(X, name, dtype)) for name, dtype in X.dtypes.items())
+    return tuple(
+        Feature(name, _levels_if_category(X, name, dtype), ordered=_is_a_scale(dtype))
+        for name, dtype in X.dtypes.items()
+    )
+
+
+def _is_a_scale(dtype: object) -> bool:
+    return isinstance(dtype, pd.CategoricalDtype) and bool(dtype.ordered) and len(dtype.categories) > 2
+
+
+def stretch(levels: Sequence[str], first: int, last: int) -> str:
+    """Neighbouring levels of an ordered scale, in words."""
+    if first == last:
+        return levels[first]
+    if last == len(levels) - 1:
+        return f"{levels[first]} or more"
+    return f"{levels[last]} or less" if first == 0 else f"{levels[first]} to {levels[last]}"
 
 
 def _levels_if_category(X: pd.DataFrame, name: str, dtype: object) -> tuple[str, ...] | None:

@@ -64,16 +64,21 @@ class Sample:
         """With the ranges and levels that these rows show, so that no model knows of rows it was not given."""
         lows, highs = (np.nan_to_num(end.reduce(self.values, axis=0)).tolist() for end in (np.fmin, np.fmax))
         features = tuple(
-            Feature(feature.name, None, lows[j], highs[j], _are_two_codes(self.values[:, j], lows[j], highs[j]))
-            if feature.levels is None
-            else Feature(feature.name, tuple(feature.levels[int(c)] for c in np.unique(self.values[:, j]) if c >= 0))
-            for j, feature in enumerate(self.features)
+            _as_seen(feature, self.values[:, j], lows[j], highs[j]) for j, feature in enumerate(self.features)
         )
         return Sample(features, self.values_for(features), self.outcomes)
 
     @cached_property
     def _position(self) -> dict[str, int]:
         return {feature.name: j for j, feature in enumerate(self.features)}
+
+
+def _as_seen(feature: Feature, values: Floats, low: float, high: float) -> Feature:
+    if feature.levels is None:
+        return Feature(feature.name, None, low, high, _are_two_codes(values, low, high))
+    if feature.ordered:  # a level that nobody had still has its place on the scale
+        return feature
+    return Feature(feature.name, tuple(feature.levels[int(code)] for code in np.unique(values) if code >= 0))
 
 
 def _are_two_codes(values: Floats, low: float, high: float) -> bool:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
+from math import ceil, floor
 
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.data.features import stretch
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
@@ -53,6 +55,8 @@ class Cut:
     higher_is_worse: bool = True
     ties: tuple[float, ...] = ()  # other cut-offs that did just as well
     is_whole: bool = False  # the score takes only whole numbers
+    open_ends: tuple[bool, bool] = (False, False)  # the zone runs on below, or above: no patient was seen beyond it
+    levels: tuple[str, ...] = ()  # where the score is a position on an ordered scale
 
     @property
     def sign(self) -> int:
@@ -60,7 +64,9 @@ class Cut:
 
     def moved(self, limits: Limits) -> "Cut":
         """A zone that misses the cut-off would clear patients whom the cut-off finds, so one of the two gives way."""
-        cut = replace(self, zone=limits.zone or self.zone)
+        cut = self
+        if limits.zone and limits.zone != self.zone:
+            cut = replace(cut, zone=limits.zone, open_ends=(False, False))
         if limits.cutoff is not None:
             cut = replace(cut, cutoff=float(limits.cutoff), ties=())
         if cut.zone is None or cut.cutoff is None:
@@ -71,6 +77,18 @@ class Cut:
         if limits.zone and limits.cutoff is None:
             return replace(cut, cutoff=min(max(cut.cutoff, least), most), ties=())
         return replace(cut, zone=(min(low, cut.cutoff + (low - least)), max(high, cut.cutoff - (most - high))))
+
+    def in_whole_numbers(self, least: float, most: float) -> "Cut":
+        """For a score that was always whole, from `least` to `most`. Every such patient keeps their answer."""
+        if self.cutoff is None:
+            return self
+        first_ill = ceil if self.higher_is_worse else floor
+        cutoff, *ties = (float(first_ill(limit)) for limit in (self.cutoff, *self.ties))
+        cut = replace(self, cutoff=cutoff, ties=tuple(ties), zone=None, is_whole=True)
+        if self.zone is None:
+            return cut
+        low, high = float(max(ceil(self.zone[0]), least)), float(min(floor(self.zone[1]), most))
+        return replace(cut, zone=(low, high), open_ends=(low == least, high == most)) if low <= high else cut
 
     def _cutoffs_allowed(self, low: float, high: float) -> tuple[float, float]:
         """Among whole numbers, the first that is ill lies one step beyond the zone."""
@@ -93,40 +111,65 @@ class Cut:
         undecided = np.isnan(score) | (self.cutoff is None)
         positive = self.call(score)
         if self.zone:
-            low, high = self.zone
+            low, high = np.where(self.open_ends, (-np.inf, np.inf), self.zone)
             undecided |= (low <= score) & (score <= high)
             positive = score > high if self.higher_is_worse else score < low
         return np.where(undecided, UNDECIDED, np.where(positive, ILL, WELL)).astype(np.int8)
 
     def condition(self, name: str) -> str:
-        return f"{name} {'≥' if self.higher_is_worse else '≤'} {exact(self.cutoff or 0)}"
+        """The values that are called ill where a yes or no is needed."""
+        return self._beyond(name, "≥" if self.higher_is_worse else "≤", self.cutoff or 0)
 
     def ranges(self, name: str) -> dict[int, str]:
         """The values that get each answer."""
-        if self.cutoff is None:
+        if self.cutoff is None or all(self.open_ends):
             return {UNDECIDED: f"any {name}"}
         if self.zone is None:
             return {
                 ILL: self.condition(name),
-                WELL: f"{name} {'<' if self.higher_is_worse else '>'} {exact(self.cutoff)}",
+                WELL: self._beyond(name, "<" if self.higher_is_worse else ">", self.cutoff),
             }
-        low, high = map(exact, self.zone)
-        above, below = f"{name} > {high}", f"{name} < {low}"
+        (low, high), (is_open_below, is_open_above) = self.zone, self.open_ends
+        above = None if is_open_above else self._beyond(name, ">", high)
+        below = None if is_open_below else self._beyond(name, "<", low)
         ill, well = (above, below) if self.higher_is_worse else (below, above)
-        return {ILL: ill, UNDECIDED: f"{name} = {low}" if low == high else f"{low} ≤ {name} ≤ {high}", WELL: well}
+        ranges = {ILL: ill, UNDECIDED: self._within(name, low, high), WELL: well}
+        return {answer: values for answer, values in ranges.items() if values}
+
+    def _beyond(self, name: str, sign: str, limit: float) -> str:
+        if not self.levels:
+            return f"{name} {sign} {exact(limit)}"
+        step, top = int(limit), len(self.levels) - 1
+        first, last = {">": (step + 1, top), "≥": (step, top), "≤": (0, step), "<": (0, step - 1)}[sign]
+        if first > last:
+            return f"{name} is beyond its scale"
+        return f"{name} is {stretch(self.levels, first, last)}"
+
+    def _within(self, name: str, low: float, high: float) -> str:
+        if any(self.open_ends):
+            return self._beyond(name, "≤", high) if self.open_ends[0] else self._beyond(name, "≥", low)
+        if self.levels:
+            return f"{name} is {stretch(self.levels, int(low), int(high))}"
+        return f"{name} = {exact(low)}" if low == high else f"{exact(low)} ≤ {name} ≤ {exact(high)}"
 
     def sentence(self, name: str, labels: Labels) -> str:
         if self.cutoff is None:
             return "there is no useful cut-off, as every patient has the same value."
         ranges = self.ranges(name)
+        if self.levels:
+            ranges = {answer: f"“{values}”" for answer, values in ranges.items()}
         if self.zone is None:
             return f"{ranges[ILL]} points to {labels.ill}."
-        low, high = map(exact, self.zone)
-        zone = low if low == high else f"{low} to {high}"
-        return (
-            f"{ranges[ILL]} points to {labels.ill}, and {zone} is too close to call. "
-            f"For a plain yes or no, cut at {exact(self.cutoff)}."
-        )
+        zone = " to ".join(dict.fromkeys(map(exact, self.zone)))
+        if self.levels or any(self.open_ends):
+            zone = ranges[UNDECIDED]
+        forced = f"“{self.condition(name)}” counts as {labels.ill}" if self.levels else f"cut at {exact(self.cutoff)}"
+        decided = [
+            f"{ranges[answer]} points to {answer_names(labels)[answer]}, and "
+            for answer in (ILL, WELL)
+            if answer in ranges
+        ]
+        return f"{decided[0] if decided else ''}{zone} is too close to call. For a plain yes or no, {forced}."
 
     def lines(self, name: str, labels: Labels) -> list[str]:
         answers = answer_names(labels)

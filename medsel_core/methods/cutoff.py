@@ -38,13 +38,13 @@ class CutoffPredictor(Predictor):
 
     @property
     def has_scale(self) -> bool:
-        return self.level is None and super().has_scale
+        return self.features[0].levels is None and super().has_scale
 
     def score(self, values: Floats) -> Floats:
         return marker_values(values[:, 0], self.level)
 
     def with_limits(self, limits: Limits) -> Self:
-        if self.level is not None:
+        if self.features[0].levels is not None:
             raise InputError(f"{self.score_name} is a category, so it takes no cut-off or zone; name a number.")
         return super().with_limits(limits)
 
@@ -67,11 +67,15 @@ class CutoffPredictor(Predictor):
         return []
 
     def risk_lines(self, labels: Labels) -> list[str]:
-        if self.level is None:
+        levels = self.features[0].levels
+        if levels is None:
             return super().risk_lines(labels)
-        present, absent, missing = map(percent, self.risk(np.array([1, 0, np.nan])))
-        level = (self.features[0].levels or ())[self.level]
-        return [f"Risk of {labels.ill}: {present} if {level}, {absent} if not  [{missing} if missing]"]
+        *risks, missing = map(percent, self.risk(self.score(np.append(np.arange(len(levels)), np.nan)[:, None])))
+        table = "; ".join(
+            f"{risk} if {listing((level for level, own in zip(levels, risks, strict=True) if own == risk), 30, 'or')}"
+            for risk in dict.fromkeys(risks)
+        )
+        return [f"Risk of {labels.ill}: {table}  [{missing} if missing]"]
 
     def cut_lines(self, labels: Labels) -> list[str]:
         if self.level is None:
@@ -83,7 +87,7 @@ class CutoffPredictor(Predictor):
         if np.isnan(row[0]):
             return [Reason(f"{self.score_name} is missing")]
         where = self.ranges()[int(self.assess(row[None]).verdict[0])]
-        return [Reason(where if self.level is not None else f"{exact(row[0])} lies in the range {where}")]
+        return [Reason(where if self.features[0].levels else f"{exact(row[0])} lies in the range {where}")]
 
 
 @estimator
@@ -108,17 +112,20 @@ class CutoffClassifier(ThresholdClassifier):
         x = marker.values(sample)
         known = ~np.isnan(x)
         outcomes = sample.outcomes.take(known)
-        values = np.unique(x[known])
-        if not outcomes.has_both:
-            cut = Cut(None)
+        feature, values = sample.features[marker.position], np.unique(x[known])
+        scale = feature.levels if feature.levels and feature.ordered else ()
+        if not outcomes.has_both or len(values) < 2:
+            cut = Cut(None, None, marker.higher_is_worse)
         elif len(values) > 2:
-            cut = self._cut(x[known], outcomes, marker.higher_is_worse)
+            cut = self._cut(x[known], outcomes, marker.higher_is_worse, scale)
         else:  # a finding is there or not, and has no zone
-            cut = Cut(printable(values.mean(), values) if len(values) == 2 else None, None, marker.higher_is_worse)
+            cut = Cut(printable(values.mean(), values), None, marker.higher_is_worse, levels=scale)
+            if not (values % 1).any():
+                cut = cut.in_whole_numbers(*values)
         curve = _risk_curve(marker, sample)
         if len(sample.features) > 1 and outcomes.has_both:
             curve = self._tempered(curve, x, sample, seed)
-        return CutoffPredictor((sample.features[marker.position],), curve, cut, marker.level)
+        return CutoffPredictor((feature,), curve, cut, marker.level)
 
     def _best(self, sample: Sample) -> Marker:
         """A number that is nearly as good wins over a category, since only a number has a cut-off to offer."""

@@ -1,4 +1,4 @@
-"""Every column as a single marker. A category counts as "this level or not"."""
+"""Every column as a single marker. A category counts as "this level or not", unless it is an ordered scale."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ def all_markers(sample: Sample, direction: str = "auto") -> list[Marker]:
     places = [
         (j, level)
         for j, feature in enumerate(sample.features)
-        for level in ([None] if feature.levels is None else range(len(feature.levels)))
+        for level in ([None] if feature.has_order else range(len(feature.levels or ())))
     ]
     scores = np.array([marker_values(sample.values[:, j], level) for j, level in places]).reshape(
         -1, len(sample.values)

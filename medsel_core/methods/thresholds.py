@@ -44,22 +44,26 @@ class ThresholdClassifier(Classifier):
         in_force=lambda chosen: chosen["rule"] in ("sensitivity", "specificity") or chosen["zone"] == "target",
     )
 
-    def _cut(self, score: Floats, outcomes: YesNo, higher_is_worse: bool = True) -> Cut:
-        """`score` has no gaps."""
+    def _cut(self, score: Floats, outcomes: YesNo, higher_is_worse: bool = True, levels: tuple[str, ...] = ()) -> Cut:
+        """`score` has no gaps. With `levels`, it is a position on that scale."""
         sign = 1 if higher_is_worse else -1
         tally = Tally.of(sign * score, outcomes)
         if len(tally.values) < 2:
             return Cut(None, None, higher_is_worse)
         cutoffs = [sign * printable(cut, tally.values) for cut in optimal_cutoffs(tally, self.rule, self.target)]
-        if len(cutoffs) > 1:
-            self._cut_notes.append(f"The cut-offs {listing(map(exact, cutoffs))} tie; the most sensitive one is used.")
         zone = self._zone(tally)
         if zone:
             low, high = sorted(sign * printable(limit, tally.values) for limit in zone)
             zone = low, high
-        cut = Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]))
+        cut = Cut(cutoffs[0], zone, higher_is_worse, tuple(cutoffs[1:]), levels=levels)
         self._cut_notes += cut.notes_on_moving(Limits())
-        return cut.moved(Limits())
+        cut = cut.moved(Limits())
+        if not (tally.values % 1).any():
+            cut = cut.in_whole_numbers(score.min(), score.max())
+        if cut.ties:
+            tied = [levels[int(each)] if levels else exact(each) for each in (cut.cutoff or 0, *cut.ties)]
+            self._cut_notes.append(f"The cut-offs {listing(tied)} tie; the most sensitive one is used.")
+        return cut
 
     def _zone(self, tally: Tally) -> tuple[float, float] | None:
         if self.zone == "none":
@@ -72,7 +76,7 @@ class ThresholdClassifier(Classifier):
             self.notes_.append("The intermediate band holds half of a balanced sample, however good the marker is.")
         else:
             low, high = curves.risk_zone
-        if high - low > 1e-12 * np.ptp(tally.values):
+        if high - low > 1e-12 * np.median(abs(tally.values)):  # not the range, which one wild value can stretch
             return low, high
         why = (
             f"one cut-off reaches {percent(self.target)} on both sides"

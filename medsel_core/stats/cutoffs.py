@@ -24,7 +24,7 @@ def _optima(values: Floats, well: Floats, ill: Floats, rule: int, target: float)
         s_weight = all_well / all_ill if rule == _COUNTS else 1.0
         return np.full(1, crossing(smooth_cdf(values, well), smooth_cdf(values, ill), s_weight, 1.0, 0.0))
 
-    # As in pROC, cuts lie midway between neighbouring values; the outer two are kept finite.
+    # As in pROC, cuts lie midway between neighbouring values; the outer two stay finite.
     n = len(values)
     cuts, found, best = np.empty(n + 1), 0, -np.inf
     sensitivity, specificity = 1.0, 0.0

@@ -5,19 +5,22 @@ import numpy as np
 from medsel_core.arrays import Floats, kernel
 
 _POINTS = 256
+_WILD = 100  # times the width of the other values; one so far off would stretch the grid and the bandwidth
 
 
 @kernel
 def density(values: Floats, patients: Floats, low: float, high: float) -> Floats:
     """On an even grid from `low` to `high`, with Scott's bandwidth. Values are binned first, so rows cost little."""
-    total, mean, squares = patients.sum(), 0.0, 0.0
-    for k in range(len(values)):
-        mean += values[k] * patients[k] / total
-    for k in range(len(values)):
-        squares += (values[k] - mean) ** 2 * patients[k]
-    deviation = np.sqrt(squares / max(total - 1, 1.0))
     step = (high - low) / (_POINTS - 1)
-    width = max(deviation * total**-0.2 / step, 0.5)
+    total, near, mean, squares = patients.sum(), 0.0, 0.0, 0.0
+    for k in range(len(values)):  # Welford's method, in steps of the grid
+        place = (values[k] - low) / step
+        if patients[k] > 0 and abs(place) <= (_WILD + 1) * _POINTS:
+            near += patients[k]
+            gap = place - mean
+            mean += gap * patients[k] / near
+            squares += gap * (place - mean) * patients[k]
+    width = max(np.sqrt(squares / max(near - 1, 1.0)) * total**-0.2, 0.5)
     reach = int(min(5 * width + 1, 4 * _POINTS))
     bins = np.zeros(_POINTS + 2 * reach + 1)
     for k in range(len(values)):
@@ -38,7 +41,13 @@ def density(values: Floats, patients: Floats, low: float, high: float) -> Floats
 @kernel
 def density_crossing(values: Floats, well: Floats, ill: Floats) -> float:
     """Of several crossings, the one that leaves least of both densities on the wrong side."""
-    low, high = values[0], values[-1]
+    tail = len(values) // 10
+    low, high = values[tail], values[-1 - tail]
+    fence = _WILD * (high - low)
+    below, above = low - fence, high + fence
+    for value in values:
+        if below <= value <= above:
+            low, high = min(low, value), max(high, value)
     excess, of_ill = density(values, well, low, high), density(values, ill, low, high)
     point, lead, most = 0, 0.0, -np.inf
     for k in range(_POINTS):

@@ -43,7 +43,7 @@ def test_a_value_on_the_cutoff_is_positive_in_any_row_order(order):
 
 
 def test_tied_optima_are_listed_and_never_averaged():
-    result = fitted([2, 4], [1, 3], rule="youden")
+    result = fitted([2.25, 4.25], [0.75, 2.75], rule="youden")
     assert (result.predictor.cut.cutoff, result.predictor.cut.ties) == (1.5, (3.5,))
     assert any("1.5 and 3.5 tie" in note for note in result.notes)
 
@@ -85,7 +85,7 @@ def test_a_small_cutoff_is_printed_whole(rule):
 
 def follow(lines, name, value):
     """What a reader would answer from the printed IF lines."""
-    signs = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+    signs = {"=": operator.eq, "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
     answers = []
     for condition, answer in re.findall(r"^IF (.*) THEN (.*)$", lines, re.M):
         parts = condition.replace(name, repr(float(value))).split()

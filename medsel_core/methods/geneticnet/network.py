@@ -63,7 +63,10 @@ class Network:
     def _input(self, c: int, feature: Feature) -> str:
         design = self.design
         raw, limits = feature.name, held_within(design.low[c], design.high[c], design.fill[c])
-        if design.level[c] != NUMBER and feature.levels:
+        if feature.ordered and feature.levels:
+            steps = ", ".join(f"{step} if {level}" for step, level in enumerate(feature.levels))
+            limits = f"{steps}; {limits}"
+        elif design.level[c] != NUMBER and feature.levels:
             raw = f"[{feature.name} is {feature.levels[design.level[c]]}]"
             limits = f"1 if so, 0 if not; {exact(design.fill[c])} if missing"
         shifted = f"({raw} {signed(-design.centre[c])}) / {exact(design.scale[c])}"

@@ -10,8 +10,9 @@ from numba.extending import register_jitable
 from medsel_core.arrays import Bools, Floats, kernel
 
 F = np.float32
-# Sums over rows run in vector registers only if the compiler may reorder them.
-_vectorised = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+# Sums over rows run in vector registers only if the compiler may reorder them. It orders them differently in each
+# copy of a function that it makes, and which copy runs depends on the cache; inlining leaves each kernel only its own.
+_vectorised = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
 LANES = 16  # rows are quickest in multiples of this
 _STEP, _MOMENTUM = 0.15, 0.7
 Rows = tuple[Floats, Floats, Floats]  # inputs, outcomes, and shares that sum to 1
@@ -108,8 +109,8 @@ def _adam(
             parameters[k] -= step * mean[k] / (np.sqrt(square[k]) + F(1e-6))
 
 
-@kernel
-def train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: float, epochs: int) -> Floats:
+@_vectorised
+def _train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: float, epochs: int) -> Floats:
     """`start` holds a row of first weights for each column, then one for the output."""
     columns, hidden = len(inputs), start.shape[1]
     parameters = np.zeros(hidden * (columns + 1) + 1, F)
@@ -120,6 +121,11 @@ def train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: flo
         parameters[hidden * columns + u] = start[columns, u] / np.sqrt(hidden)
     _adam(parameters, inputs, ill, shares, hidden, decay, epochs)
     return parameters
+
+
+@kernel
+def train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: float, epochs: int) -> Floats:
+    return _train(inputs, ill, shares, start, decay, epochs)
 
 
 @kernel
@@ -140,7 +146,7 @@ def squared_errors(kept: Bools, learning: Rows, judged: Rows, start: Floats, dec
     errors, units, residual = np.zeros(len(kept)), np.empty((start.shape[1], len(ill)), F), np.empty(len(ill), F)
     for n in range(len(kept)):
         columns, first = kept[n, :-1], _gather(start, kept[n])
-        parameters = train(_gather(learning[0], columns), learning[1], learning[2], first, decay, epochs)
+        parameters = _train(_gather(learning[0], columns), learning[1], learning[2], first, decay, epochs)
         _forward(parameters, _gather(inputs, columns), ill, units, residual)
         for i in range(len(ill)):
             errors[n] += shares[i] * residual[i] * residual[i]

@@ -7,7 +7,7 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
-from medsel_core.data.features import Feature, by_level
+from medsel_core.data.features import Feature, by_level, stretch
 from medsel_core.methods.neurofuzzy.network import squared_distances
 from medsel_core.wording import exact, held_within, listing
 
@@ -83,8 +83,10 @@ class Levels:
         if not own or max(own) - min(own) < _INDIFFERENT:
             return None
         limit = min(own) + (max(own) - min(own)) / 3
-        near = [level for level, distance in zip(feature.levels or (), own, strict=True) if distance < limit]
-        return f"{feature.name} is {listing(near, most=5, last='or')}"
+        levels, near = feature.levels or (), [step for step, distance in enumerate(own) if distance < limit]
+        if feature.ordered:
+            return f"{feature.name} is {stretch(levels, near[0], near[-1])}"
+        return f"{feature.name} is {listing((levels[step] for step in near), most=5, last='or')}"
 
     def numbers(self, feature: Feature, rule: int) -> str:
         *own, if_missing = map(exact, self.table[rule])

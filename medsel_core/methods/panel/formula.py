@@ -28,6 +28,11 @@ class Term:
             return self.weight * np.where(np.isnan(x), self.if_missing, x.clip(self.low, self.high))
         return by_level([*self.points, self.if_missing], x)
 
+    def tabulated(self, levels: int) -> "Term":
+        """As points for each level of an ordered scale."""
+        *points, if_missing = self(np.append(np.arange(levels), np.nan)).round(9).tolist()
+        return Term(if_missing, points=tuple(points))
+
     def text(self, feature: Feature) -> str:
         if self.points is None:
             limits = held_within(self.low, self.high, self.if_missing)
@@ -52,16 +57,19 @@ class Formula:
         zero_at = design.centre + origin * design.scale
         for j, feature in enumerate(features):
             columns = design.columns_of([j])
-            if feature.levels is None:
+            if feature.has_order:
                 (c,) = columns
                 per_unit[c] = significant(per_unit[c], 3)
                 limits = _short((design.low[c], design.high[c], design.fill[c]))
-                terms.append(Term(limits[2], float(per_unit[c]), limits[0], limits[1]))
+                term = Term(limits[2], float(per_unit[c]), limits[0], limits[1])
+                terms.append(term if feature.levels is None else term.tabulated(len(feature.levels)))
                 continue
             per_unit[columns] = per_unit[columns].round(2)
             points = {design.level[c]: float(per_unit[c]) for c in columns}
             typical = round(float(sum(per_unit[c] * design.fill[c] for c in columns)), 2)
-            terms.append(Term(typical, points=tuple(points.get(level, 0.0) for level in range(len(feature.levels)))))
+            terms.append(
+                Term(typical, points=tuple(points.get(level, 0.0) for level in range(len(feature.levels or ()))))
+            )
         return cls(round(float(-per_unit @ zero_at), 2), tuple(terms))
 
     def __call__(self, values: Floats) -> Floats:

@@ -3,25 +3,26 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import floor, isfinite, log10
+from math import ceil, floor, isfinite, log10
 
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints, ascending, for_kernel, kernel
-from medsel_core.data.features import Feature, by_level
+from medsel_core.data.features import Feature, by_level, stretch
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.roughset.rules import Condition
-from medsel_core.wording import exact
+from medsel_core.wording import exact, listing
 
 _MOST_LEVELS = 60  # rarer levels are treated as missing
 _LEAST_BIN = 0.1  # of the weight, for a supervised cut
 _LEAST_CHI_SQUARED = 3.84  # raised in a large study, which offers noise more places to be cut
+_HOW_TO_CUT = "Write each of your own cuts as COLUMN=NUMBER, with a point for decimals: systolic=140."
 
 
 @dataclass(frozen=True)
 class Attribute:
-    """A number with its cuts, or a category with the levels in use. The code after the last bin means missing."""
+    """A number or scale with its cuts, or a category with the levels in use. A last code means missing."""
 
     feature: Feature
     cuts: tuple[float, ...] = ()
@@ -32,10 +33,10 @@ class Attribute:
         return len(self.levels) or len(self.cuts) + 1
 
     def codes(self, x: Floats) -> Ints:
-        if self.feature.levels is None:
+        if self.feature.has_order:
             return np.where(np.isnan(x), self.bins, sum(x >= cut for cut in self.cuts))
         position = {level: code for code, level in enumerate(self.levels)}
-        known = [position.get(level, self.bins) for level in self.feature.levels]
+        known = [position.get(level, self.bins) for level in self.feature.levels or ()]
         return by_level([*known, self.bins], x)
 
     def steps(self) -> list[set[int]]:
@@ -50,11 +51,16 @@ class Attribute:
         if self.levels:
             return Condition(self.feature.name, levels=tuple(self.levels[code] for code in sorted(bins)))
         limits = (None, *self.cuts, None)
-        return Condition(self.feature.name, limits[min(bins)], limits[max(bins) + 1])
+        low, high = limits[min(bins)], limits[max(bins) + 1]
+        levels = self.feature.levels or ()
+        return Condition(self.feature.name, low, high, levels[ceil(low or 0) : None if high is None else ceil(high)])
 
     def bin_names(self) -> list[str]:
         if self.levels:
             return [*self.levels, "missing"]
+        if levels := self.feature.levels:
+            edges = pairwise([0, *map(ceil, self.cuts), len(levels)])
+            return [*(stretch(levels, first, after - 1) for first, after in edges), "missing"]
         cuts = [exact(cut) for cut in self.cuts]
         return [f"< {cuts[0]}", *(f"{low} to < {high}" for low, high in pairwise(cuts)), f"≥ {cuts[-1]}", "missing"]
 
@@ -72,19 +78,31 @@ def typed_cuts(texts: Iterable[str], sample: Sample) -> dict[int, tuple[float, .
     cuts: dict[int, set[float]] = {}
     for text in texts:
         name, _, limit = (part.strip() for part in text.rpartition("="))
-        try:
-            value = float(limit)
-        except ValueError:
-            value = np.nan
-        if not (name and isfinite(value)):
-            raise InputError("Write each of your own cuts as COLUMN=NUMBER, with a point for decimals: systolic=140.")
+        if not name:
+            raise InputError(_HOW_TO_CUT)
         (position,) = sample.positions([name])
-        if sample.features[position].levels is not None:
-            raise InputError(f"{name} is a category, so it cannot be cut; give cuts only for numbers.")
+        value = _typed_cut(limit, sample.features[position])
         cuts.setdefault(position, set()).add(value)
         if len(cuts[position]) >= _MOST_LEVELS:
             raise InputError(f"{name} has too many cuts; give fewer than {_MOST_LEVELS}.")
     return {position: tuple(sorted(values)) for position, values in cuts.items()}
+
+
+def _typed_cut(limit: str, feature: Feature) -> float:
+    """On an ordered scale, a cut is named by the level at which the upper bin starts."""
+    if feature.levels is not None:
+        if not feature.ordered:
+            raise InputError(f"{feature.name} is a category, so it cannot be cut; give cuts only for numbers.")
+        if limit not in feature.levels[1:]:
+            raise InputError(f"Cut {feature.name} at one of its levels: {listing(feature.levels[1:], last='or')}.")
+        return float(feature.levels.index(limit))
+    try:
+        value = float(limit)
+    except ValueError:
+        raise InputError(_HOW_TO_CUT) from None
+    if not isfinite(value):
+        raise InputError(_HOW_TO_CUT)
+    return value
 
 
 def learn_attributes(
@@ -97,7 +115,7 @@ def learn_attributes(
         x = for_kernel(sample.values[:, j])
         if j in own:
             merits[j] = np.inf
-        elif feature.levels is None:
+        elif feature.levels is None or feature.ordered:
             gaps[j], merit = _find_gaps(x, ascending(x), ill, well, bins, supervised)
             if len(gaps[j]):
                 merits[j] = merit

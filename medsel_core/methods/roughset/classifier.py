@@ -21,7 +21,7 @@ from medsel_core.progress import Monitor, report, stop_requested, watched_by
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.roc import auc
-from medsel_core.validation.folds import held_out_scores
+from medsel_core.validation.folds import held_out_scores, inner_folds
 from medsel_core.wording import percent, plural
 
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
@@ -171,7 +171,9 @@ class RoughSetClassifier(Classifier):
         if not attributes:
             why = "no measurement has a cut that tells the groups apart; add measurements, or give your own cuts"
             return _Found(attributes, why_no_rule=f"There is no rule, as {why}.")
-        notes = [f"Only the {plural(len(attributes), 'most telling measurement')} entered the search."] * bool(others)
+        notes = []
+        if others:
+            notes.append(f"Only the {plural(len(attributes), 'most telling measurement')} entered the search.")
         table = self.decision_table(attributes, sample)
         search = ReductSearch(table, beta, self.mode)
         if self.search == "smallest" and may_enumerate:
@@ -212,7 +214,13 @@ class RoughSetClassifier(Classifier):
         if not tried:
             self.notes_.append(f"There are too few patients to choose beta, so it is {RoughSetClassifier.beta}.")
             return float(RoughSetClassifier.beta), None
-        best = max(tried, key=lambda beta: round(auc(tried[beta], sample.outcomes), 9))
+        tests = [test for _, test in inner_folds(sample.outcomes, _INNER_FOLDS, seed)]
+
+        def merit(beta: float) -> float:
+            """Fold by fold, since the totals of different rule sets cannot be ranked against each other."""
+            return round(float(np.nanmean([auc(tried[beta][test], sample.outcomes.take(test)) for test in tests])), 9)
+
+        best = max(tried, key=merit)
         self.notes_.append(
             f"Beta {best:g} was chosen on inner folds; validation makes that choice afresh in each fold."
         )

@@ -22,7 +22,10 @@ def by_name(features: Sequence[Feature], values: Floats) -> Columns:
 
 @dataclass(frozen=True)
 class Condition:
-    """A number from `low` to below `high`, or a category at one of `levels`. A missing value meets no condition."""
+    """A number from `low` to below `high`, or a category at one of `levels`. A missing value meets no condition.
+
+    On an ordered scale, `low` and `high` are positions, and say which of its ends the levels reach.
+    """
 
     name: str
     low: float | None = None
@@ -36,6 +39,11 @@ class Condition:
         return (x >= (-np.inf if self.low is None else self.low)) & (x < (np.inf if self.high is None else self.high))
 
     def __str__(self) -> str:
+        if len(self.levels) > 1 and (self.low, self.high) != (None, None):
+            first, *_, last = self.levels
+            if self.high is None:
+                return f"{self.name} is {first} or more"
+            return f"{self.name} is {last} or less" if self.low is None else f"{self.name} is {first} to {last}"
         if self.levels:
             return f"{self.name} is {listing(self.levels, last='or')}"
         if self.high is None:
