@@ -13,10 +13,13 @@ from medsel_core import __version__
 from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overrides import ReadOptions
+from medsel_core.data.prepare.arguments import step_arguments
+from medsel_core.data.prepare.prepared import steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
+from medsel_core.views.prepare.flow import preparation
 from medsel_core.wording import plural
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
@@ -62,16 +65,15 @@ def study_report(
 
 
 def ledger(table: PatientTable, notes: Sequence[str]) -> list[Block]:
-    source = (
-        f"{table.name} holds {plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"
-    )
+    rows, columns = unprepared(table).frame.shape
+    source = f"{table.name} holds {plural(rows, 'row')} and {plural(columns, 'column')}. {table.credit}"
     return [source, Bullets(notes) if notes else "No value was changed and nothing was left out."]
 
 
 def participants(cohort: Cohort) -> list[Block]:
     outcomes, everyone = cohort.outcomes, len(cohort.table.frame)
     flow = {
-        "Rows in the table": everyone,
+        "Rows in the prepared table" if steps_of(cohort.table) else "Rows in the table": everyone,
         "Rows not analysed (reasons are in the ledger)": everyone - len(cohort.X),
         "Rows analysed": len(cohort.X),
         "Patients analysed": outcomes.patients,
@@ -79,7 +81,8 @@ def participants(cohort: Cohort) -> list[Block]:
         f"Patients with {cohort.labels.well}": outcomes.controls,
     }
     blocks: list[Block] = [
-        Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())}))
+        *preparation(cohort.table, cohort.flow),
+        Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
     if both := outcomes.cases + outcomes.controls - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
@@ -113,15 +116,12 @@ def _lost_in_csv(table: PatientTable) -> ReadOptions:
 
 def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
     """`verb` is the command before the file name, and `options` what follows it."""
-    has_file = table.source is not None
+    has_file, steps = table.source is not None, step_arguments(steps_of(table))
     name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
-    file = [f"./{name}" if name.startswith("-") else name, *reading.arguments()]
+    file = [f"./{name}" if name.startswith("-") else name, *reading.arguments(), *steps]
     command = shlex.join(["medsel", *verb, *file, *options, f"--seed={seed}"])
-    where = (
-        "In the folder of the file, run:"
-        if has_file
-        else f"On the Data page, under First rows, save the table as {UNSAVED_TABLE}; then run:"
-    )
+    place = "On the Prepare page, under As it came" if steps else "On the Data page, under First rows"
+    where = "In the folder of the file, run:" if has_file else f"{place}, save the table as {UNSAVED_TABLE}; then run:"
     versions = ", ".join(
         [
             f"medsel {__version__}",

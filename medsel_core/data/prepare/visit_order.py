@@ -10,7 +10,7 @@ from medsel_core.arrays import Floats, Ints
 from medsel_core.data.prepare.formulas import values
 from medsel_core.data.visits.names import in_time_order
 from medsel_core.errors import InputError
-from medsel_core.wording import listing
+from medsel_core.wording import exact, listing
 
 _ARM = re.compile(r"_arm_\d+$")  # REDCap names one visit anew in each arm
 _DAY = 86_400e6  # microseconds
@@ -62,6 +62,18 @@ class Timeline:
             sorter.done(in_file[-1])
         is_sorted = in_file in (sorted(in_file), sorted(in_file, key=str.casefold), by_name[::-1])
         return by_name if is_sorted and by_name == in_time_order(reversed(self.visits)) else in_file
+
+    @property
+    def choices(self) -> list[str]:
+        """The visits that `span` knows, in order."""
+        if self.visits:
+            return self.visits
+        known = np.unique(self.times[~np.isnan(self.times)])
+        if self.is_date:
+            return (
+                np.unique(known.astype("int64").astype("datetime64[us]").astype("datetime64[D]")).astype(str).tolist()
+            )
+        return list(map(exact, known))
 
     def span(self, typed: str) -> tuple[float, float]:
         """The first and last moment of a visit that the user named."""

@@ -14,6 +14,7 @@ from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.figures import stability_figure
 from medsel_core.views.model.scored import external_view
 from medsel_core.views.model.statements import NEEDS_VALIDATION, headline
+from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.wording import plural
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.votes import by_patient
@@ -79,6 +80,7 @@ def result_summary(result: Result) -> dict[str, Any]:
         "summary": headline(result),
         "patients": result.cohort.outcomes.patients,
         "rows": len(result.cohort.X),
+        **flow_summary(result.cohort.flow),
         "selected_features": result.model.selected_features_,
         "model": result.predictor.lines(result.cohort.labels),
         **_both_summaries(result),

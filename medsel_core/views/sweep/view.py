@@ -7,6 +7,7 @@ from medsel_core.settings import typed
 from medsel_core.views import report
 from medsel_core.views.blocks import Block, Document, Lead, Note, Table
 from medsel_core.views.history import tried_sentence
+from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sweep.figures import overview_figures
 from medsel_core.views.sweep.statements import sweep_notes, sweep_sentence, sweep_table
 from medsel_core.workflows.sweep import Sweep
@@ -49,6 +50,7 @@ def sweep_summary(sweep: Sweep) -> dict[str, Any]:
         "method": sweep.method.name,
         "summary": sweep_sentence(sweep),
         "vary": sweep.vary,
+        **flow_summary(sweep.cohort.flow),
         "means": json.loads(sweep.summary().to_json(orient="records", double_precision=15)),
         "runs": json.loads(sweep.runs.to_json(orient="records", double_precision=15)),
         "notes": [*sweep.cohort.all_notes, *sweep_notes(sweep)],

@@ -14,7 +14,7 @@ MOST_PARTS = 200  # names, numbers and signs
 
 _TOKEN = re.compile(
     r"""`(?P<quoted>[^`]+)`
-    |(?P<text>"[^"]*"|'[^']*'|[“„][^“”]*[“”]|‘[^’]*’)
+    |(?P<text>"(?:[^"]|"")*"|'[^']*'|[“„][^“”]*[“”]|‘[^’]*’)
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
     |(?P<word>\w[\w.]*)
     |(?P<sign>\*\*|[<>=!]=|<>|&&|\|\||\S)""",
@@ -84,7 +84,7 @@ def _read(found: re.Match[str]) -> tuple[str, str, str]:
     if found["quoted"]:
         return "name", found["quoted"], "name"
     if found["text"]:
-        return "text", typed[1:-1], "text"
+        return "text", typed[1:-1].replace('""', '"'), "text"
     if found["number"]:
         return "number", typed, "number"
     if typed.casefold() in _KEYWORDS:
@@ -121,3 +121,9 @@ def quoted(name: str) -> str:
     """A column's name as a formula spells it."""
     is_plain = re.fullmatch(r"[^\W\d][\w.]*", name) and name.casefold() not in _KEYWORDS
     return name if is_plain else f"`{name}`"
+
+
+def literal(text: str) -> str:
+    """A level as a formula spells it."""
+    doubled = text.replace('"', '""')
+    return f'"{doubled}"'

@@ -1,0 +1,1 @@
+"""How a table was prepared, and where its gaps are."""
