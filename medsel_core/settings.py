@@ -149,6 +149,20 @@ def find(owner: type, name: str) -> Setting:
     return known[name]
 
 
+def switches(owner: type, name: str, values: Mapping[str, Any]) -> list[tuple[Setting, Any]]:
+    """Each other setting and value of it that would put this one in force; nothing if it already is."""
+    settings = declared(owner)
+    in_force = settings[name].in_force
+    if in_force is None or in_force(values):
+        return []
+    return [
+        (other, value)
+        for other in settings.values()
+        for value in other.choices or ((False, True) if other.annotation is bool else ())
+        if in_force({**values, other.name: value})
+    ]
+
+
 def resolve(owner: type, changes: Mapping[str, Any] | None = None, preset: str = "recommended") -> dict[str, Any]:
     """Every setting of `owner`: the preset's values, with the checked changes on top."""
     if preset not in PRESETS:

@@ -40,7 +40,7 @@ if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed)
         study().results[f"compared {name}"] = result
         study().record(trial_of(result))
     if recommended := comparison.recommended(margin):
-        study().choices["model"] = f"compared {recommended}"
+        study().suggest_model(f"compared {recommended}")
     test = None
     if shuffles:
         key, work = (seed, tuple(comparison.results), shuffles), partial(permutation_test, comparison, shuffles)

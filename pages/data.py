@@ -7,10 +7,10 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overview import columns_table
 from medsel_core.data.table import Table
 from medsel_core.ui.data.ledger import show_reading
-from medsel_core.ui.data.opening import show_examples, show_upload
+from medsel_core.ui.data.opening import offer_clearing, show_earlier, show_examples, show_upload
 from medsel_core.ui.data.roles import choose_cohort, show_left_out
 from medsel_core.ui.data.studies import offer_study
-from medsel_core.ui.state.workspace import study, workspace
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.display import emphasis, offer_table, show_answer, show_cautions, show_table
 from medsel_core.ui.widgets.remembered import open_tab
@@ -26,6 +26,8 @@ def show_welcome() -> None:
         "Learn which few measurements matter, what rule to use, and how far to trust it. "
         "Your table stays in the memory of the computer that runs medsel, and is sent nowhere else."
     )
+    if study().footprint or study().model_file:
+        offer_clearing()
     show_upload()
     st.header("Or open an example", anchor=False)
     show_examples()
@@ -67,14 +69,11 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
 
 def show_roles(table: Table) -> Cohort | None:
     if cohort := choose_cohort(study(), table):
-        workspace().previous = None if not cohort.too_few else workspace().previous
         show_cohort(cohort)
     else:
         st.info("Choose the outcome, and confirm which level means ill.")
         label = "No diagnosis, but measurements before and after treatment? Open Effectiveness"
         st.page_link("pages/effectiveness.py", label=label, icon=":material/compare_arrows:")
-    if (previous := workspace().previous) and previous.table:
-        st.button(plain(f"Go back to {previous.table.name}"), on_click=lambda: workspace().go_back())
     return cohort
 
 
@@ -82,8 +81,9 @@ def show_study(table: Table) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(table.name), anchor=False)
         offer_study(study())
-        st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())
+        offer_clearing()
     st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
+    show_earlier()
     with st.expander("Open another table", key=f"another/{study().identity}"):  # a new table closes it
         show_upload()
         show_examples()

@@ -1,13 +1,17 @@
 """Hands-on lessons. The address holds the lesson and its control, and never anything of the user's."""
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from medsel_core.data.table import Table
+from medsel_core.errors import InputError
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import show_chart
 from medsel_core.ui.widgets.display import show_answer, show_figure, show_title
+from medsel_core.ui.widgets.numbers import typed_number
+from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import figure_titled
 from medsel_core.views.effect import statements as effect
@@ -20,26 +24,41 @@ from medsel_core.workflows.lessons import LESSONS, Lesson, effect_lesson, fit_le
 from medsel_core.workflows.result import validate
 
 
+def linked_value(lesson: Lesson) -> float:
+    whole = all(isinstance(value, int) for value in lesson.values)
+    try:
+        return typed_number(st.query_params.get("value", ""), whole, min(lesson.values), max(lesson.values))
+    except InputError:
+        return lesson.start
+
+
+def write_lesson() -> None:
+    st.query_params.from_dict({"lesson": study().choices["learn.lesson"]})
+
+
+def write_value(name: str) -> None:
+    st.query_params.from_dict({"lesson": name, "value": as_text(study().choices[f"learn.value.{name}"])})
+
+
 def choose() -> tuple[str, float]:
-    """A link's lesson and value count once, when it is opened; after that the widgets write the address."""
-    # Given as the widgets' defaults: a value set through the state is lost if a rerun overtakes it.
-    asked = st.query_params.get("lesson", "")
-    options: dict[str, Any] = {
-        "default": asked if asked in LESSONS else next(iter(LESSONS)),
-        "format_func": lambda name: LESSONS[name].title,
-        "required": True,
-        "label_visibility": "collapsed",
-    }
-    name = st.pills("Lesson", list(LESSONS), key="lesson", **options)
+    """The address says what is shown, and only a change of a widget writes it, so the browser's Back works."""
+    name = st.query_params.get("lesson", "")
+    if name not in LESSONS:
+        name = next(iter(LESSONS))
     lesson = LESSONS[name]
-    linked = st.query_params.get("value") if asked == name else None
-    start = next((value for value in lesson.values if as_text(value) == linked), lesson.start)
+    value = linked_value(lesson)
+    study().choices.update({"learn.lesson": name, f"learn.value.{name}": value})
+    titles = {each: LESSONS[each].title for each in LESSONS}
+    looks = {"format_func": titles.get, "required": True, "label_visibility": "collapsed"}
+    remembered(st.pills, "learn.lesson", name, "Lesson", options=list(titles), on_change=write_lesson, **looks)
     left, right = st.columns(2, gap="large")
     left.markdown(lesson.idea)
-    right.markdown(f"**Try it.** {lesson.task}")
-    value = right.select_slider(lesson.control, lesson.values, start, key=f"lesson/{name}", format_func=as_text)
+    with right:
+        st.markdown(f"**Try it.** {lesson.task}")
+        steps = {"options": sorted({*lesson.values, value}), "format_func": as_text}
+        write = partial(write_value, name)
+        remembered(st.select_slider, f"learn.value.{name}", lesson.start, lesson.control, on_change=write, **steps)
     st.latex(lesson.formula)
-    st.query_params.from_dict({"lesson": name, "value": as_text(value)})
     return name, value
 
 

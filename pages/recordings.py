@@ -9,7 +9,6 @@ from medsel_core.signals.measuring import Batch, Measured
 from medsel_core.signals.pwave import FEATURES
 from medsel_core.signals.table import cautions, for_analysis, headline, windows_table
 from medsel_core.ui import recordings
-from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet
 from medsel_core.ui.widgets.display import emphasis, show_answer, show_cautions, show_figure
 from medsel_core.ui.widgets.downloads import offer
@@ -56,7 +55,7 @@ def show_batch(kind: str, batch: Batch) -> None:
     show_recording(kind, batch)
     st.header("Label each file", anchor=False)
     st.caption("Give the files of one patient the same patient, so that no patient is tested on their own data.")
-    table = windows_table(batch, *recordings.ask_labels(batch))
+    table = windows_table(batch, *recordings.ask_labels(kind, batch))
     notes, usable = cautions(batch, table), for_analysis(table)
     with answer:
         show_answer(headline(batch, table))
@@ -64,7 +63,8 @@ def show_batch(kind: str, batch: Batch) -> None:
     if len(usable) and (LABEL not in usable or usable[LABEL].nunique() < 2):
         st.info("A method needs two different labels to tell apart.")
     with st.container(horizontal=True):
-        if st.button("Use as data", type=emphasis(), icon=":material/arrow_forward:", disabled=usable.empty):
+        why = "No row could be measured." if usable.empty else None
+        if st.button("Use as data", type=emphasis(), icon=":material/arrow_forward:", disabled=usable.empty, help=why):
             recordings.use_as_data(kind, table, [*batch.problems, *notes])
             st.switch_page("pages/data.py")
         offer("Download every row", lambda: csv_bytes(table), f"{kind}_features.csv")
@@ -82,14 +82,16 @@ left, right = st.columns([1, 5])
 with left:
     chosen = recordings.choose_kind()
 with right:
-    recordings.show_upload()
-if not study().recordings:
+    recordings.show_upload(chosen)
+if not recordings.files_of(chosen):
     st.markdown(
         "Turn recordings into a table: the averaged P wave of each minute of **ECG**, or the spectrum of each epoch "
         "of **EEG**. Names and birth dates in a file's header are never used. The file's own name is, as the patient."
     )
+    recordings.offer_others_files(chosen)
     raise NotYet
-heading.button("Remove recordings", icon=":material/delete:", on_click=recordings.remove_all)
+heading.button("Remove recordings", icon=":material/delete:", on_click=recordings.remove_all, args=(chosen,))
+recordings.show_files(chosen)
 if found := recordings.measured(chosen):
     for problem in found.problems:
         st.error(plain(problem))

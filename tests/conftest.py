@@ -96,6 +96,17 @@ def visitor(browser, server):
 
 
 @pytest.fixture
+def user(tmp_path_factory, monkeypatch):
+    """Like `visitor`, but in this process: for all that a page does, short of how it looks."""
+    from tests.in_process import User
+
+    new = User(tmp_path_factory.mktemp("user"), monkeypatch)
+    yield new
+    if new.workspace:
+        new.workspace.clear()
+
+
+@pytest.fixture
 def cleveland(tmp_path):
     """The built-in table as a file, followed by its roles, as a command takes them."""
     path = shutil.copy(Path(examples.__file__).with_name("cleveland.csv"), tmp_path)

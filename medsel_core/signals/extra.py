@@ -1,9 +1,12 @@
 """The libraries that only recordings need."""
 
+import sys
 from importlib.util import find_spec
 
-INSTALL_LINE = 'pip install ".[signals]"'
-NEEDED = "Recordings need two more libraries; in medsel's folder, run"
+# A bare `pip` may belong to another Python than the one that runs medsel.
+_PYTHON = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+INSTALL_LINE = f'{_PYTHON} -m pip install edfio "wfdb>=7.2" fsspec'
+NEEDED = "Recordings need more libraries; run"
 
 
 def is_installed() -> bool:

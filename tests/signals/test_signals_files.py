@@ -1,4 +1,5 @@
 import datetime
+import sys
 import tempfile
 
 import edfio
@@ -208,7 +209,7 @@ def test_mistakes_in_the_command(medsel, folder, tmp_path, monkeypatch):
     assert "2 times for 1 recording" in said("--label", "a", "--label", "b")
     assert "from 2 to 60" in said("--set", "epoch_seconds=0")
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
-    assert 'pip install ".[signals]"' in said()
+    assert f"{sys.executable} -m pip install edfio" in said().replace('"', "")
 
 
 def test_the_printed_roles_leave_only_features_to_analyse(medsel, tmp_path):

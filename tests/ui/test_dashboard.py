@@ -1,4 +1,4 @@
-"""The dashboard in Chromium, on a real server."""
+"""The dashboard: what its pages do, and in Chromium what only a browser can show."""
 
 import pytest
 
@@ -6,24 +6,24 @@ from tests.browsing import Visitor
 from tests.cohorts import example_cohort, planted
 
 
-def test_every_view_of_markers_and_panels_draws(visitor):
-    visitor.example().sees("303 patients, 139 of them").go("choose").sees("Your data fit").click("Single marker")
-    visitor.choose("Marker", "max heart rate (bpm)").sees("too close to call").sees("could lie from")
-    visitor.click("All markers").sees("p (Holm)").click("Accuracy").type("Prevalence in your clinic (%)", 2)
-    visitor.sees("PPV at your prevalence, 2%").click("ROC").sees("95% band").click("Distributions")
-    visitor.sees("Raw cumulative counts").click("Compare markers").sees("Difference in AUC")
-    visitor.go("panels").sees("panel score =").click("Panel size").sees("Search AUC").click("Stability")
-    visitor.sees("In the final model")
+def test_every_view_of_markers_and_panels_draws(user):
+    user.example().sees("303 patients, 139 of them").go("choose").sees("Your data fit").click("Single marker")
+    user.choose("Marker", "max heart rate (bpm)").sees("too close to call").sees("could lie from")
+    user.click("All markers").sees("p (Holm)").click("Accuracy").type("Prevalence in your clinic (%)", 2)
+    user.sees("PPV at your prevalence, 2%").click("ROC").sees("95% band").click("Distributions")
+    user.sees("Raw cumulative counts").click("Compare markers").sees("Difference in AUC")
+    user.go("panels").sees("panel score =").click("Panel size").sees("Search AUC").click("Stability")
+    user.sees("In the final model")
 
 
-def test_own_limits_drive_the_numbers_and_outlive_a_refresh_but_not_a_new_table(visitor):
+def test_own_limits_drive_the_numbers_and_outlive_a_refresh_but_not_a_new_table(user):
     cohort = example_cohort()
     found = f"{(cohort.X['age (years)'][cohort.outcomes.ill] >= 60).sum()} of 139"
-    visitor.example().go("markers").choose("Marker", "age (years)").click("Move or round the limits")
-    visitor.type("Cut-off", 60).sees("cut at 60.").click("Accuracy").sees(found)
-    visitor.go("panels").refresh().go("markers").sees("cut at 60.").sees(found)
-    visitor.go().click("Open another table").click("Magnetocardiography (simulated)").go("markers").sees("ischaemia")
-    assert "cut at 60." not in visitor.text
+    user.example().go("markers").choose("Marker", "age (years)").click("Move or round the limits")
+    user.type("Cut-off", 60).sees("cut at 60.").click("Accuracy").sees(found)
+    user.go("panels").refresh().go("markers").sees("cut at 60.").sees(found)
+    user.go().click("Open another table").click("Magnetocardiography (simulated)").go("markers").sees("ischaemia")
+    assert "cut at 60." not in user.text
 
 
 def test_a_second_browser_sees_nothing_and_clear_data_clears(visitor, browser, server):
@@ -33,20 +33,20 @@ def test_a_second_browser_sees_nothing_and_clear_data_clears(visitor, browser, s
     visitor.go().click("Clear data").sees("Or open an example").go("panels").sees("Open a table")
 
 
-def test_bad_input_gets_a_sentence_and_the_study_stays(visitor, tmp_path):
+def test_bad_input_gets_a_sentence_and_the_study_stays(user, tmp_path):
     (tmp_path / "blank.csv").touch()
-    visitor.example().click("Open another table").upload(tmp_path / "blank.csv").sees("empty").sees("303 patients")
+    user.example().click("Open another table").upload(tmp_path / "blank.csv").sees("empty").sees("303 patients")
     X, _ = planted(0, patients=30)
     X.assign(ill="yes").to_csv(tmp_path / "all_ill.csv", index=False)
-    visitor.upload(tmp_path / "all_ill.csv").choose("Outcome", "ill").sees("only one class")
-    visitor.click("Go back to Cleveland heart disease").sees("303 patients")
+    user.upload(tmp_path / "all_ill.csv").choose("Outcome", "ill").sees("only one class")
+    user.click("Go back to Cleveland heart disease").sees("303 patients")
 
 
-def test_an_outcome_is_made_from_a_threshold_in_a_workbook(visitor, tmp_path):
+def test_an_outcome_is_made_from_a_threshold_in_a_workbook(user, tmp_path):
     X, _ = planted(0, patients=40)
     X.to_excel(tmp_path / "study.xlsx", index=False)
-    visitor.go().upload(tmp_path / "study.xlsx").choose("Outcome", "signal0").type("Threshold", 1)
-    visitor.sees(f"{(X.signal0 >= 1).sum()} of them with signal0 ≥ 1, and 11 measurements")
+    user.go().upload(tmp_path / "study.xlsx").choose("Outcome", "signal0").type("Threshold", 1)
+    user.sees(f"{(X.signal0 >= 1).sum()} of them with signal0 ≥ 1, and 11 measurements")
 
 
 @pytest.mark.parametrize("name", ["![x](http://127.0.0.1:9/x) <b>a</b> =1+1 $_$ :smile: :material/home: -> %{x}"])

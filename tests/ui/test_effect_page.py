@@ -1,18 +1,18 @@
-"""The Effectiveness page, in a browser."""
+"""The Effectiveness page."""
 
 from medsel_core.views.effect.figures import report_figures
 from tests.programmes import analysed, programme
 
 
-def test_the_periodontal_trial(visitor, shared):
-    visitor.go().upload(shared / "cohorts" / "opt_periodontal_visits.csv").go("effectiveness")
-    assert "Which arm had the programme?" in visitor.text and "Verdicts" not in visitor.text
-    visitor.click("treated").sees("the treated arm ended lower on 10 of the 12 measures")
-    visitor.click("The arms were randomised").sees("The programme lowered it by 0.386 (0.335 to 0.437)")
-    visitor.click("J before and after")
-    assert "pocket_depth_mm 659 1.000 1.171 1.171" in " ".join(visitor.text.split())
-    visitor.click("Dropouts").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
-    visitor.choose("Lower is better", "plaque_index").refresh().sees("the programme improved 1 and lowered 9")
+def test_the_periodontal_trial(user, shared):
+    user.go().upload(shared / "cohorts" / "opt_periodontal_visits.csv").go("effectiveness")
+    assert "Which arm had the programme?" in user.text and "Verdicts" not in user.text
+    user.click("treated").sees("the treated arm ended lower on 10 of the 12 measures")
+    user.click("The arms were randomised").sees("The programme lowered it by 0.386 (0.335 to 0.437)")
+    user.click("J before and after")
+    assert "pocket_depth_mm 659 1.000 1.171 1.171" in " ".join(user.text.split())
+    user.click("Dropouts").sees("89 (22%)").click("Subsets").sees("1.707, for calculus_index")
+    user.choose("Lower is better", "plaque_index").refresh().sees("the programme improved 1 and lowered 9")
 
 
 def test_a_reports_figure_of_only_some_measures_says_so():
@@ -21,9 +21,9 @@ def test_a_reports_figure_of_only_some_measures_says_so():
     assert titles[2].endswith("the first 12 of 20 measures, by verdict")
 
 
-def test_a_wide_table_with_a_pair_changed_by_hand(visitor, tmp_path):
-    visitor.go("effectiveness").sees("It needs no outcome column")
+def test_a_wide_table_with_a_pair_changed_by_hand(user, tmp_path):
+    user.go("effectiveness").sees("It needs no outcome column")
     wide = programme(0, 1, effect=1.5)
     wide.assign(recheck=wide.m0_post - 3 * (wide.arm == "school")).to_csv(tmp_path / "wide.csv", index=False)
-    visitor.go().upload(tmp_path / "wide.csv").go("effectiveness").click("school").sees("ended higher on m0")
-    visitor.click("Arms, visits and measures").choose("later", "recheck").sees("ended lower on m0_pre → recheck")
+    user.go().upload(tmp_path / "wide.csv").go("effectiveness").click("school").sees("ended higher on m0")
+    user.click("Arms, visits and measures").choose("later", "recheck").sees("ended lower on m0_pre → recheck")

@@ -69,51 +69,55 @@ def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(v
     visitor.go().upload(tmp_path / "kept.medsel").go("panels").sees("A panel of 4 measurements")
 
 
-def test_one_patient_gets_an_answer_only_when_enough_is_known(visitor):
-    visitor.example().go("panels").slide("Most markers", -7).go("predict").type("vessels on fluoroscopy", 7)
-    visitor.sees("too little is known").choose("chest pain", "asymptomatic").sees("The model says: heart disease")
-    visitor.sees("outside the training range (0 to 3)").sees("This patient").type("vessels on fluoroscopy", -9)
-    assert "The model says" not in visitor.sees("looks like a code for missing").text
-    visitor.click("vessels on fluoroscopy really is -9").sees("This patient").click("Next patient")
-    visitor.sees("Enter the patient's values")
+def test_one_patient_gets_an_answer_only_when_enough_is_known(user):
+    user.example().go("panels").slide("Most markers", -7).go("predict").type("vessels on fluoroscopy", 7)
+    user.sees("too little is known").choose("chest pain", "asymptomatic").sees("The model says: heart disease")
+    user.sees("outside the training range (0 to 3)").sees("This patient").type("vessels on fluoroscopy", -9)
+    assert "The model says" not in user.sees("looks like a code for missing").text
+    user.click("vessels on fluoroscopy really is -9").sees("This patient").click("Next patient")
+    user.sees("Enter the patient's values")
 
 
-def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(visitor):
+def test_lessons_show_what_beta_q1_and_the_mutation_rate_do(user):
     def figures():
-        return visitor.page.get_by_test_id("stMetricValue").all_inner_texts()
+        return [metric.value for metric in user.app.metric]
 
-    visitor.go("learn?lesson=beta&value=0.2")
+    user.go("learn?lesson=beta&value=0.2")
     for lesson, control, steps in (
         ("Rules and beta", "Beta", -4),
         ("Risk factors, Q1 and Q2", "Q1", 5),
         ("Fuzzy rules and the mutation rate", "Mutation rate", 4),
     ):
-        before = visitor.click(lesson) and figures()
+        before = user.click(lesson) and figures()
         assert len(before) == 2
-        after = visitor.slide(control, steps) and figures()
+        after = user.slide(control, steps) and figures()
         assert len(after) == 2 and after != before
-    assert visitor.page.url.endswith("/learn?lesson=mutation&value=0.5")
-    visitor.go("learn?lesson=overfitting&value=300").sees("Not shown to be better than chance")
-    visitor.go("learn?lesson=effect&value=-1").sees("worsened")
+    assert user.app.query_params == {"lesson": "mutation", "value": "0.5"}
+    user.go("learn?lesson=overfitting&value=300").sees("Not shown to be better than chance")
+    user.go("learn?lesson=effect&value=-1").sees("worsened")
     assert int(figures()[0]) > int(figures()[1]) == 0
-    visitor.go("learn?lesson=nonsense&value=x").sees("too close to call")
+    user.go("learn?lesson=nonsense&value=x").sees("too close to call")
 
 
-def test_a_lessons_link_sets_a_slider_that_loads_after_the_results(visitor):
+def test_a_lessons_link_sets_a_slider_that_loads_after_the_results_and_back_returns_to_it(visitor):
     held = []
     visitor.page.route("**/Slider.*.js", lambda request: held.append(request))
     visitor.head_for("learn?lesson=beta&value=0.2").sees("Validated: AUC in new patients")
     (script,) = held
     script.continue_()
     expect(visitor.page.get_by_role("slider", name="Beta")).to_have_attribute("aria-valuetext", "0.2")
+    visitor.settle().type("Beta", "0,125").click("Risk factors, Q1 and Q2")
+    for value in ("0.125", "0.2"):
+        visitor.page.go_back()
+        expect(visitor.page.get_by_role("slider", name="Beta")).to_have_attribute("aria-valuetext", value)
 
 
-def test_a_sweep_is_counted_and_two_runs_are_pinned(visitor):
-    visitor.example().go("explore").type("Beta values", "0.1, 0.7").click("Run the sweep").sees("from 0 to below 0.5")
-    visitor.type("Beta values", "0.1, 0.3").click("Run the sweep").sees("Over 2 combinations").sees("Outcomes shuffled")
-    visitor.choose("Second setting", "Mode").slide("Seeds", -2).click("Run the sweep").sees("Over 6 combinations")
-    visitor.click("History and pinned runs").sees("6 combinations of method")
-    assert visitor.text.count("In patients it had not seen") == 2
+def test_a_sweep_is_counted_and_two_runs_are_pinned(user):
+    user.example().go("explore").type("Beta values", "0.1, 0.7").click("Run the sweep").sees("from 0 to below 0.5")
+    user.type("Beta values", "0.1, 0.3").click("Run the sweep").sees("Over 2 combinations").sees("Outcomes shuffled")
+    user.choose("Second setting", "Mode").slide("Seeds", -2).click("Run the sweep").sees("Over 6 combinations")
+    user.click("History and pinned runs").sees("6 combinations of method")
+    assert user.text.count("In patients it had not seen") == 2
 
 
 def test_a_figure_saves_as_print_png_and_as_svg(visitor):
@@ -137,9 +141,9 @@ def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(visitor):
     assert "heart disease" not in visitor.go("compare").sees("beat logistic regression").text
 
 
-def test_the_report_of_an_example_is_reproduced_from_its_saved_table(visitor, medsel, tmp_path, monkeypatch):
-    report = visitor.example().go("panels").download("Report")
-    (tmp_path / "table.csv").write_bytes(visitor.go().click("First rows").download("CSV").read_bytes())
+def test_the_report_of_an_example_is_reproduced_from_its_saved_table(user, medsel, tmp_path, monkeypatch):
+    report = user.example().go("panels").download("Report")
+    (tmp_path / "table.csv").write_bytes(user.go().click("First rows").download("CSV").read_bytes())
     monkeypatch.chdir(tmp_path)
     medsel(*shlex.split(code_lines(report)[-1])[1:], "--report", "again.html")
     first, again = (

@@ -17,7 +17,7 @@ def test_a_clinician_reads_the_rules_opens_one_and_types_a_cut(visitor):
     visitor.click("Modes").sees("Gamma of the reduct")
 
 
-def test_rows_of_the_papers_table_enter_the_positive_region(visitor):
-    visitor.example("The rough-set paper's seven rows").go("rules").sees("too few patients to validate")
-    assert "2 of 7 rows lie in the positive region" in visitor.text
-    assert "5 of 7 rows lie in the positive region" in visitor.slide("Beta", 15).text
+def test_rows_of_the_papers_table_enter_the_positive_region(user):
+    user.example("The rough-set paper's seven rows").go("rules").sees("too few patients to validate")
+    assert "2 of 7 rows lie in the positive region" in user.text
+    assert "5 of 7 rows lie in the positive region" in user.slide("Beta", 15).text

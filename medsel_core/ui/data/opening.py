@@ -61,7 +61,22 @@ def show_examples() -> None:
     for example in EXAMPLES.values():
         with cards.container(border=True, height="stretch"):
             if st.button(example.title, icon=":material/table:", key=f"example/{example.name}"):
-                workspace().open(example.load(), example.roles)
+                workspace().open(example.load(), example.roles).is_example = True
                 st.rerun()
             st.markdown(plain(example.about))
             st.caption(plain(example.credit))
+
+
+def show_earlier() -> None:
+    """A way back to each study that another table has replaced."""
+    with st.container(horizontal=True):
+        for earlier in workspace().earlier:
+            assert earlier.table
+            label, key = plain(f"Go back to {earlier.table.name}"), f"back/{earlier.identity}"
+            if st.button(label, key=key, icon=":material/undo:", type="tertiary"):
+                workspace().go_back(earlier.identity)
+                st.rerun()
+
+
+def offer_clearing() -> None:
+    st.button("Clear data", icon=":material/delete:", on_click=lambda: workspace().clear())

@@ -1,4 +1,6 @@
-"""Read the study's table under other options. Results go with the old values; roles stay where they still apply."""
+"""Read the study's table under other options. Results go with the old values; roles and settings stay."""
+
+from typing import Any
 
 import streamlit as st
 
@@ -12,15 +14,37 @@ def read_again(table: Table, options: ReadOptions) -> None:
     old = study()
     with st.spinner("Reading…"):
         new = reread(table, options)
-    opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new))
-    opened.history = old.history  # what was tried still counts
-    opened.choices.update({name: old.choices[name] for name in ("data.view", "data.column") if name in old.choices})
+    renamed = _new_names(table, new)
+    # Another sheet or header row loses columns, and with them what was said of them.
+    loses_work = bool(old.roles and old.roles.outcome) and len(renamed) < len(table.cleaning.columns)
+    choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
+    opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
+    opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
+    opened.history = dict(old.history)  # what was tried still counts
+
+
+def _new_names(old: Table, new: Table) -> dict[str, str]:
+    now_named = {how.plain_name: how.name for how in new.cleaning.columns}
+    return {how.name: now_named[how.plain_name] for how in old.cleaning.columns if how.plain_name in now_named}
+
+
+def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
+    """A column may be named in a choice's value or in its name. The old name stays too, in case it meant no column."""
+
+    def follow(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(follow, value))
+        return renamed.get(value, value) if isinstance(value, str) else value
+
+    followed = {name: follow(value) for name, value in choices.items() if name != "data.column"}
+    for before, after in renamed.items():
+        followed |= {name.replace(before, after): value for name, value in followed.items() if before in name}
+    return choices | followed
 
 
 def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
     """A column is followed through a change of unit, which renames it."""
-    now_named = {how.plain_name: how.name for how in new.cleaning.columns}
-    renamed = {how.name: now_named[how.plain_name] for how in old.cleaning.columns if how.plain_name in now_named}
+    renamed = _new_names(old, new)
     outcome = renamed.get(roles.outcome, "")
     levels = levels_of(new.frame[outcome]) if outcome else {}
     splits = roles.threshold is not None and len(levels) > 2 and new.kinds[outcome] == "number"

@@ -8,6 +8,7 @@ from medsel_core.settings import find
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_blocks, show_chart
 from medsel_core.ui.widgets.controls import choice_name, control
+from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.views.blocks import Figure, Section
 from medsel_core.views.genetic.statements import names_of
 from medsel_core.views.genetic.view import course
@@ -18,21 +19,15 @@ from medsel_core.workflows.result import Result
 def linked_weights(method: Method) -> float:
     """Q1, from two sliders that always add up to 1, above the formula that they weigh."""
     setting, name = find(method.estimator, "q1"), choice_name(method, "q1")
-    q1 = round(control(setting, name, setting.default), 2)
-    key, q2 = f"{study().identity}/{name}/q2", round(1 - q1, 2)
-    if st.session_state.get(key, q2) != q2:
-        st.session_state[key] = q2
-    st.slider(
-        "Q2: weight on low error",
-        0.0,
-        1.0,
-        q2,
-        step=setting.step,
-        format="%g",
-        key=key,
-        on_change=lambda: study().choices.update({name: round(1 - st.session_state[key], 2)}),
-    )
-    st.latex(rf"\text{{fitness}} = {q1:.2f}\,\frac{{X_i}}{{X_n}} + {q2:.2f}\,\frac{{E_i}}{{E_n}}")
+    q1 = control(setting, name, setting.default)
+    q2 = study().choices["genetic.q2"] = round(1 - q1, 10)
+
+    def follow_q2() -> None:
+        study().choices[name] = round(1 - study().choices["genetic.q2"], 10)
+
+    limits = {"min_value": 0.0, "max_value": 1.0, "step": setting.step, "format": "%g"}
+    remembered(st.slider, "genetic.q2", q2, "Q2: weight on low error", on_change=follow_q2, **limits)
+    st.latex(rf"\text{{fitness}} = {q1:g}\,\frac{{X_i}}{{X_n}} + {q2:g}\,\frac{{E_i}}{{E_n}}")
     st.caption("A list has $X_i$ of the $X_n$ factors and error $E_i$; $E_n$ is the error with all. The lowest wins.")
     return q1
 

@@ -20,6 +20,7 @@ _MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 240
 _BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
 _BYTES_FOR_A_ROW = 80  # in each result that is kept
 _RESULTS_IN_USE = 16
+_APART_FROM_TABLE = ("recordings.", "one patient.", "predict.", "model", "picture")  # how these choices' names begin
 
 
 def _remembered(table: "Table | None") -> int:
@@ -49,12 +50,15 @@ class Study:
     choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
     results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
     history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
-    recordings: dict[str, bytes] = field(default_factory=dict)  # uploaded files, by name
+    recordings: dict[str, dict[str, bytes]] = field(default_factory=dict)  # uploaded files, by kind and name
     model_file: "tuple[str, FrozenModel] | None" = None
     new_patients: "NewPatients | None" = None
     bases: dict[str, tuple[Hashable, bool]] = field(default_factory=dict)  # see `reset_on_change`
     refusals: dict[str, tuple[str, Any]] = field(default_factory=dict)  # why typed text was refused; the value kept
     downloads: dict[str, Download] = field(default_factory=dict)  # by the key in the address
+    suggested_model: str | None = None
+    idle: dict[str, str] = field(default_factory=dict)  # why a setting does nothing for the result in view
+    is_example: bool = False
     identity: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def __post_init__(self) -> None:
@@ -74,6 +78,20 @@ class Study:
 
     def forget(self, prefix: str) -> None:
         self.choices = {name: value for name, value in self.choices.items() if not name.startswith(prefix)}
+
+    def suggest_model(self, name: str) -> None:
+        """Predict opens with the model last seen, until the user picks another there."""
+        if self.choices.get("model") in (None, self.suggested_model):
+            self.choices["model"] = self.suggested_model = name
+
+    def hand_over(self, successor: "Study") -> None:
+        """Recordings, a model file and new patients do not depend on the table, so they stay when it changes."""
+        successor.recordings, self.recordings = self.recordings, {}
+        successor.model_file, self.model_file = self.model_file, None
+        successor.new_patients, self.new_patients = self.new_patients, None
+        successor.suggested_model = self.suggested_model
+        for name in [name for name in self.choices if name.startswith(_APART_FROM_TABLE)]:
+            successor.choices[name] = self.choices.pop(name)
 
     def close(self) -> None:
         """End its work and its downloads."""
@@ -98,5 +116,7 @@ class Study:
 
     @property
     def footprint(self) -> int:
-        files = [*self.recordings.values(), *(self.new_patients.upload if self.new_patients else ())]
+        files = [content for pool in self.recordings.values() for content in pool.values()]
+        if self.new_patients:
+            files.append(self.new_patients.upload[1])
         return table_bytes(self.table) + sum(map(len, files))

@@ -20,32 +20,42 @@ if TYPE_CHECKING:
 
 IDLE_SECONDS = 2 * 60 * 60
 VISITOR_MB, SERVER_MB = 250, 4000  # on a shared server
+_MOST_EARLIER = 3
 
 
 @dataclass(eq=False)
 class Workspace:
     study: Study = field(default_factory=Study)
-    previous: Study | None = None  # kept until the new table has an outcome, in case it proves unusable
+    earlier: list[Study] = field(default_factory=list)  # what "Go back" offers, the latest first
     last_seen: float = field(default_factory=time.monotonic)
 
-    def open(self, table: "Table", roles: "Roles | None" = None) -> Study:
-        previous = self.study if self.study.cohort else self.previous
-        self.check_room(table_bytes(table) + (previous.footprint if previous else 0) - self.footprint)
-        self.study.close()
-        self.study, self.previous = Study(table, roles), previous
+    def open(self, table: "Table", roles: "Roles | None" = None, keep_current: bool = True) -> Study:
+        """Start a study of this table. Unless told otherwise, the current one is kept to go back to."""
+        earlier = [self.study, *self.earlier] if keep_current and self.study.table else list(self.earlier)
+        if len(earlier) > _MOST_EARLIER:  # the oldest gives way, but an example before a table of the user's own
+            earlier.remove(max(reversed(earlier[1:]), key=lambda each: each.is_example))
+        freed = sum(table_bytes(each.table) for each in (self.study, *self.earlier) if each not in earlier)
+        self.check_room(table_bytes(table) - freed)
+        self._switch_to(Study(table, roles), earlier)
         return self.study
 
-    def go_back(self) -> None:
-        self.study.close()
-        self.study, self.previous = self.previous or Study(), None
+    def go_back(self, identity: str) -> None:
+        """The study that is left takes the place of the earlier one, so going back loses nothing either."""
+        if wanted := next((each for each in self.earlier if each.identity == identity), None):
+            self._switch_to(wanted, [self.study, *(each for each in self.earlier if each is not wanted)])
 
     def clear(self) -> None:
-        self.previous = None
-        self.go_back()
+        self.study.close()
+        self.study, self.earlier = Study(), []
+
+    def _switch_to(self, study: Study, earlier: list[Study]) -> None:
+        self.study.close()
+        self.study.hand_over(study)
+        self.study, self.earlier = study, earlier
 
     @property
     def footprint(self) -> int:
-        return self.study.footprint + (self.previous.footprint if self.previous else 0)
+        return sum(each.footprint for each in (self.study, *self.earlier))
 
     def check_room(self, more: int) -> None:
         """On a shared server, no visitor may take the others' memory."""

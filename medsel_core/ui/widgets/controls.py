@@ -6,16 +6,26 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.settings import PRESETS, Setting, declared, resolve
+from medsel_core.settings import PRESETS, Setting, declared, resolve, switches
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.wording import listing
 from medsel_core.workflows.catalogue import Method
 
 
-def control(setting: Setting, name: str, default: Any, columns: Sequence[str] = ()) -> Any:
+def control(setting: Setting, name: str, default: Any, columns: Sequence[str] = (), idle: str = "") -> Any:
+    """`idle` says why the setting would do nothing now; its widget is then disabled."""
+    value = _widget(setting, name, default, columns, disabled=bool(idle))
+    if idle:
+        st.caption(plain(idle))
+    return value
+
+
+def _widget(setting: Setting, name: str, default: Any, columns: Sequence[str], disabled: bool) -> Any:
     def draw(widget: Any, default: Any = default, /, **options: Any) -> Any:
-        return remembered(widget, name, default, plain(setting.label), help=plain(setting.help), **options)
+        about = plain(setting.help)
+        return remembered(widget, name, default, plain(setting.label), help=about, disabled=disabled, **options)
 
     if setting.columns and setting.is_list:
         return tuple(draw(st.multiselect, list(default), options=columns, placeholder="None"))
@@ -23,7 +33,7 @@ def control(setting: Setting, name: str, default: Any, columns: Sequence[str] = 
         return draw(st.selectbox, options=columns, index=None, placeholder="Pick the best for me")
     if setting.low is not None:
         for value, label in setting.choices.items():
-            if remembered(st.checkbox, f"{name}.{value}", default == value, plain(label)):
+            if remembered(st.checkbox, f"{name}.{value}", default == value, plain(label), disabled=disabled):
                 return value
         kind = int if setting.is_whole else float
         step = kind(setting.step or (1 if setting.is_whole else 0.01))
@@ -51,9 +61,12 @@ def settings_panel(
         values = resolve(method.estimator, preset=preset)
 
         def draw(name: str) -> None:
-            setting = settings[name]
+            setting, key = settings[name], choice_name(method, name)
             if setting.in_force is None or setting.in_force(values):
-                values[name] = control(setting, choice_name(method, name), values[name], list(cohort.X))
+                idle = study().idle.get(f"{method.name}.{name}", "")
+                values[name] = control(setting, key, values[name], list(cohort.X), idle)
+            else:
+                control(setting, key, values[name], list(cohort.X), _how_to_switch_on(method, name, values))
 
         for name in visible:
             draw(name)
@@ -62,6 +75,22 @@ def settings_panel(
                 draw(name)
             seed = seed_control()
     return values, seed
+
+
+def _how_to_switch_on(method: Method, name: str, values: dict[str, Any]) -> str:
+    ways = [
+        f"“{other.noun if value is True else other.show(value)}”"
+        for other, value in switches(method.estimator, name, values)
+    ]
+    return f"Used only with {listing(ways, last='or')}." if ways else "Not used with these settings."
+
+
+def set_idle(method: Method, names: Sequence[str], reason: str) -> None:
+    """Disable settings that the fit has shown to do nothing; with no `reason`, enable them again."""
+    idle = {f"{method.name}.{name}": reason for name in names}
+    if any(study().idle.get(name, "") != reason for name in idle):
+        study().idle.update(idle)
+        st.rerun()
 
 
 def choice_name(method: Method, setting: str) -> str:

@@ -2,19 +2,18 @@
 
 import math
 import re
-import unicodedata
 
 from medsel_core.errors import InputError
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 _ONE_POINT = re.compile(r"[^., ']*\.\d*")
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_SIGNS = str.maketrans("\u2212\u2019\u066b", "-'.")
+_SIGNS = str.maketrans("\u2212\u2019\u066b\uff0e\uff0c\u00a0\u202f", "-'..,  ")
 
 
 def typed_number(text: str, whole: bool = False, low: float | None = None, high: float | None = None) -> float:
     """With a decimal point or comma. Where the comma could mark either decimals or thousands, it is not guessed."""
-    digits = unicodedata.normalize("NFKC", text).strip().translate(_SIGNS)
+    digits = text.strip().translate(_SIGNS)
     readings = _readings(digits)
     if not readings:
         raise InputError(f"“{text}” is not a number.")

@@ -11,22 +11,23 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.numbers import number_text, typed_number
 from medsel_core.ui.widgets.text import plain
 
-_CONTINUOUS = ("slider", "text_input", "text_area")
+_CONTINUOUS = ("slider", "select_slider", "text_input", "text_area")
 _LISTS = ("selectbox", "multiselect")
-_BOX_OPTIONS = ("help", "placeholder", "disabled", "label_visibility", "width", "icon")
+_BOX_OPTIONS = ("help", "placeholder", "disabled", "on_change", "label_visibility", "width", "icon")
 
 
 def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, /, **options: Any) -> Any:
     """Draw a Streamlit widget. Two widgets with one `name` move together.
 
     `st.number_input` is drawn as a text box that takes a decimal comma too, and `st.slider` has such a box beside it.
+    An `on_change` is called without arguments, once the study has the new value.
     """
     chosen = study().choices.get(name, default)
     value = _still_valid(chosen, default, options)
     if widget.__name__ == "number_input":
         return _number(name, value, default, label, options)
-    if widget.__name__ == "slider" and isinstance(value, int | float):
-        return _slider(name, value, default, label, options)
+    if widget.__name__.endswith("slider") and isinstance(value, int | float):
+        return _slider(widget, name, value, default, label, options)
     drawn = _draw(widget, name, value, label, options, _keep)
     if widget.__name__ in _LISTS and name in study().choices and _was_dropped(chosen, value):
         st.caption("An earlier choice no longer applies here.")
@@ -70,7 +71,8 @@ def _draw(
         options["value"] = value
     if not is_continuous or st.session_state.get(key, value) != value:
         st.session_state[key] = value
-    return widget(label, key=key, on_change=keep, args=(name, key), **options)
+    after = options.pop("on_change", None)
+    return widget(label, key=key, on_change=_changed, args=(keep, name, key, after), **options)
 
 
 def _number(name: str, value: Any, default: Any, label: str, options: dict[str, Any]) -> Any:
@@ -79,19 +81,28 @@ def _number(name: str, value: Any, default: Any, label: str, options: dict[str, 
     return value
 
 
-def _slider(name: str, value: float, default: float, label: str, options: dict[str, Any]) -> float:
+def _slider(
+    widget: Callable[..., Any], name: str, value: float, default: float, label: str, options: dict[str, Any]
+) -> float:
     """A typed value need not fall on one of the slider's steps."""
-    value = type(default)(value)
+    if steps := options.get("options"):
+        limits = {"min_value": min(steps), "max_value": max(steps)}
+    else:
+        limits, value = {}, type(default)(value)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=options.pop("width", "stretch")):
-        _draw(st.slider, name, value, label, dict(options), _keep)
-        _box(name, value, default, label, options | {"label_visibility": "collapsed", "width": 72, "help": None})
+        _draw(widget, name, value, label, dict(options), _keep)
+        _box(
+            name, value, default, label, options | limits | {"label_visibility": "collapsed", "width": 72, "help": None}
+        )
     _say_if_refused(name, value)
     return value
 
 
 def _box(name: str, value: Any, default: Any, label: str, options: dict[str, Any]) -> None:
     low, high = options.get("min_value"), options.get("max_value")
-    given = [each for each in (default, low, high, options.get("step")) if each is not None]
+    given = [
+        each for each in (default, low, high, options.get("step"), *options.get("options", ())) if each is not None
+    ]
     whole = bool(given) and all(isinstance(each, int) for each in given)
     keep = partial(_keep_number, partial(typed_number, whole=whole, low=low, high=high), value, default)
     looks = {option: options[option] for option in _BOX_OPTIONS if option in options}
@@ -110,20 +121,24 @@ def _label(labels: dict[Any, str], option: Any) -> str:
     return labels.get(option, str(option))
 
 
-def _keep(name: str, key: str) -> None:
+def _changed(keep: Callable[[str, Any], None], name: str, key: str, after: Callable[[], None] | None) -> None:
     # The study is looked up afresh: a callback that held it would keep its data alive after "Clear data".
     if key.startswith(study().identity):
-        study().choices[name] = st.session_state[key]
+        keep(name, st.session_state[key])
+        if after:
+            after()
 
 
-def _keep_number(read: Callable[[str], float], before: Any, default: Any, name: str, key: str) -> None:
+def _keep(name: str, value: Any) -> None:
+    study().choices[name] = value
+
+
+def _keep_number(read: Callable[[str], float], before: Any, default: Any, name: str, text: str) -> None:
     """Text that is refused leaves the box, so that the box always shows the value in use."""
-    current, text = study(), st.session_state[key].strip()
-    if not key.startswith(current.identity):
-        return
+    current = study()
     current.refusals.pop(name, None)
     try:
-        current.choices[name] = read(text) if text else default
+        current.choices[name] = read(text) if text.strip() else default
     except InputError as error:
         current.refusals[name] = str(error), before
 

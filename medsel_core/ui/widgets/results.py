@@ -75,7 +75,7 @@ def show_result(
         result = validated_behind(result)
     current, sections = study(), own(result) if own else None
     current.results[result.method.name] = result
-    current.choices["model"] = result.method.name  # Predict opens with the one last seen
+    current.suggest_model(result.method.name)
     current.record(trial_of(result))
     lead, *view = model_view(result, sections)
     with answer:

@@ -8,12 +8,14 @@ import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.cut import Limits
+from medsel_core.ui.widgets.controls import set_idle
 from medsel_core.ui.widgets.remembered import remembered, reset_on_change
 from medsel_core.ui.widgets.results import fitted
 from medsel_core.workflows.result import Result, move_limits
 from medsel_core.workflows.score_scale import ScoreView
 
 OWN_LIMITS = ("cutoff", "zone_low", "zone_high")
+_RULE_SETTINGS = ("rule", "zone", "target")
 
 
 def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] | None = None, **fixed: Any) -> Result:
@@ -28,6 +30,10 @@ def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] 
     reset_on_change(f"{result.method.name}.limits.", basis, notice)
     with st.sidebar:
         limits = _own_limits(result)
+    if view is None:
+        set_idle(result.method, _RULE_SETTINGS, "This model has no scale on which to place a limit.")
+    else:
+        set_idle(result.method, _RULE_SETTINGS, "Your own limits take its place." if limits else "")
     if limits and any(result.settings[name] != value for name, value in fixed.items()):
         result = fitted(result.method, cohort, {**result.settings, **fixed}, result.seed, live)
     return move_limits(result, Limits(**limits))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from medsel_core.settings import Setting, declared, find, typed
+from medsel_core.settings import Setting, declared, find, switches, typed
 from medsel_core.validation.crossvalidation import FOLDS
 from medsel_core.wording import listing, number, percent, plural, significant, two_places
 from medsel_core.workflows.sweep import Sweep
@@ -45,13 +45,11 @@ def idle_settings(sweep: Sweep) -> Iterator[str]:
         in_force = settings[name].in_force
         if in_force is None or any(map(in_force, tried)):
             continue
-        switches = [
+        ways = [
             f"{other.noun} to “{other.show(value)}” ({other.name}={typed(value)})"
-            for other in settings.values()
-            for value in suggested_values(other)
-            if in_force({**tried[0], other.name: value})
+            for other, value in switches(sweep.method.estimator, name, tried[0])
         ]
-        yield f"{settings[name].noun} is not in force here. To switch it on, set {listing(switches, last='or')}."
+        yield f"{settings[name].noun} is not in force here. To switch it on, set {listing(ways, last='or')}."
 
 
 def sweep_sentence(sweep: Sweep) -> str:
