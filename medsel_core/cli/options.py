@@ -73,6 +73,8 @@ class RoleOptions(StartsFromStudy):
     keep: Annotated[list[str] | None, Option(metavar="COL", help="Put back a column that was left out.")] = None
 
     def cohort(self, table: "Table") -> "Cohort":
+        from medsel_core.cli.answers import open_findings
+        from medsel_core.cli.output import printable
         from medsel_core.data.cohort.building import build_cohort
 
         roles = self._roles(table)
@@ -80,7 +82,10 @@ class RoleOptions(StartsFromStudy):
             raise InputError("Name the diagnosis column with --outcome, and the level that means ill with --positive.")
         if not roles.positive:
             raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
-        return build_cohort(table, roles)
+        cohort = build_cohort(table, roles)
+        for line in open_findings(each for each in cohort.findings if each.weight == "question"):
+            print(printable(line), file=sys.stderr)
+        return cohort
 
     def _roles(self, table: "Table") -> "Roles":
         from medsel_core.data.cohort.roles import Roles, new_names

@@ -125,7 +125,7 @@ def _is_known_in_one_group(known: np.ndarray, outcomes: YesNo) -> bool:
 
 def exclusion_findings(left_out: Mapping[str, str]) -> list[Finding]:
     """A question for each column in doubt, and a note for each other reason."""
-    findings = []
+    findings: list[Finding] = []
     for reason in dict.fromkeys(left_out.values()):
         names = [name for name, why in left_out.items() if why == reason]
         if reason == _MAY_IDENTIFY:

@@ -116,7 +116,7 @@ def _are_regular(sizes: Ints) -> bool:
 def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
     """Whether the outcome changes only where a block starts, beyond chance."""
     starts, changes = np.diff(block) != 0, np.diff(ill.to_numpy(int)) != 0
-    return not (changes & ~starts).any() and starts.mean() ** changes.sum() < _BEYOND_CHANCE
+    return not (changes & ~starts).any() and bool(starts.mean() ** changes.sum() < _BEYOND_CHANCE)
 
 
 def _keeps_its_outcome(column: pd.Series, ill: pd.Series) -> bool:

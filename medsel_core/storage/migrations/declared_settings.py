@@ -32,6 +32,29 @@ def choices_as_settings(study: Document) -> None:
     effect = {name: choices.pop(f"effect.{name}") for name in _EFFECT if f"effect.{name}" in choices}
     study["settings"] = {method: _settings(method, choices) for method in _METHODS}
     study["settings"]["effect"] = {"changes": {"recommended": effect}}
+    study["design"] = _design(choices)
+
+
+def _design(choices: Document) -> Document | None:
+    """What was not chosen is proposed again from the table. The form keeps its own values, finished or not."""
+    form = _taken("effect.", dict(choices))
+    group = form.get("group", next(iter(_taken("treated.", dict(form))), None))
+    if not form.get(f"treated.{group}"):
+        return None
+    arms = {"group": group, "treated": form[f"treated.{group}"], "control": form.get(f"control.{group}")}
+    paired = _taken("pairs.", dict(form))
+    if form.get("form", "wide" if paired or _taken("wide.", dict(form)) else "long") == "long":
+        visit = form.get(
+            "visit", next((name.partition(".")[2] for name in form if name.startswith(("before.", "after."))), None)
+        )
+        visits = {"before": form.get(f"before.{visit}"), "after": form.get(f"after.{visit}")}
+        return arms | visits | {name: form[name] for name in ("patient", "visit", "ignore") if name in form}
+    if not paired and "wide.before" not in form:
+        return arms | {"after": form.get("wide.after")}
+    lists = [scope for scope, firsts in paired.items() if isinstance(firsts, list)]
+    pairs = [(first, paired.get(f"{scope}/{first}")) for scope in lists for first in paired[scope]]
+    # Pairs that were chosen in part can be completed only by the page, which has the table.
+    return arms | {"pairs": pairs} if len(lists) == 1 and all(later for _, later in pairs) else None
 
 
 def _roles(choices: Document) -> Document | None:
