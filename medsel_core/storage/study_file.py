@@ -1,9 +1,9 @@
-"""The study file: a zip of the table, its roles, the settings and the run history. It holds patient data."""
+"""The study file: a zip of the table, its steps and roles, the settings and the run history. It holds patient data."""
 
 import io
 import json
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +15,8 @@ from medsel_core.data.cells.binary.parquet import read_parquet
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.findings import Finding
 from medsel_core.data.overrides import Kind
+from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unprepared
+from medsel_core.data.prepare.steps import Step
 from medsel_core.data.reading import Cleaning, ReadOptions
 from medsel_core.data.table import Layout, Suspect, Table
 from medsel_core.errors import InputError
@@ -32,7 +34,7 @@ _MOST_VALUES = 1_500_000  # in the JSON, where each takes far more memory than t
 
 @dataclass(frozen=True, eq=False)
 class SavedStudy:
-    table: Table
+    table: Table  # prepared, if it has steps
     roles: Roles | None = None  # as far as they were chosen
     seed: int = 0
     settings: dict[str, ChosenSettings] = field(default_factory=dict)  # by method
@@ -58,12 +60,15 @@ class _Stored(BaseModel):
     settings: dict[str, ChosenSettings]
     history: Annotated[list[Trial], FailFast()]
     page: dict[str, Any]
+    steps: Annotated[tuple[Step, ...], FailFast()] = ()
+    others: dict[str, _StoredTable] = {}  # the files that the steps name
 
 
 def study_bytes(study: SavedStudy) -> bytes:
     """The cleaned table is stored beside its source, so that a later reader cannot change an old study's values."""
-    table = study.table
-    stored = _Stored.model_validate(study, from_attributes=True)
+    table, others = unprepared(study.table), others_of(study.table)
+    parts = vars(study) | {"table": table, "steps": steps_of(study.table), "others": others}
+    stored = _Stored.model_validate(parts, from_attributes=True)
     about = json.dumps(FORMAT.header | stored.model_dump(mode="json"), ensure_ascii=False).encode()
     if _is_too_long(about):
         raise InputError("This study is too large to be opened again; save the table and the reports instead.")
@@ -75,6 +80,8 @@ def study_bytes(study: SavedStudy) -> bytes:
             archive.writestr("source", table.source)
         if table.original is not None:
             archive.writestr("original.parquet", table.original.to_parquet(index=False))
+        for place, other in enumerate(others.values()):
+            archive.writestr(f"other-{place}.parquet", other.frame.to_parquet(index=False))
     return content.getvalue()
 
 
@@ -93,7 +100,11 @@ def read_study(name: str, content: bytes) -> SavedStudy:
             original=_frame(_member(archive, "original.parquet")) if "original.parquet" in members else None,
             **dict(stored.table),
         )
-        if list(table.frame) != list(table.kinds):
+        others = {
+            file: Table(frame=_frame(_member(archive, f"other-{place}.parquet")), **dict(other))
+            for place, (file, other) in enumerate(stored.others.items())
+        }
+        if any(list(each.frame) != list(each.kinds) for each in (table, *others.values())):
             raise FORMAT.foreign(name)
         for trial in stored.history:
             find_method(trial.method)
@@ -101,7 +112,8 @@ def read_study(name: str, content: bytes) -> SavedStudy:
             for preset, changes in chosen.changes.items():
                 if changes and method != EFFECT:
                     resolve(find_method(method).estimator, changes, preset)
-        return SavedStudy(**(dict(stored) | {"table": table}))
+        parts = {each.name: getattr(stored, each.name) for each in fields(SavedStudy)}
+        return SavedStudy(**(parts | {"table": prepare(table, stored.steps, others)}))
 
 
 def open_study(path: Path) -> SavedStudy:

@@ -28,6 +28,7 @@ from medsel_core.views.compare import figures, statements
 from medsel_core.views.compare.statements import cautions, recommendation
 from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.view import result_summary
+from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.wording import plural
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import Comparison, PermutationTest
@@ -131,6 +132,7 @@ def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
     return {
         "summary": recommendation(comparison, margin),
         "recommended": comparison.recommended(margin),
+        **flow_summary(comparison.cohort.flow),
         "methods": methods,
         "failures": comparison.failures,
         "notes": [*comparison.cohort.all_notes, *cautions(comparison, margin)],

@@ -9,6 +9,7 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.stats.delong import paired_test
 from medsel_core.stats.estimate import flattened
 from medsel_core.views.blocks import Block, Caution, Table
+from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.wording import exact, p_value, percent, two_places
 from medsel_core.workflows.markers import RankedMarker
 
@@ -75,7 +76,8 @@ def comparison_table(cohort: Cohort, chosen: list[RankedMarker]) -> pd.DataFrame
 
 def ranking_summary(cohort: Cohort, ranked: list[RankedMarker]) -> dict[str, Any]:
     notes = [*cohort.all_notes, *ranking_notes(cohort, ranked), RANKING_IS_APPARENT]
-    return {"patients": cohort.outcomes.patients, "markers": list(map(marker_summary, ranked)), "notes": notes}
+    markers = list(map(marker_summary, ranked))
+    return {"patients": cohort.outcomes.patients, "markers": markers, "notes": notes, **flow_summary(cohort.flow)}
 
 
 def marker_summary(line: RankedMarker) -> dict[str, Any]:
