@@ -16,11 +16,11 @@ from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import figure_titled
 from medsel_core.views.effect import statements as effect
 from medsel_core.views.effect.figures import e_figure
+from medsel_core.views.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
 from medsel_core.views.model import statements
 from medsel_core.views.model.view import model_view
 from medsel_core.views.yes_no import trust
 from medsel_core.wording import as_text, plural, two_places
-from medsel_core.workflows.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
 from medsel_core.workflows.result import validate
 
 

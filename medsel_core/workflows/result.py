@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from medsel_core.data.cohort.building import Cohort
+from medsel_core.data.cohort.exclusions import doubt_about
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
@@ -71,7 +72,8 @@ class Result:
                 f"Set by hand: {listing(self.set_by_hand)}. Validation cannot repeat your choice, so if you made it "
                 "after looking at these patients, the held-out figures are still too good."
             )
-        if (self.apparent.auc.value or 0) > 1 - 1e-9:
+        is_perfect = (self.apparent.auc.value or 0) > 1 - 1e-9
+        if is_perfect and not any(doubt_about(self.cohort.X[name], self.cohort.outcomes) for name in names):
             notes.append(
                 "The groups separate perfectly. Check that no measurement used here was taken after the outcome, "
                 "or helped to define it."

@@ -34,6 +34,7 @@ def features(
     from medsel_core.signals.sources import on_disk
     from medsel_core.signals.table import cautions, headline, windows_table
     from medsel_core.storage.files import check_destination, write_new
+    from medsel_core.views.blocks import Caution, Lead, Note
 
     if not extra.is_installed():
         raise InputError(f"{extra.NEEDED} {extra.INSTALL_LINE}")
@@ -54,8 +55,9 @@ def features(
         sys.exit(2)
     table = windows_table(batch, labels, patients)
     write_new(destination, csv_bytes(table), files)
-    output.print_lines([headline(batch, table), f"Wrote {plural(len(table), 'row')} to {destination}."])
-    output.print_notes([*cautions(batch, table), f"Analyse it with --outcome {LABEL} --patient {PATIENT}"])
+    wrote = f"Wrote {plural(len(table), 'row')} to {destination}."
+    advice = Note(f"Analyse it with --outcome {LABEL} --patient {PATIENT}")
+    output.print_blocks([Lead(headline(batch, table)), wrote, *map(Caution, cautions(batch, table)), advice])
 
 
 def _matching(pattern: Path) -> list[Path]:

@@ -1,8 +1,12 @@
 """The list of rules, and the user's own cuts."""
 
+import re
+
+import pandas as pd
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
+from medsel_core.errors import InputError
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.settings import find
 from medsel_core.ui.state.chosen_settings import typed_cuts
@@ -21,14 +25,36 @@ _RULES_AT_ONCE, _MOST_ROWS = 15, 1000
 def own_cuts(cohort: Cohort) -> tuple[str, ...]:
     """The user's limits, as the setting takes them."""
     numbers = [feature.name for feature in cohort.sample.features if feature.levels is None]
-    title, about = (
-        find(RoughSetClassifier, "own_cuts").label,
-        "Limits that you know to matter replace the learned cuts.",
-    )
+    title = find(RoughSetClassifier, "own_cuts").label
+    about = "Limits that you know to matter replace the learned cuts."
     names = remembered(st.multiselect, "rules.cut", [], title, options=numbers, placeholder="None", help=about)
+    choices = study().choices
     for name in names:
-        remembered(st.text_input, f"rules.cut.{name}", "", plain(f"Cut {name} at"), placeholder="140; 160")
-    return typed_cuts(study().choices, names)
+        place = f"rules.cut.{name}"
+        try:  # the box then shows how its commas were read
+            choices[place] = without_commas(choices.get(place, ""), cohort.X[name].dropna())
+        finally:
+            remembered(st.text_input, place, "", plain(f"Cut {name} at"), placeholder="140; 160")
+    return typed_cuts(choices, names)
+
+
+def without_commas(text: str, values: pd.Series) -> str:
+    """A comma between digits may part two limits or mark decimals. The column's own values say which."""
+
+    def read(found: re.Match[str]) -> str:
+        parts = found[0].split(",")
+        limits = list(map(float, parts))
+        as_list, as_decimal = "; ".join(parts), ".".join(parts)
+        could_be_list = limits == sorted(set(limits)) and values.min() < limits[0] and limits[-1] <= values.max()
+        if len(parts) > 2 or "." in found[0]:
+            return as_list
+        if not could_be_list:
+            return as_decimal
+        if len(parts[1]) > 1 and (values % 1 == 0).all():
+            return as_list
+        raise InputError(f"“{found[0]}” could be one limit or two; type {as_decimal} or {as_list}.")
+
+    return re.sub(r"-?\d+(\.\d+)?(,\d+(\.\d+)?)+", read, text)
 
 
 def show_rules(result: Result) -> None:

@@ -4,10 +4,10 @@ import pytest
 
 from medsel_core.settings import declared
 from medsel_core.views.blocks import figure_titled
+from medsel_core.views.lessons import LESSONS, fit_lesson
 from medsel_core.views.model.view import model_view
 from medsel_core.views.sweep.statements import suggested_values
 from medsel_core.workflows.catalogue import METHODS
-from medsel_core.workflows.lessons import LESSONS, fit_lesson
 
 
 @pytest.mark.parametrize("name", [name for name, lesson in LESSONS.items() if lesson.method])
