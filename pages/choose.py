@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from medsel_core.data.visits.design import proposed_long, proposed_pairs
+from medsel_core.data.visits.proposals import WideLayout, proposed_long
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import emphasis
 from medsel_core.ui.widgets.text import plain
@@ -37,7 +37,7 @@ def visits_fit() -> Fit:
     table = study().table
     if table is None:
         return False, "Open a table first."
-    if all(proposed_long(table)) or proposed_pairs(table):
+    if all(proposed_long(table)) or WideLayout(table).measures:
         return True, "Your table seems to hold two visits."
     return False, "No second visit was found in your table; you can name the columns yourself."
 
@@ -47,7 +47,7 @@ cards = st.grid(min_column_width=300)
 for method in METHODS.values():
     if method.page:
         show_card(method.question, method.needs, method.page, method.title, cohort_fit(method.fewest_columns))
-needs = "Two groups, each seen twice; no outcome column. You get a verdict on each measure."
+needs = "Patients seen twice or more, in one arm or several; no outcome column. You get a verdict on each measure."
 show_card("Did our programme work?", needs, "effectiveness", "Before and after", visits_fit())
 needs = "An outcome and several measurements. You get the simplest model that does about as well as any."
 show_card("Which method should I use?", needs, "compare", "Compare them all", cohort_fit(2))

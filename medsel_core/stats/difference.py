@@ -1,9 +1,9 @@
-"""The difference between two groups by least squares, with an HC3 interval (MacKinnon and White, 1985)."""
+"""Differences between arms by least squares, with HC3 intervals (MacKinnon and White, 1985), and change in one arm."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import bdtr, stdtr, stdtrit
 
 from medsel_core.arrays import Bools, Floats
 from medsel_core.stats.estimate import Estimate
@@ -11,22 +11,46 @@ from medsel_core.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Difference:
-    """The first group minus the second. Where the fit is exact, there is neither interval nor p."""
+    """An arm minus the control, or after minus before. Where the fit is exact, there is neither interval nor p."""
 
     estimate: Estimate
     p: float | None = None
     p_pooled: float | None = None  # of the ordinary t-test, which takes the spread to be the same in everyone
+    reach: float | None = None  # how far from 0 the wider of the two intervals goes
+
+    @classmethod
+    def of(cls, value: float, error: float, freedom: int, pooled_error: float | None = None) -> "Difference":
+        pooled_error = pooled_error or error
+        t = float(stdtrit(freedom, 0.975))
+        p, p_pooled = (float(2 * stdtr(freedom, -abs(value) / each)) for each in (error, pooled_error))
+        estimate = Estimate(value, value - t * error, value + t * error)
+        return cls(estimate, p, p_pooled, abs(value) + t * max(error, pooled_error))
 
 
-def adjusted_difference(after: Floats, before: Floats, first: Bools) -> Difference:
-    """ANCOVA: `after ~ group + before`."""
-    if not np.ptp(before):
-        return _fit(after, first, [], np.ptp(after))
-    return _fit(after, first, [(before - before.mean()) / before.std()], np.ptp(after))
+def adjusted_differences(after: Floats, before: Floats, arms: Bools, covariates: Floats) -> list[Difference]:
+    """ANCOVA, `after ~ arms + before + covariates`. `arms` is patients by treated arms; the rest are controls."""
+    if np.ptp(before):
+        covariates = np.column_stack([covariates, (before - before.mean()) / before.std()])
+    return _fit(after, arms, covariates, np.ptp(after))
 
 
-def difference_in_differences(after: Floats, before: Floats, first: Bools) -> Difference:
-    return _fit(after - before, first, [], max(np.ptp(after), np.ptp(before)))
+def differences_in_differences(after: Floats, before: Floats, arms: Bools, covariates: Floats) -> list[Difference]:
+    return _fit(after - before, arms, covariates, max(np.ptp(after), np.ptp(before)))
+
+
+def paired_change(after: Floats, before: Floats, is_yes_no: bool) -> Difference:
+    """The paired t-test. For yes/no answers, McNemar's exact test takes the place of the ordinary one."""
+    change, noise = after - before, 1e-9 * max(np.ptp(after), np.ptp(before))
+    mean = float(change.mean())
+    if np.ptp(change) <= noise:
+        return Difference(Estimate(mean if abs(mean) > noise else 0.0))
+    paired = Difference.of(mean, float(change.std(ddof=1) / np.sqrt(len(change))), len(change) - 1)
+    if not is_yes_no:
+        return paired
+    rose, fell = int((change > 0).sum()), int((change < 0).sum())
+    return Difference(
+        paired.estimate, paired.p, min(2 * float(bdtr(min(rose, fell), rose + fell, 0.5)), 1), paired.reach
+    )
 
 
 def standardised_difference(values: Floats, first: Bools) -> float | None:
@@ -37,23 +61,34 @@ def standardised_difference(values: Floats, first: Bools) -> float | None:
 
 
 def mean_interval(values: Floats) -> Estimate:
+    if len(values) < 2:
+        return Estimate(float(values[0])) if len(values) else Estimate.undefined("nobody was seen")
     mean, margin = values.mean(), stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
     return Estimate(float(mean), float(mean - margin), float(mean + margin))
 
 
-def _fit(outcome: Floats, first: Bools, covariates: list[Floats], span: float) -> Difference:
+def independent_terms(terms: Floats) -> Floats:
+    """Centred, orthonormal columns that say what `terms` do, however many of those repeat each other."""
+    basis, sizes, _ = np.linalg.svd(terms - terms.mean(axis=0), full_matrices=False)
+    return basis[:, sizes > 1e-7]
+
+
+def _fit(outcome: Floats, arms: Bools, covariates: Floats, span: float) -> list[Difference]:
     """Beside `span`, the range of the measure, rounding error can be told from a real residual."""
-    basis, triangle = np.linalg.qr(np.column_stack([np.ones(len(first)), *covariates, first]))
-    if abs(triangle[-1, -1]) < 1e-7:
-        return Difference(Estimate.undefined("the first visit alone tells the arms apart"))
-    centred, weights = outcome - outcome[0], basis[:, -1] / triangle[-1, -1]
-    value, residuals = float(weights @ centred), centred - basis @ (centred @ basis)
+    patients, count = arms.shape
+    basis, triangle = np.linalg.qr(np.column_stack([np.ones(patients), independent_terms(covariates), arms]))
+    if triangle.shape[0] < triangle.shape[1] or np.abs(triangle.diagonal()).min() < 1e-7:
+        return [Difference(Estimate.undefined("the first visit alone tells the arms apart"))] * count
+    centred = outcome - outcome[0]
+    weights = np.linalg.solve(triangle[-count:, -count:], basis[:, -count:].T)
+    values, residuals = (weights @ centred).tolist(), centred - basis @ (centred @ basis)
     if np.abs(residuals).max() <= 1e-9 * span:
-        return Difference(Estimate(value if abs(value) > 1e-9 * span else 0.0))
-    freedom, slack = len(first) - basis.shape[1], 1 - (basis**2).sum(axis=1)
+        return [Difference(Estimate(value if abs(value) > 1e-9 * span else 0.0)) for value in values]
+    freedom, slack = patients - basis.shape[1], 1 - (basis**2).sum(axis=1)
     # A patient alone at their baseline value has leverage 1, and no say in the difference.
-    error = np.linalg.norm(weights * residuals / np.where(slack > 1e-9, slack, np.inf))
-    pooled = np.linalg.norm(weights) * np.linalg.norm(residuals) / np.sqrt(freedom)
-    margin = float(stdtrit(freedom, 0.975) * error)
-    p, p_pooled = (float(2 * stdtr(freedom, -abs(value) / each)) for each in (error, pooled))
-    return Difference(Estimate(value, value - margin, value + margin), p, p_pooled)
+    robust = np.linalg.norm(weights * residuals / np.where(slack > 1e-9, slack, np.inf), axis=1)
+    pooled = np.linalg.norm(weights, axis=1) * np.linalg.norm(residuals) / np.sqrt(freedom)
+    # Two arms in which nobody differs, beside a third in which some do, have no robust error.
+    robust = np.where(robust > 1e-9 * span, robust, pooled)
+    errors = zip(values, robust.tolist(), pooled.tolist(), strict=True)
+    return [Difference.of(value, error, freedom, ordinary) for value, error, ordinary in errors]

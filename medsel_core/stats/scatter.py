@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsel_core.arrays import Bools, Floats
+from medsel_core.arrays import Bools, Floats, Ints
 
 _NOISE = 1e-12  # of a variance, this share is rounding error
 _RIDGE = 1e-9  # lets a subset hold two measures that say the same
@@ -20,10 +20,10 @@ class Scatter:
     @classmethod
     def of(cls, values: Floats, first: Floats, second: Floats) -> "Scatter":
         """`first` and `second` are labellings by patients: how often each counts in that group. NaN is passed over."""
-        known = ~np.isnan(values)
-        # Measured from a value that occurs, a constant is exactly zero.
-        shifted = np.where(known, values - values[known.argmax(axis=0), np.arange(values.shape[1])], 0)
-        powers = np.hstack([known, shifted, shifted**2])
+        return cls.of_powers(powers_of(values), first, second)
+
+    @classmethod
+    def of_powers(cls, powers: Floats, first: Floats, second: Floats) -> "Scatter":
         (n1, sum1, squares1), (n2, sum2, squares2) = (np.hsplit(group @ powers, 3) for group in (first, second))
         mean1, mean2, n = sum1 / n1.clip(1), sum2 / n2.clip(1), (n1 + n2).clip(1)
         squares = (squares1 + squares2) / n
@@ -40,6 +40,14 @@ class Scatter:
         """Infinite where the groups separate perfectly, and NaN for a constant."""
         with np.errstate(divide="ignore", invalid="ignore"):
             return 1 + self.gap**2 / self.within
+
+
+def powers_of(values: Floats) -> Floats:
+    """Each value to the power 0, 1 and 2, side by side: all that any labelling needs."""
+    known = ~np.isnan(values)
+    # Measured from a value that occurs, a constant is exactly zero.
+    shifted = np.where(known, values - values[known.argmax(axis=0), np.arange(values.shape[1])], 0)
+    return np.hstack([known, shifted, shifted**2])
 
 
 class TraceCriterion:
@@ -67,8 +75,10 @@ class CorrelatedCriterion:
     """
 
     def __init__(self, values: Floats, scatter: Scatter) -> None:
-        self._correlations = np.atleast_2d(np.corrcoef(values, rowvar=False)) + _RIDGE * np.eye(values.shape[1])
-        self._with_group = scatter.gap / values.std(axis=0)
+        spread = values.std(axis=0)
+        self._standard = (values - values.mean(axis=0)) / (spread * np.sqrt(len(values)))
+        self._with_group = scatter.gap / spread
+        self._rows: dict[int, Floats] = {}
 
     def of(self, members: Bools) -> Floats:
         _, inner, with_group = self._inside(members)
@@ -83,15 +93,28 @@ class CorrelatedCriterion:
             lost = np.zeros(members.shape)
             lost[members] = (slopes**2 / inverse.diagonal(axis1=1, axis2=2)).ravel()
             return _j(explained - lost)
-        across = self._correlations[columns]
+        rows, places = self._correlations(columns)
+        across = rows[places]
         fresh = 1 + _RIDGE - np.einsum("sij,sij->sj", inverse @ across, across)  # variance that the subset leaves
         partial = self._with_group - (slopes[:, None] @ across)[:, 0]
         return _j(explained + np.where(fresh > 1e-6, partial**2 / fresh, 0))
 
-    def _inside(self, members: Bools) -> tuple[np.ndarray, Floats, Floats]:
+    def _inside(self, members: Bools) -> tuple[Ints, Floats, Floats]:
         columns = members.nonzero()[1].reshape(len(members), -1)
-        inner = self._correlations[columns[:, :, None], columns[:, None]]
+        rows, places = self._correlations(columns)
+        inner = rows[places[:, :, None], columns[:, None]]
         return columns, inner, self._with_group[members].reshape(columns.shape)
+
+    def _correlations(self, columns: Ints) -> tuple[Floats, Ints]:
+        """The rows of the correlation matrix that `columns` need, and where each is. The whole can be gigabytes."""
+        is_needed = np.bincount(columns.ravel(), minlength=self._standard.shape[1]) > 0
+        needed = np.flatnonzero(is_needed).tolist()
+        for column in needed:
+            if column not in self._rows:
+                self._rows[column] = self._standard[:, column] @ self._standard
+                self._rows[column][column] += _RIDGE
+        rows = np.array([self._rows[column] for column in needed]).reshape(-1, len(is_needed))
+        return rows, (is_needed.cumsum() - 1)[columns]
 
 
 def _j(explained: Floats) -> Floats:

@@ -13,13 +13,14 @@ from medsel_core import InputError, effectiveness, read_table
 from medsel_core.data.examples import EXAMPLES
 from medsel_core.data.reading import from_frame
 from medsel_core.data.table import Table
-from medsel_core.data.visits import design as layout
+from medsel_core.data.visits import proposals as layout
+from medsel_core.data.visits.arranging import arrange
 from medsel_core.data.visits.design import VisitDesign
-from medsel_core.data.visits.names import in_time_order, pair_names
-from medsel_core.data.visits.pairing import Attendance, pair_visits
+from medsel_core.data.visits.names import pair_names
+from medsel_core.data.visits.programme import Attendance
 from medsel_core.views.effect.command import command_options
 from medsel_core.views.effect.summary import effect_summary
-from tests.programmes import LONG, QUICK, analysed, long_form, pairs_of, programme
+from tests.programmes import LONG, QUICK, analysed, as_answers, long_form, pairs_of, programme
 
 
 def from_long(long, **changes):
@@ -66,7 +67,7 @@ def test_dropouts_are_counted_by_arm_whether_their_row_is_empty_or_absent():
     long.loc[[("P0", "post"), ("P40", "post")], ["m0", "m1"]] = np.nan
     long.loc[("P3", "post"), "m1"] = np.nan
     result = from_long(long.drop([("P1", "post"), ("P2", "pre")]).reset_index())
-    assert result.attendance == (Attendance("school", 33, 2, 1), Attendance("usual", 32, 1, 0))
+    assert result.attendance == (Attendance("school", 33, 2, 1, (35, 34)), Attendance("usual", 32, 1, 0, (33, 32)))
     assert result.to_frame().n.to_dict() == {"m0": 65, "m1": 64}
     assert "Left out, as it is the same at both visits in every patient: age." in result.notes
 
@@ -92,7 +93,8 @@ def test_redcap_gives_the_arm_once_or_inside_the_event_name():
     table = from_frame("export", export)
     assert layout.proposed_long(table) == ("id", "redcap_event_name")
     assert layout.proposed_group(table, "redcap_event_name") == "redcap_event_name"
-    assert from_long(export, group="redcap_event_name", visit="redcap_event_name", treated="arm_1").findings == expected
+    found = from_long(export, group="redcap_event_name", visit="redcap_event_name", treated="arm_1")
+    assert [replace(measure, arm="school") for measure in found.measures] == [each.measure for each in expected]
 
 
 def test_yes_no_answers_count_and_unordered_categories_do_not():
@@ -112,11 +114,12 @@ def test_ordered_answers_share_one_scale_though_each_visit_saw_only_some():
         columns = {name: pd.Categorical(np.resize(each, 6), each, ordered=True) for name, each in answers.items()}
         frame = pd.DataFrame({"arm": pd.Categorical(list("aaabbb")), **columns})
         table = Table("pain", frame, dict.fromkeys(frame, "category"))
-        return pair_visits(table, VisitDesign("arm", "a", pairs=(("pre", "post"),)))
+        return arrange(table, VisitDesign("arm", "a", pairs=(("pre", "post"),)))
 
     paired = visits(["mild", "moderate", "severe"], ["none", "mild"])
-    assert paired.levels == (("none", "mild", "moderate", "severe"),)
-    assert (set(paired.before[:, 0]), set(paired.after[:, 0])) == ({1, 2, 3}, {0, 1})
+    (pair,) = paired.pairs
+    assert pair.course.levels == ("none", "mild", "moderate", "severe")
+    assert list(map(set, pair.values)) == [{1, 2, 3}, {0, 1}]
     for unsettled in (["none", "moderate"], ["severe", "mild"]):
         with pytest.raises(InputError, match="No column can be compared"):
             visits(["mild", "severe"], unsettled)
@@ -168,6 +171,15 @@ def test_bad_wide_input_is_named():
         ("bp_pre", "bp_post", "bp"),
         ("bp_1", "bp_2", "bp"),
         ("sbp0", "sbp1", "sbp"),
+        ("sbp_baseline", "sbp", "sbp"),
+        ("vas_preop", "vas_postop", "vas"),
+        ("mrs_discharge", "mrs_6m", "mrs"),
+        ("cd4", "cd4_post", "cd4"),
+        ("Gewicht vorher", "Gewicht nachher", "Gewicht"),
+        ("АД до", "АД после", "АД"),
+        ("pre_walk_6m", "post_walk_6m", "walk_6m"),
+        ("Prewt", "Postwt", "Prewt → Postwt"),
+        ("baseline", "number12m", "baseline → number12m"),
         ("PreWeight", "PostWeight", "Weight"),
         ("HbA1c before (%)", "HbA1c after (%)", "HbA1c (%)"),
         ("phq9_baseline", "phq9_12m", "phq9"),
@@ -180,31 +192,50 @@ def test_pairs_are_proposed_from_names(first, second, name):
     table = from_frame(
         "wide", pd.DataFrame(0.0, range(3), ["age", second, "pregnant", first, "depth_ge4mm", "depth_ge5mm"])
     )
-    assert layout.proposed_pairs(table) == {first: second}
+    assert layout.WideLayout(table).courses() == {first: [second]}
     assert pair_names([(first, second)]) == [name]
+
+
+@pytest.mark.parametrize(
+    "names", ["cd4 cd8", "IL-6 IL-10", "free_t3 free_t4", "T3 T4", "vitamin_d2 vitamin_d3", "igf1 igf2", "fev1 fev6"]
+)
+def test_numbers_inside_names_are_not_visits(names):
+    table = from_frame("wide", pd.DataFrame(0.0, range(3), [*names.split(), "sbp_pre", "sbp_post"]))
+    assert layout.WideLayout(table).courses() == {"sbp_pre": ["sbp_post"]}
+
+
+@pytest.mark.parametrize(
+    "answers", ["absent/present", "neg/pos", "nein/ja", "нет/есть", "normal/abnormal", "no oedema/oedema", "none/some"]
+)
+def test_any_way_of_saying_no_and_yes_is_a_yes_no_measure(answers):
+    numbers = as_answers(programme(0, 1, effect=1.5), 0.5)
+    words = numbers.assign(
+        **{name: numbers[name].map(dict(enumerate(answers.split("/")))) for name in pairs_of(numbers)[0]}
+    )
+    assert analysed(words).records() == analysed(numbers).records()
+    assert analysed(words).findings[0].verdict == "higher"
 
 
 def test_with_more_visits_in_a_wide_table_two_are_picked():
     table = from_frame("wide", pd.DataFrame(0.0, range(3), ["bp_10", "bp_1", "bp_2", "hr_1", "hr_2"]))
-    assert layout.wide_visits(table) == ["1", "2", "10"]
-    assert layout.proposed_pairs(table, ("1", "10")) == {"bp_1": "bp_10"}
+    assert layout.WideLayout(table).visits == ["1", "2", "10"]
+    assert layout.WideLayout(table).courses(("1", "10")) == {"bp_1": ["bp_2", "bp_10"]}
     assert pair_names([("bp_1", "bp_2"), ("bp_1", "bp_10"), ("x", "y")]) == ["bp_1 → bp_2", "bp_1 → bp_10", "x → y"]
-    assert in_time_order(["final", "visit5", "1 year", "baseline"]) == ["baseline", "visit5", "1 year", "final"]
 
 
 def test_numbered_items_are_not_visits_and_each_way_of_naming_is_paired():
     names = ["q1", "q2", "q3", "bp_pre", "bp_post", "hr_w0", "hr_w6", "hr_w12"]
     table = from_frame("wide", pd.DataFrame(0.0, range(3), names))
-    assert layout.wide_visits(table) == ["w0", "w6", "w12"]
-    assert layout.proposed_pairs(table, ("w0", "w6")) == {"bp_pre": "bp_post", "hr_w0": "hr_w6"}
+    assert layout.WideLayout(table).visits == ["w0", "w6", "w12"]
+    assert layout.WideLayout(table).courses(("w0", "w6")) == {"bp_pre": ["bp_post"], "hr_w0": ["hr_w12", "hr_w6"]}
 
 
 def test_the_stroke_school_proposes_its_own_design():
     table = EXAMPLES["stroke_school"].load()
     assert (*layout.proposed_long(table), layout.proposed_group(table)) == ("patient", "visit", "group")
-    assert layout.visit_levels(table, "group", "visit") == ["before", "after"]
-    visits = pair_visits(table, VisitDesign("group", "school", None, "patient", "visit", "before", "after"))
-    assert [arm.analysed for arm in visits.attendance] == [36, 33] and len(visits.names) == 12
+    assert layout.visit_order(table, "group", "visit") == ["before", "after"]
+    visits = arrange(table, VisitDesign("group", "school", None, "patient", "visit", "before", "after"))
+    assert [arm.analysed for arm in visits.attendance] == [36, 33] and len(visits.pairs) == 12
 
 
 @pytest.mark.parametrize("form", ["long", "wide"])

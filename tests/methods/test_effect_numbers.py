@@ -12,9 +12,13 @@ from pytest import approx
 from medsel_core import effectiveness, read_table
 from medsel_core.progress import Monitor, Stopped, watched_by
 from medsel_core.search.floating import two_forward_one_back
-from medsel_core.stats.difference import adjusted_difference
+from medsel_core.stats.difference import adjusted_differences
 from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion
 from tests.programmes import QUICK, TRIAL, analysed, pairs_of, programme
+
+
+def ancova(after, before, treated):
+    return adjusted_differences(after, before, treated[:, None], np.empty((len(after), 0)))[0]
 
 
 def textbook_j(values, treated, correlated):
@@ -112,7 +116,7 @@ def test_differences_and_holm_agree_with_statsmodels():
         for name, y, columns in (("adjusted", study[second], 3), ("in_differences", study[second] - study[first], 2)):
             fit = OLS(y.to_numpy(), X[:, :columns]).fit(cov_type="HC3", use_t=True)
             assert list(ours.filter(like=name)[:3]) == approx([fit.params[0], *fit.conf_int()[0]])
-        pooled = adjusted_difference(study[second].to_numpy(), study[first].to_numpy(), treated > 0).p_pooled
+        pooled = ancova(study[second].to_numpy(), study[first].to_numpy(), treated > 0).p_pooled
         assert pooled == approx(OLS(study[second].to_numpy(), X).fit().pvalues[0])
     assert list(frame.p_holm) == approx(multipletests(frame.p, method="holm")[1])
 
@@ -120,8 +124,8 @@ def test_differences_and_holm_agree_with_statsmodels():
 def test_a_patient_alone_at_their_baseline_has_no_say():
     after, treated, before = np.random.default_rng(0).normal(size=20), np.arange(20) % 2 == 0, np.eye(20)[0]
     alone, without = (
-        adjusted_difference(after, before, treated),
-        adjusted_difference(after[1:], before[1:], treated[1:]),
+        ancova(after, before, treated),
+        ancova(after[1:], before[1:], treated[1:]),
     )
     assert (alone.estimate.low, alone.p) == approx((without.estimate.low, without.p))
 

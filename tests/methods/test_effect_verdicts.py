@@ -1,32 +1,16 @@
 """What is claimed, and in which words."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from medsel_core import InputError
-from medsel_core.views.effect import statements
-from medsel_core.views.effect.figures import report_figures
-from medsel_core.views.effect.summary import effect_summary
-from medsel_core.views.effect.tables import completeness_table, path_table, report_tables
-from tests.programmes import analysed, as_answers, programme
+from medsel_core.views.effect import grounds, statements
+from tests.programmes import analysed, as_answers, drawn, everything_said, programme
 
 
 def claims(result):
     return any(finding.verdict.is_claim for finding in result.findings)
-
-
-def everything_said(result):
-    """Every rendering, which must work whatever the data."""
-    tables = [*report_tables(result).values(), path_table(result), completeness_table(result)]
-    figures = [figure.to_json() for figure in report_figures(result).values()]
-    summary = json.dumps(effect_summary(result), allow_nan=False, ensure_ascii=False)
-    assert len(figures) >= 5
-    return " ".join(
-        [summary, statements.basis(result), statements.search_sentence(result), *map(pd.DataFrame.to_csv, tables)]
-    )
 
 
 @pytest.mark.parametrize(
@@ -61,13 +45,18 @@ def test_wording_follows_what_the_user_has_said():
     def headline(**settings):
         return statements.headline(analysed(study, **settings))
 
-    assert headline() == "Against the controls, the treated arm ended lower on m0; it ended higher on m1."
-    assert headline(randomised=True) == "The programme lowered m0; it raised m1."
-    assert headline(randomised=True, lower_is_better="*") == "The programme worsened m1; it improved m0."
+    assert (
+        headline()
+        == "Against the controls, the treated arm ended lower on m0; it ended higher on m1 (“pre” to “post”)."
+    )
+    assert headline(randomised=True) == "The programme lowered m0; it raised m1 (“pre” to “post”)."
+    assert (
+        headline(randomised=True, lower_is_better="*") == "The programme worsened m1; it improved m0 (“pre” to “post”)."
+    )
     assert headline(lower_is_better="*", higher_is_better=["m1"]).count("did better on") == 1
     assert "The programme" not in everything_said(analysed(study, lower_is_better="*"))
     many = analysed(programme(0, 6, effect=1.5), randomised=True, higher_is_better="*")
-    assert statements.headline(many) == "Of 6 measures, the programme improved 6."
+    assert statements.headline(many) == "Of 6 measures, the programme improved 6 (“pre” to “post”)."
 
 
 def test_a_lasting_gap_depends_on_baseline_differences():
@@ -127,7 +116,7 @@ def test_tiny_studies_can_be_shown(arms):
 def test_heavy_dropout_is_a_caution():
     study = programme(0, 1)
     study.loc[:8, "m0_post"] = np.nan
-    assert statements.cautions(analysed(study, randomised=True))[0].startswith("25% of the treated arm and 0%")
+    assert grounds.cautions(analysed(study, randomised=True))[0].startswith("25% of the treated arm and 0%")
 
 
 def test_directions_must_name_measures_once():
@@ -138,6 +127,10 @@ def test_directions_must_name_measures_once():
 
 
 def test_names_stay_text_in_figures():
-    study = programme(0, 2, effect=1.0).rename(columns=lambda name: name.replace("m0", "<b>a</b>"))
-    for caption, figure in report_figures(analysed(study)).items():
-        assert "<b>" not in str(figure.to_dict()), caption
+    study = programme(0, 2, effect=1.0).rename(columns=lambda name: name.replace("m0", "<i>a</i>"))
+    for caption, figure in drawn(analysed(study.replace("usual", "<i>b</i>"))).items():
+        assert "<i>" not in str(figure.to_dict()), caption
+
+
+def test_a_figure_of_only_some_measures_says_so():
+    assert everything_said(analysed(programme(0, 13))).count("The figure shows the first 12 of 13 measures") == 1

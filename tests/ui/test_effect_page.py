@@ -1,7 +1,6 @@
 """The Effectiveness page."""
 
-from medsel_core.views.effect.figures import report_figures
-from tests.programmes import analysed, programme
+from tests.programmes import followed, programme
 
 
 def test_the_periodontal_trial(user, shared):
@@ -15,15 +14,31 @@ def test_the_periodontal_trial(user, shared):
     user.choose("Lower is better", "plaque_index").refresh().sees("the programme improved 1 and lowered 9")
 
 
-def test_a_reports_figure_of_only_some_measures_says_so():
-    titles = list(report_figures(analysed(programme(0, 20))))
-    assert [title for title in titles if "the first" in title] == [titles[2]]
-    assert titles[2].endswith("the first 12 of 20 measures, by verdict")
-
-
 def test_a_wide_table_with_a_pair_changed_by_hand(user, tmp_path):
     user.go("effectiveness").sees("It needs no outcome column")
     wide = programme(0, 1, effect=1.5)
     wide.assign(recheck=wide.m0_post - 3 * (wide.arm == "school")).to_csv(tmp_path / "wide.csv", index=False)
     user.go().upload(tmp_path / "wide.csv").go("effectiveness").click("school").sees("ended higher on m0")
     user.click("Arms, visits and measures").choose("later", "recheck").sees("ended lower on m0_pre → recheck")
+
+
+def test_the_order_of_visits_is_asked_where_names_do_not_say(user, tmp_path):
+    table = followed(0, effects=[2], visits=2).replace({"week 0": "winter", "week 4": "autumn"})
+    table.to_csv(tmp_path / "long.csv", index=False)
+    user.go().upload(tmp_path / "long.csv").go("effectiveness").click("dose 1").sees("Which visit came first?")
+    user.choose("Before", "winter").choose("After", "autumn").sees("ended higher on m0 (“winter” to “autumn”)")
+
+
+def test_several_arms_and_one_alone(user, shared):
+    user.go().upload(shared / "outcomes" / "anorexia.csv").go("effectiveness")
+    user.click("Several arms").sees("Say which arm is the control").click("Cont")
+    user.click("The arms were randomised").sees("“FT” raised it by 8.7 (4.1 to 13.2)").sees("“CBT” raised it by 4.10")
+    user.named("Which arm had", "radio").set_value("FT")
+    user.run().click("No control arm").sees("It rose by 7.3 (3.6 to 10.9)")
+
+
+def test_several_visits_on_a_log_scale(user, shared):
+    user.go().upload(shared / "outcomes" / "polyps.csv").go("effectiveness").click("sulindac")
+    user.sees("2 of 11 in “sulindac” lack “number12m”").click("The arms were randomised")
+    user.choose("On a log scale", "baseline").sees("lowered it by 80.3% (50.0% to 92.2%)")
+    user.choose("After", "3m").sees("by 48.5% (19.8% to 66.9%), from “baseline” to “number3m”")

@@ -1,7 +1,7 @@
 """`medsel effect`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -13,28 +13,46 @@ if TYPE_CHECKING:
 
 Better = Annotated[list[str] | None, Option(metavar="MEASURE", help="Repeatable; * stands for every other measure.")]
 Randomised = Annotated[bool, Option("--randomised", help="Chance decided the arms, which allows causal wording.")]
+Smallest = Annotated[
+    list[str] | None, Option(metavar="MEASURE=SIZE", help="The smallest change that matters; repeatable.")
+]
+_MOST_ROWS = 100
 
 
 @dataclass
 class DesignOptions:
-    group: Annotated[str, Option(metavar="COL", help="Says which arm a patient is in.")]
-    treated: Annotated[str, Option(metavar="LEVEL", help="The arm that had the programme.")]
-    control: Annotated[str | None, Option(metavar="LEVEL", help="The arm to compare with, if there are more.")] = None
+    group: Annotated[str | None, Option(metavar="COL", help="Says the arm; without it there is one arm.")] = None
+    treated: Annotated[
+        list[str] | None,
+        Option(metavar="LEVEL", help="Had the programme; repeatable. By default, all but the control."),
+    ] = None
+    control: Annotated[str | None, Option(metavar="LEVEL", help="The arm to compare with.")] = None
+    alone: Annotated[bool, Option("--alone", help="Take the treated arm by itself.")] = False
     patient: Annotated[str | None, Option(metavar="COL", help="Says whose row it is.")] = None
     visit: Annotated[str | None, Option(metavar="COL", help="Says which visit a row is.")] = None
     before: Annotated[str | None, Option(metavar="LEVEL", help="The first visit.")] = None
-    after: Annotated[str | None, Option(metavar="LEVEL", help="The second visit.")] = None
+    after: Annotated[str | None, Option(metavar="LEVEL", help="The primary visit; by default the last.")] = None
+    visits: Annotated[str | None, Option(metavar="A,B,C", help="All the visits, earliest first.")] = None
     pairs: Annotated[
         list[tuple[str, str]] | None,
         Option("--pair", metavar="COL0 COL1", help="With a row per patient: a measure before and after; repeatable."),
     ] = None
     ignore: Annotated[list[str] | None, Option(metavar="COL", help="A column that is no measure; repeatable.")] = None
+    primary: Annotated[str | None, Option(metavar="MEASURE", help="The measure named ahead of the rest.")] = None
+    covariates: Annotated[
+        list[str] | None, Option("--covariate", metavar="COL", help="Adjust for it, as for the centre; repeatable.")
+    ] = None
+    log: Annotated[list[str] | None, Option(metavar="MEASURE", help="Analyse it on a log scale; repeatable.")] = None
 
     def design(self) -> "VisitDesign":
         from medsel_core.data.visits.design import VisitDesign
+        from medsel_core.settings import split_list
 
-        lists: dict[str, Any] = {"pairs": tuple(self.pairs or ()), "ignore": tuple(self.ignore or ())}
-        return VisitDesign(**(vars(self) | lists))
+        given = {name: value for name, value in vars(self).items() if value}
+        given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+        if self.treated and len(self.treated) == 1:
+            given["treated"] = self.treated[0]
+        return VisitDesign(**(given | {"visits": tuple(split_list(self.visits or ""))}))
 
 
 @with_groups
@@ -45,33 +63,33 @@ def effect(
     randomised: Randomised = False,
     lower_is_better: Better = None,
     higher_is_better: Better = None,
+    smallest_change: Smallest = None,
     seed: Seed = 0,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
-    """Compare two arms before and after a programme."""
+    """Judge a programme: one arm or several, before and after."""
     from medsel_core.cli import output
     from medsel_core.methods.effectiveness import EffectSettings, analyse
-    from medsel_core.storage.files import check_destinations, write_new
-    from medsel_core.views.effect import statements
+    from medsel_core.render.documents import write_document
+    from medsel_core.storage.files import check_destinations
+    from medsel_core.views.blocks import Note
     from medsel_core.views.effect.summary import effect_summary
-    from medsel_core.views.effect.tables import report_tables
+    from medsel_core.views.effect.view import effect_report, effect_view
 
     check_destinations([report], [source.file])
-    flags = {"randomised": randomised, "lower_is_better": lower_is_better, "higher_is_better": higher_is_better}
+    flags = {
+        "randomised": randomised,
+        "lower_is_better": lower_is_better,
+        "higher_is_better": higher_is_better,
+        "smallest_change": smallest_change,
+    }
     settings = EffectSettings(**given.of(EffectSettings, **{name: value for name, value in flags.items() if value}))
     table = source.table()
     result = output.with_progress("Resampling and shuffling", lambda: analyse(table, options.design(), settings, seed))
     if report:
-        from medsel_core.render.reports.effect import effect_report
-
-        write_new(report, effect_report(result))
+        write_document(report, effect_report(result))
     if as_json:
         output.print_json(effect_summary(result))
-        return
-    output.print_lines([statements.headline(result), statements.basis(result)])
-    for caption, rows in report_tables(result).items():
-        output.print_lines([caption])
-        output.print_table(rows)
-    searched = [statements.search_sentence(result)] if result.search else []
-    output.print_notes([*statements.cautions(result), statements.ABOUT_E, *searched, *result.notes])
+    else:
+        output.print_blocks([*effect_view(result, _MOST_ROWS), *map(Note, result.notes)])

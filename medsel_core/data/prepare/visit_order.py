@@ -8,7 +8,7 @@ import pandas as pd
 
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.prepare.formulas import values
-from medsel_core.data.visits.names import in_time_order
+from medsel_core.data.time_order import in_time_order
 from medsel_core.errors import InputError
 from medsel_core.wording import exact, listing
 
@@ -47,7 +47,7 @@ class Timeline:
         try:
             sorter.prepare()
         except CycleError:
-            if by_name != in_time_order(reversed(self.visits)):
+            if by_name is None:
                 raise InputError(
                     f"Neither the rows nor the names show the order of {self.name}; give its levels an order, or "
                     "use a date."
@@ -57,11 +57,12 @@ class Timeline:
         ready: set[str] = set()
         while sorter.is_active():
             ready.update(sorter.get_ready())
-            in_file.append(min(ready, key=by_name.index))
+            in_file.append(min(ready, key=(by_name or self.visits).index))
             ready.remove(in_file[-1])
             sorter.done(in_file[-1])
-        is_sorted = in_file in (sorted(in_file), sorted(in_file, key=str.casefold), by_name[::-1])
-        return by_name if is_sorted and by_name == in_time_order(reversed(self.visits)) else in_file
+        if by_name and in_file in (sorted(in_file), sorted(in_file, key=str.casefold), by_name[::-1]):
+            return by_name
+        return in_file
 
     @property
     def choices(self) -> list[str]:

@@ -1,1 +1,1 @@
-"""Two arms, each seen twice, from a long or a wide table."""
+"""The arms and visits of a programme, from a long or a wide table."""

@@ -1,105 +1,94 @@
-"""What the user says about a before-and-after table, and what its names suggest."""
+"""What the user says about the table of a programme, and how the rest is filled in."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import pandas as pd
-
-from medsel_core.data.cohort.roles import proposed_patient
-from medsel_core.data.dictionary.kinds import PATIENT_NAME
+from medsel_core.data.cohort.roles import matching_level
 from medsel_core.data.table import Table
-from medsel_core.data.visits.names import by_measure, in_time_order
+from medsel_core.data.time_order import starting_visit
+from medsel_core.data.visits import proposals
 from medsel_core.errors import InputError
-from medsel_core.wording import as_text
+from medsel_core.wording import listing, plural
 
-MOST_ARMS = 12
-_ARM_NAME = re.compile(r"(?<![a-z])(arm|group|grp|treat|trt|tx|allocat|interven|randomi[sz]|cohort|condition)", re.I)
-_VISIT_NAME = re.compile(r"(?<![a-z])(visit|event|time|period|wave|phase|occasion|session|week|month)", re.I)
-_REDCAP_EVENT = r"^(.+)_(arm_\d+)$"
+_EITHER = "Name either the patient and visit columns, or pairs of columns with the earlier first."
 
 
 @dataclass(frozen=True)
 class VisitDesign:
-    """Long form names `patient`, `visit`, `before` and `after`; wide form names `pairs` of columns."""
+    """Long form names `patient` and `visit`; wide form names `pairs` of columns. With no `group` there is one arm."""
 
-    group: str
-    treated: str
+    group: str | None = None
+    treated: str | tuple[str, ...] | None = None  # if None, every arm but the control
     control: str | None = None  # needed when there are more than two arms
     patient: str | None = None
     visit: str | None = None
     before: str | None = None
-    after: str | None = None
-    pairs: tuple[tuple[str, str], ...] = ()
+    after: str | None = None  # the primary visit; in wide form, its name or its column
+    pairs: tuple[tuple[str, str], ...] = ()  # those that share a first column are one measure at several visits
     ignore: tuple[str, ...] = ()
+    visits: tuple[str, ...] = ()  # of long form, earliest first
+    alone: bool = False  # the treated arm by itself, with no control
+    primary: str | None = None  # the measure named ahead of the rest
+    covariates: tuple[str, ...] = ()
+    log: tuple[str, ...] = ()  # the measures analysed as ratios
+
+    @property
+    def treated_arms(self) -> tuple[str, ...]:
+        return (self.treated,) if isinstance(self.treated, str) else self.treated or ()
 
 
-def arms_and_visits(table: Table, group: str, visit: str | None) -> tuple[pd.Series, pd.Series]:
-    """Each row's arm and visit, as text. One column can give both, as REDCap's `baseline_arm_1` does."""
-    if group != visit:
-        return _texts(table.column(group)), _texts(table.column(visit)) if visit else pd.Series(dtype=object)
-    if not _holds_arms(table.column(group)):
-        raise InputError(f"{group} cannot say both the arm and the visit; choose another column for one of them.")
-    parts = _texts(table.column(group)).str.extract(_REDCAP_EVENT)
-    return parts[1], parts[0]
+def completed(table: Table, design: VisitDesign) -> VisitDesign:
+    """With a layout and two visits, from the table's names where the user gave none. What is left open is asked."""
+    if not (design.visit or design.pairs):
+        design = _with_layout(table, design)
+    if design.pairs and (design.visit or design.before or design.visits):
+        raise InputError(_EITHER)
+    for name in (*design.ignore, *design.covariates):
+        table.column(name)
+    if design.patient and design.patient in (design.group, design.visit):
+        raise InputError(f"{design.patient} cannot name the patient and also the arm or visit; choose another column.")
+    if not design.visit:
+        return design
+    if not design.patient:
+        raise InputError(_EITHER)
+    if design.before and design.after:
+        return design
+    order = known_order(table, design)
+    if order is None:
+        levels = proposals.visit_levels(table, design.group, design.visit)
+        shown = f" ({listing(sorted(levels))})" if len(levels) <= proposals.MOST_ARMS else ""
+        raise InputError(
+            f"Which visit came first? The names in {design.visit}{shown} do not say; "
+            "name the visits before and after, or list all the visits in order."
+        )
+    if len(order) < 2:
+        raise InputError(f"{design.visit} has {plural(len(order), 'visit')}; a change needs two.")
+    undated = table.frame[design.patient][table.frame[design.visit].isna()].nunique()
+    if not design.before and undated > table.frame[design.patient].nunique() / 2:
+        raise InputError(f"Most patients have a row with no {design.visit}. Fill it in, or name the visit before.")
+    before = design.before or (order[0] if design.visits else starting_visit(order))
+    return replace(design, before=before, after=design.after or order[-1])
 
 
-def visit_levels(table: Table, group: str, visit: str) -> list[str]:
-    """Earliest first, as far as the names tell."""
-    column, visits = table.column(visit), arms_and_visits(table, group, visit)[1]
-    if pd.api.types.is_float_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
-        return list(visits[column.sort_values().index].dropna().unique())
-    return in_time_order(visits.dropna().unique())
+def known_order(table: Table, design: VisitDesign) -> list[str] | None:
+    """The visits of a long table as the user listed them, or else as the table orders them."""
+    column = str(design.visit)
+    if not design.visits:
+        return proposals.visit_order(table, design.group, column)
+    levels = proposals.visit_levels(table, design.group, column)
+    return list(dict.fromkeys(matching_level(visit, levels, column) for visit in design.visits))
 
 
-def proposed_long(table: Table) -> tuple[str | None, str | None]:
-    """The patient and visit columns, if the table seems to have a row for each visit."""
-    named = [name for name in table.kinds if PATIENT_NAME.fullmatch(name) and table.frame[name].duplicated().any()]
-    patient = proposed_patient(table) or next(iter(named), None)
-    if patient is None:
-        return None, None
-    candidates = [name for name in _few_levels(table, 50) if name != patient]
-    repeats = {name: table.frame.duplicated([patient, name]).sum() for name in candidates}
-    fitting = [name for name in candidates if _VISIT_NAME.search(name) or not repeats[name]]
-    return patient, min(fitting, key=lambda name: (not _VISIT_NAME.search(name), repeats[name]), default=None)
-
-
-def proposed_group(table: Table, visit: str | None = None) -> str | None:
-    named = (name for name in _few_levels(table, MOST_ARMS) if name != visit and _ARM_NAME.search(name))
-    fallback = visit if visit and _holds_arms(table.frame[visit]) else None
-    return min(named, key=len, default=fallback)  # "group" before "age group"
-
-
-def wide_visits(table: Table) -> list[str]:
-    """The visits to pick two from, if some measure has columns for more than two."""
-    return in_time_order(dict.fromkeys(visit for each in _repeated(table) if len(each) > 2 for visit in each))
-
-
-def proposed_pairs(table: Table, visits: tuple[str, str] | None = None) -> dict[str, str]:
-    """First-visit column -> second-visit column: at these `visits`, or else at each measure's first and last."""
-    pairs, offered = {}, set(wide_visits(table))
-    for columns in _repeated(table):
-        first, *_, last = visits if visits and offered & set(columns) else in_time_order(columns)
-        if first in columns and last in columns:
-            pairs[columns[first]] = columns[last]
-    return pairs
-
-
-def _repeated(table: Table) -> list[dict[str, str]]:
-    """Each measure's columns by visit. Beside `bp_pre` and `bp_post`, `q1` to `q9` are items and not visits."""
-    measures = list(by_measure(table.kinds).values())
-    is_numbered = [all(not visit[0].isalpha() and not visit[-1].isalpha() for visit in each) for each in measures]
-    if all(is_numbered):
-        return measures
-    return [each for each, numbered in zip(measures, is_numbered, strict=True) if not numbered or len(each) == 2]
-
-
-def _few_levels(table: Table, most: int) -> list[str]:
-    return [name for name, levels in table.frame.nunique().items() if 2 <= levels <= most]
-
-
-def _holds_arms(column: pd.Series) -> bool:
-    return _texts(column.drop_duplicates()).str.extract(_REDCAP_EVENT)[1].nunique() > 1
-
-
-def _texts(column: pd.Series) -> pd.Series:
-    return column.map({level: as_text(level) for level in column.dropna().unique()}).astype(object)
+def _with_layout(table: Table, design: VisitDesign) -> VisitDesign:
+    patient, visit = proposals.proposed_long(table)
+    if visit:
+        return replace(design, patient=design.patient or patient, visit=visit)
+    layout = proposals.WideLayout(table)
+    if layout.visits and not layout.order:
+        raise InputError(
+            f"Which visit came first? The names ({listing(sorted(layout.visits))}) do not say; "
+            "name pairs of columns, the earlier first."
+        )
+    pairs = tuple((first, column) for first, later in layout.courses().items() for column in later)
+    if not pairs:
+        raise InputError(_EITHER)
+    return replace(design, pairs=pairs, after=design.after or next(reversed(layout.visits), None))

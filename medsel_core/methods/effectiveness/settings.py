@@ -18,6 +18,11 @@ class EffectSettings:
     higher_is_better: tuple[str, ...] = setting(
         (), "Higher is better", "The measures in which a rise is good for the patient.", columns=True
     )
+    smallest_change: tuple[str, ...] = setting(
+        (),
+        "Smallest change that matters",
+        "As MEASURE=SIZE, in the measure's units: percentage points for a yes/no answer, and percent on a log scale.",
+    )
     criterion: str = setting(
         "trace",
         "Subset criterion",
@@ -52,4 +57,4 @@ class EffectSettings:
     @property
     def for_numbers(self) -> "EffectSettings":
         """Without the settings that change only how the numbers are read."""
-        return replace(self, lower_is_better=(), higher_is_better=())
+        return replace(self, lower_is_better=(), higher_is_better=(), smallest_change=())

@@ -1,17 +1,18 @@
 """The search for subsets on the second visit, and the permutation test that repeats it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from medsel_core.arrays import Bools, Floats
-from medsel_core.data.visits.pairing import Visits
+from medsel_core.data.visits.programme import TwoArms
 from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
 from medsel_core.methods.effectiveness.settings import EffectSettings
 from medsel_core.progress import report
 from medsel_core.search.floating import Walk, two_forward_one_back
-from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion
+from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion, powers_of
 
 Criterion = TraceCriterion | CorrelatedCriterion
 _CELLS_IN_A_BATCH = 2_000_000
@@ -46,7 +47,7 @@ class Search:
         return min(self.p_values)
 
 
-def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: EffectSettings, seed: int) -> Search | str:
+def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: EffectSettings, seed: int) -> Search | str:
     """The search, or why there can be none."""
     columns = np.array([measure.has_enough and measure.e.value is not None for measure in measures])
     if not columns.any():
@@ -66,10 +67,11 @@ def search_subsets(visits: Visits, measures: tuple[Measure, ...], settings: Effe
         spread = np.nanstd(before, axis=0)
         before, after = before / spread, after / spread
 
+    both = [(values, powers_of(values)) for values in (before, after)]
+
     def run(labellings: Bools, gap: Floats | float = 0.0) -> tuple[Walk, Criterion]:
         first, second = (
-            _criterion(values, _scatter(values, labellings).moved(gap), settings.criterion)
-            for values in (before, after)
+            _criterion(values, _scatter(powers, labellings).moved(gap), settings.criterion) for values, powers in both
         )
         return two_forward_one_back(second.neighbours, len(labellings), after.shape[1], most), first
 
@@ -101,13 +103,13 @@ def _lasting_gap(before: Floats, treated: Bools) -> Floats:
 
     A real gap widens the spread of E, even with no effect. Shuffling erases it, so it is put back at both visits.
     """
-    gap = _scatter(before, treated[None]).gap
+    gap = _scatter(powers_of(before), treated[None]).gap
     noise = np.nanvar(before, axis=0) / (~np.isnan(before)).sum(axis=0)
     return gap * np.sqrt(1 - 1 / max(np.mean(gap**2 / noise), 1))
 
 
-def _scatter(values: Floats, labellings: Bools) -> Scatter:
-    return Scatter.of(values, labellings.astype(float), (~labellings).astype(float))
+def _scatter(powers: Floats, labellings: Bools) -> Scatter:
+    return Scatter.of_powers(powers, labellings.astype(float), (~labellings).astype(float))
 
 
 def _criterion(values: Floats, scatter: Scatter, name: str) -> Criterion:

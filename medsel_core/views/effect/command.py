@@ -1,7 +1,7 @@
 """The options of `medsel effect` that give a result again."""
 
 from medsel_core.methods.effectiveness import Effect, EffectSettings
-from medsel_core.settings import declared
+from medsel_core.settings import declared, typed
 
 
 def command_options(result: Effect) -> list[str]:
@@ -10,8 +10,13 @@ def command_options(result: Effect) -> list[str]:
     for name, value in vars(result.design).items():
         if name == "pairs":
             options += [part for pair in value for part in ("--pair", *pair)]
-        elif value is not None:
-            options += _repeated(name, value if isinstance(value, tuple) else (value,))
+        elif name == "visits" and value:
+            options += ["--visits", typed(value)]
+        elif value is True:
+            options.append(f"--{name}")
+        elif value:
+            flag = "covariate" if name == "covariates" else name
+            options += _repeated(flag, value if isinstance(value, tuple) else (value,))
     for name, setting in declared(EffectSettings).items():
         value = getattr(result.settings, name)
         if setting.is_list:

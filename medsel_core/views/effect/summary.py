@@ -1,24 +1,33 @@
-"""A before-and-after result as plain JSON values, for `--json`."""
+"""The result of a programme as plain JSON values, for `--json`."""
 
 from dataclasses import asdict
 from typing import Any
 
 from medsel_core.methods.effectiveness import Effect
+from medsel_core.methods.effectiveness.records import measure_record
 from medsel_core.methods.effectiveness.subsets import Search, Subset
-from medsel_core.views.effect.statements import cautions, headline, sentence
+from medsel_core.views.effect.grounds import cautions, skew_notes
+from medsel_core.views.effect.statements import headline, sentence
 
 
 def effect_summary(result: Effect) -> dict[str, Any]:
+    programme = result.programme
+    attendance = [asdict(arm) for arm in result.attendance]
+    searches = {arm: _search(search) for arm, search in result.searches.items() if isinstance(search, Search)}
     return {
         "summary": headline(result),
-        "patients": sum(arm.analysed for arm in result.attendance),
-        "arms": {role: asdict(arm) for role, arm in zip(("treated", "control"), result.attendance, strict=True)},
+        "patients": programme.patients,
+        "arms": {"treated": attendance[0], "control": attendance[-1] if programme.has_control else None},
+        "visits": programme.visits,
+        "attendance": attendance,
         "features": [
             record | {"sentence": sentence(finding, result)}
             for record, finding in zip(result.records(), result.findings, strict=True)
         ],
-        "search": result.search and _search(result.search),
-        "notes": [*cautions(result), *result.notes],
+        "other_visits": [measure_record(finding.measure) for finding in result.other_visits],
+        "search": searches.get(programme.arms[0]),
+        "searches": searches,
+        "notes": [*cautions(result), *skew_notes(result), *result.notes],
         "design": asdict(result.design),
         "settings": asdict(result.settings),
         "seed": result.seed,
