@@ -51,7 +51,7 @@ class Design:
         fill = np.where(level == NUMBER, fill, share)
         filled = np.where(gaps, fill, raw.clip(low, high))
         # Dividing by a power of two loses no digit, and keeps the squares of 1e300 and of 1e-300 within range.
-        unit = np.ldexp(0.5, np.frexp(np.maximum(abs(low), abs(high)))[1])
+        unit = np.ldexp(0.5, np.frexp(np.maximum(np.abs(low), np.abs(high)))[1])
         filled /= unit
         mean = weights @ filled / weights.sum()
         centre = np.where(low < high, unit * mean, low)

@@ -63,6 +63,12 @@ class YesNo(Outcome):
 
         return within(self.ill), within(~self.ill)
 
+    @property
+    def effective_patients(self) -> float:
+        """As many patients of equal weight would tell the two groups apart as well as these do."""
+        (of_ill, of_well), share = self.worth, self.prevalence
+        return self.patients / (1 + (1 - share) * (1 / of_ill - 1) + share * (1 / of_well - 1))
+
     @cached_property
     def ill_share(self) -> Floats:
         """For each patient, the share of their rows that are positive."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Floats, Ints
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Z95, Estimate
@@ -99,8 +100,11 @@ class Calibration:
 
     def equation(self, name: str) -> str:
         """The risk as it is worked by hand from the score called `name`."""
-        intercept, slope = (significant(part, _DIGITS) for part in (self.intercept, self.slope))
-        return f"1 / (1 + exp(−({exact(intercept)} {signed(slope)} × {self.link.text(name)})))"
+        slope, link = self.slope, self.link
+        if link.shape == "line":  # one step fewer
+            slope, link = slope / link.scale, replace(link, scale=1.0)
+        intercept, slope = significant(self.intercept, _DIGITS), significant(slope, _DIGITS)
+        return f"1 / (1 + exp(−({exact(intercept)} {signed(slope)} × {link.text(name)})))"
 
 
 def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, float]:
@@ -140,12 +144,19 @@ def brier(risk: Floats, outcomes: YesNo) -> Estimate:
     return Estimate(mean, max(mean - margin, 0.0), min(mean + margin, 1.0))
 
 
-def calibration_points(risk: Floats, outcomes: YesNo) -> tuple[Floats, Floats, Floats]:
-    """Mean risk, observed share and patients, in up to ten groups of rising risk. Repeats are averaged."""
+def calibration_points(risk: Floats, outcomes: YesNo, fold: Ints | None = None) -> tuple[Floats, Floats, Floats]:
+    """Mean risk, observed share and patients, in up to ten groups of rising risk. Repeats are averaged.
+
+    Patients are ranked within their `fold`. Across folds, the models' own differences would sort alike patients.
+    """
     risk = np.atleast_2d(risk)
     weights, ill = np.tile(outcomes.weights / len(risk), len(risk)), np.tile(outcomes.ill, len(risk))
     groups = int(np.clip(outcomes.patients // 25, 3, 10))
-    group = np.searchsorted(np.quantile(risk, np.arange(1, groups) / groups), risk.ravel())
+    model = np.zeros(risk.shape, int) if fold is None else fold + (fold.max() + 1) * np.arange(len(risk))[:, None]
+    ranked = pd.Series(risk.ravel()).groupby(model.ravel())
+    group = (groups * (ranked.rank() - 0.5) / ranked.transform("size")).to_numpy(int)
     patients, predicted, observed = (np.bincount(group, weights * part) for part in (1, risk.ravel(), ill))
     filled = patients > 0
-    return predicted[filled] / patients[filled], observed[filled] / patients[filled], patients[filled]
+    points = np.array([predicted[filled] / patients[filled], observed[filled] / patients[filled], patients[filled]])
+    predicted, observed, patients = points[:, points[0].argsort()]
+    return predicted, observed, patients

@@ -162,7 +162,7 @@ class ThreeByTwo:
     def share_ill(self, answer: int) -> Estimate:
         """Among those who got this answer."""
         ill, well = self.rows[answer]
-        return self.decided.share(ill, ill, well)
+        return self.decided.share(ill, ill, well, "nobody got this answer")
 
     def ratio(self, answer: int) -> Estimate:
         (ill, well), (all_ill, all_well) = self.rows[answer], self._totals

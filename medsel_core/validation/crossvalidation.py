@@ -1,7 +1,7 @@
 """Repeat the whole of a fit in every fold, and judge it on the patients held out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
@@ -66,7 +66,8 @@ def _pooled(folds: Sequence[Fold[Model]], outcomes: YesNo) -> Validation[Model]:
 
 
 def _in_row_order(repeat: Sequence[Fold[Model]]) -> Assessment:
-    joined = Assessment.joined([fold.assessment for fold in repeat], np.hstack)
+    numbered = [replace(fold.assessment, fold=np.full(len(fold.test), k)) for k, fold in enumerate(repeat)]
+    joined = Assessment.joined(numbered, np.hstack)
     return joined.take(np.argsort(np.concatenate([fold.test for fold in repeat])))
 
 
@@ -104,6 +105,8 @@ def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) ->
 
     A fold counts by its patients, which keeps the figure steady where some folds hold few of the subgroup.
     """
+    if not outcomes.weighed(members).has_both:
+        return Estimate.undefined("one outcome group is absent")
     placed = np.zeros((2, 2))  # the weight that was ranked rightly, and all of it; by well and ill
     for fold in validation.folds:
         own = members[fold.test]

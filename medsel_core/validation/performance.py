@@ -20,11 +20,13 @@ class Assessment:
     call: Bools  # the forced two-way answer
     verdict: Ints  # ILL, WELL or UNDECIDED
     unmeasured: Bools | None = None  # rows that lack too much for any answer, so that their call means nothing
+    fold: Ints | None = None  # after validation, whose model it was: only risks of one fold may be ranked together
 
     @classmethod
     def joined(cls, assessments: Sequence["Assessment"], join: Callable[[Any], Any]) -> "Assessment":
         """`join` is `np.hstack` for more rows, or `np.stack` for repeats."""
-        return cls(*map(join, zip(*(vars(each).values() for each in assessments), strict=True)))
+        parts = zip(*(vars(each).values() for each in assessments), strict=True)
+        return cls(*(None if part[0] is None else join(part) for part in parts))  # type: ignore[arg-type]
 
     def take(self, rows: Ints | Bools) -> "Assessment":
         return Assessment(*(part if part is None else part[..., rows] for part in vars(self).values()))  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
 """All that is particular to a yes/no outcome: sensitivity, the 3x2 table, ROC curves. See `by_outcome`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,6 @@ from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.stats.bootstrap import roc_band
-from medsel_core.stats.diagnostic import proportion
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.stats.roc import roc_points
 from medsel_core.validation.performance import Figures
@@ -176,7 +175,9 @@ def external(validation: ExternalValidation, model: FrozenModel) -> list[Block]:
             half_width=True,
         ),
         Figure(
-            "External calibration", partial(charts.calibration_figure, {"External": risk}, outcomes), half_width=True
+            "External calibration",
+            partial(charts.calibration_figure, {"External": figures.assessment}, outcomes),
+            half_width=True,
         ),
         Table("External validation", performance_table({"External": figures, **before})),
         Table("External answers", answers_table(figures, model.labels)),
@@ -252,7 +253,7 @@ def answers_table(performance: Figures, labels: Labels) -> pd.DataFrame:
                 "The model says": names[answer],
                 f"Truly {labels.ill}": count(ill),
                 f"Truly {labels.well}": count(well),
-                f"Share with {labels.ill}": proportion(ill, ill + well, "nobody got this answer").text(percent),
+                f"Share with {labels.ill}": performance.answers.share_ill(answer).text(percent),
                 "Likelihood ratio": (ratio if ill + well else replace(ratio, reason="nobody got this answer")).text(),
             }
         )
@@ -274,4 +275,4 @@ def summary(performance: Figures) -> dict[str, Any]:
         coverage=answers.coverage,
         accuracy_when_decided=answers.decided.accuracy,
     )
-    return figures | {"forced": asdict(forced), "answers": asdict(answers)}
+    return figures | {"forced": forced.counts, "answers": answers.counts}

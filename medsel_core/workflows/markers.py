@@ -70,6 +70,8 @@ def _measure(cohort: Cohort, marker: Marker) -> dict:
         cutoff = printable(curves.critical_value, tally.values)
         x_cr, v = cutoff if marker.higher_is_worse else -cutoff, 1 - curves.alpha
         v_ave = TwoByTwo.of(score >= cutoff, outcomes).v_ave.value
+        if cohort.sample.features[marker.position].ordered:  # a position on a scale is no value that was measured
+            x_cr = None
     elif len(tally.values) > 1:
         v_ave = TwoByTwo.of(score == tally.values[-1], outcomes).v_ave.value
     auc, p = auc_interval(score, outcomes), rank_p(score, outcomes)

@@ -115,15 +115,15 @@ def validate(result: Result) -> Result:
 def move_limits(result: Result, limits: Limits) -> Result:
     """What a run with these limits would give, though no model is refitted, in the folds either.
 
-    Where the folds chose different markers, one limit cannot serve them all: name the marker first.
+    The folds may pick different markers, which one limit cannot serve, so a single marker must have been named.
     """
     if not limits:
         return result
+    if result.settings.get("marker", "") is None and len(result.cohort.sample.features) > 1:
+        raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
     model, sample = result.model.with_limits(**vars(limits)), result.cohort.sample
     validation = result.validation
     if validation:
-        if "marker" in result.settings and list(result.selection_shares()) != result.predictor.names:
-            raise InputError("Your own cut-off or zone belongs to one marker; name that marker too.")
         validation = rejudged(validation, lambda predictor: predictor.with_limits(limits), sample)
     return replace(
         result,

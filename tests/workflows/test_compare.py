@@ -10,12 +10,14 @@ from medsel_core import InputError, LogisticClassifier, PanelClassifier
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import Monitor, watched_by
 from medsel_core.settings import declared
-from medsel_core.stats.calibration import calibration_line, net_benefit
+from medsel_core.stats.calibration import calibration_line, calibration_points, net_benefit
+from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.folds import patient_folds
 from medsel_core.views.compare import statements
 from medsel_core.views.sweep.statements import suggested_values
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import compare, permutation_test
+from medsel_core.workflows.result import run
 from medsel_core.workflows.sweep import sweep
 from tests.cohorts import cohort_of, example_cohort, planted
 
@@ -82,6 +84,20 @@ def test_subgroups_show_where_a_model_fails():
     X.loc[200:, "signal0"] = np.random.default_rng(1).normal(1, size=200)
     table = statements.subgroup_table(compare(cohort_of(X, y), QUICK[:1]), "site")
     assert [float(text.split()[0]) for text in table["AUC"]] == approx([0.92, 0.5], abs=0.07)
+
+
+def test_held_out_risks_are_ranked_only_within_their_fold():
+    """A yes/no finding has the AUC (sensitivity + specificity) / 2, and only two risks."""
+    whole = example_cohort()
+    X, y = whole.X[["exercise angina", "sex"]], whole.outcomes.ill
+    cohort = cohort_of(X, y)
+    result = run(METHODS["cutoff"], cohort, {"marker": "exercise angina"})
+    women, has_angina = (X.sex == "female").to_numpy(), (X["exercise angina"] == "yes").to_numpy()
+    area = auc_among(result.validation, cohort.outcomes, women)
+    assert area.value == approx(roc_auc_score(y[women], has_angina[women]), abs=0.01)
+    held_out = result.validated.assessment
+    predicted, observed, patients = calibration_points(held_out.risk, cohort.outcomes, held_out.fold)
+    assert np.average(abs(predicted - observed), weights=patients) < 0.04
 
 
 def test_a_sweep_is_the_same_as_fitting_each_fold_by_hand():

@@ -78,5 +78,5 @@ class Discriminants:
         """Like AIC: the likelihood gained by the separation, less `penalty` for each column used."""
         share = self.outcomes.prevalence
         separation = self.weights(subsets) @ self.difference
-        gain = self.outcomes.patients * np.log1p(share * (1 - share) * separation)
+        gain = self.outcomes.effective_patients * np.log1p(share * (1 - share) * separation)
         return gain - penalty * np.diff(self._starts)[subsets].sum(axis=1)

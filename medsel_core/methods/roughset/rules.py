@@ -38,8 +38,17 @@ class Condition:
             return np.logical_or.reduce([x == feature.levels.index(level) for level in self.levels])
         return (x >= (-np.inf if self.low is None else self.low)) & (x < (np.inf if self.high is None else self.high))
 
+    @property
+    def is_range(self) -> bool:
+        return (self.low, self.high) != (None, None)
+
+    @property
+    def form(self) -> tuple[object, ...]:
+        """What it asks, wherever its limits lie."""
+        return (self.name, self.low is None, self.high is None) if self.is_range else (self.name, self.levels)
+
     def __str__(self) -> str:
-        if len(self.levels) > 1 and (self.low, self.high) != (None, None):
+        if len(self.levels) > 1 and self.is_range:
             first, *_, last = self.levels
             if self.high is None:
                 return f"{self.name} is {first} or more"

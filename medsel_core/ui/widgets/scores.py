@@ -47,6 +47,8 @@ def _own_limits(result: Result) -> dict[str, Any]:
         return {}
     low, high = view.span
     places = 2 - math.floor(math.log10(high - low) + 0.3)
+    if view.cut.is_whole:
+        places = min(places, 0)
     step, cutoff = 10.0**-places, view.cut.cutoff or 0.0
     ends = {"min_value": round(low - step, places), "max_value": round(high + step, places)}
     starts = {"cutoff": ("Cut-off", cutoff)}

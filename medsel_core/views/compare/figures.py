@@ -60,7 +60,7 @@ def roc_figure(comparison: Comparison) -> Chart:
 
 
 def calibration_curves_figure(comparison: Comparison) -> Chart:
-    risks = {title: performance.assessment.risk for title, performance in validated(comparison).items()}
+    risks = {title: performance.assessment for title, performance in validated(comparison).items()}
     return calibration_figure(risks, comparison.cohort.outcomes, [_COLOURS[title] for title in risks])
 
 

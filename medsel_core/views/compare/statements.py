@@ -1,13 +1,11 @@
 """A comparison in sentences and tables."""
 
-import numpy as np
 import pandas as pd
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.errors import InputError
 from medsel_core.stats.calibration import calibration_line
-from medsel_core.stats.delong import auc_interval
-from medsel_core.stats.estimate import Estimate
+from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
 from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK
@@ -114,17 +112,15 @@ def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
     for number, level in enumerate(levels):
         members = level_of == number
         outcomes = cohort.outcomes.take(members)
-        for title, performance in validated(comparison).items():
-            held_out, area = performance.assessment, Estimate.undefined("one outcome group is absent")
-            if outcomes.has_both:
-                repeats = [auc_interval(risk[members], outcomes) for risk in held_out.risk]
-                area = Estimate(*np.array([(e.value, e.low, e.high) for e in repeats]).mean(axis=0).tolist())
-            table = held_out.take(members).forced_table(outcomes)
+        for result in comparison.results.values():
+            assert result.validation
+            area = auc_among(result.validation, cohort.outcomes, members)
+            table = result.validation.performance.assessment.take(members).forced_table(outcomes)
             rows.append(
                 {
                     "Subgroup": f"{column}: {'missing' if pd.isna(level) else as_text(level)}",
                     "Patients (ill)": f"{outcomes.patients:,} ({outcomes.cases:,})",
-                    "Method": title,
+                    "Method": result.method.title,
                     "AUC": area.text(two_places),
                     "Sensitivity": table.sensitivity.text(percent),
                     "Specificity": table.specificity.text(percent),

@@ -131,5 +131,5 @@ def all_factors_roc(result: Result, full: Result) -> Chart:
 
 
 def all_factors_calibration(result: Result, full: Result) -> Chart:
-    risks = {name: each.performance.assessment.risk for name, each in _both(result, full).items()}
+    risks = {name: each.performance.assessment for name, each in _both(result, full).items()}
     return calibration_figure(risks, result.cohort.outcomes)

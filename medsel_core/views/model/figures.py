@@ -9,6 +9,7 @@ from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import calibration_points
 from medsel_core.stats.roc import roc_points
 from medsel_core.validation.crossvalidation import mean_roc
+from medsel_core.validation.performance import Assessment
 from medsel_core.views.blocks import Chart
 from medsel_core.views.model.statements import performances, validated_label
 from medsel_core.views.theme import (
@@ -67,17 +68,17 @@ def overlaid_roc_figure(curves: Mapping[str, Curve]) -> Chart:
     return figure
 
 
-def calibration_figure(risks: Mapping[str, Floats], outcomes: YesNo, colours: list[str] = SERIES) -> Chart:
+def calibration_figure(risks: Mapping[str, Assessment], outcomes: YesNo, colours: list[str] = SERIES) -> Chart:
     figure = new_figure("Predicted risk", "Observed share", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND)
     add_guide(figure, [0, 1], [0, 1], "Perfect")
-    for i, (name, risk) in enumerate(risks.items()):
-        predicted, observed, _ = calibration_points(risk, outcomes)
+    for i, (name, assessed) in enumerate(risks.items()):
+        predicted, observed, _ = calibration_points(assessed.risk, outcomes, assessed.fold)
         add_line(figure, predicted, observed, name, colours[i % len(colours)], mode="lines+markers")
     return figure
 
 
 def result_calibration_figure(result: Result) -> Chart:
-    risks = {name: performance.assessment.risk for name, performance in performances(result).items()}
+    risks = {name: performance.assessment for name, performance in performances(result).items()}
     return calibration_figure(risks, result.cohort.outcomes, [VALIDATED, APPARENT][-len(risks) :])
 
 

@@ -50,7 +50,7 @@ class Evidence:
 
 def _form(rule: Rule) -> Hashable:
     """A rule without its numbers, since every fold finds its own cuts."""
-    return rule.says_ill, frozenset((c.name, c.low is None, c.high is None, c.levels) for c in rule.conditions)
+    return rule.says_ill, frozenset(condition.form for condition in rule.conditions)
 
 
 def evidence(result: Result, numbers: Sequence[int] | None = None) -> list[Evidence]:
