@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.cells.arrow import matching, plain_numbers
 from medsel_core.data.cells.grids import Grid
-from medsel_core.data.cells.words import BLANKS, NO_RESULT, UNDETECTED
+from medsel_core.data.cells.header import is_answer
 
 _SUMMARY = (
     r"(?i)^((grand |sub-?|group )?totals?|sum|mean|average|avg|median|итого|всего|среднее|разом|всього|середнє"
@@ -24,7 +24,6 @@ _SUMMARY = (
 _SPREAD = re.compile(r"(sd|se|sem|st\.? ?dev|std|standard deviation|min(imum)?|max(imum)?|n|count|range|iqr)\W*", re.I)
 _FIGURE = r"^([<>≤≥] ?)?[^\s\d]*\d"  # a number, a date or a code such as P041
 _NUMBER = r"^[-−+<>≤≥(]? ?[.,]?\d[^\pL]*(e-?\d+%?)?$"
-_ANSWER = f"(?i)^({NO_RESULT.pattern}|{UNDETECTED.pattern}|{'|'.join(map(re.escape, BLANKS))})$"
 _LONGEST_FOOTER, _LABEL_COLUMNS, _SUMMED_COLUMNS, _SAMPLED_ROWS = 15, 3, 30, 500
 
 
@@ -61,12 +60,14 @@ class _Body:
         are_distinct = len(usual.unique()) > 0.8 * len(usual)
         if len(usual) and matching(usual, _FIGURE).mean() >= 0.7:
             is_phrase = matching(cells, r"\s\pL{3}|=") & (self.widths[at] == 1) & (_spaces(cells) > _most_spaces(usual))
-            self.is_foreign[at] = (self.is_worded[at] | is_phrase) & ~matching(cells, _ANSWER)
+            is_odd = self.is_worded[at] | is_phrase
+            answers = pa.array(filter(is_answer, cells.filter(is_odd).unique().to_pylist()), pa.string())
+            self.is_foreign[at] = is_odd & ~_among(cells, answers)
             self.is_misnamed[at] = self.is_foreign[at] & _are_codes(usual)
             return
         counted = self.grid.column(column, self.full).value_counts()
         levels = counted.field("values").filter(pc.greater(counted.field("counts"), 1))
-        is_new = ~pc.is_in(cells, levels).to_numpy(zero_copy_only=False)
+        is_new = ~_among(cells, levels)
         if are_distinct and column in self.essential:  # names: a new one is a patient, unless it reads like a note
             is_unlike = (_spaces(cells) > _most_spaces(usual)) | (_spaces(cells) < _spaces(usual).min())
             stands_alone = (self.grid.widths[self.rows[at] - 1] == 0) & (self.widths[at] == 1)
@@ -129,6 +130,10 @@ class _Body:
     def _is_rare(self, label: str, at: int) -> bool:
         """ "N" and "SD" are answers too, in a column that has them elsewhere."""
         return pc.equal(self.grid.column(self.first[at], self.rows), label).true_count == 1
+
+
+def _among(cells: pa.Array, texts: pa.Array) -> Bools:
+    return pc.is_in(cells, texts).to_numpy(zero_copy_only=False)
 
 
 def _spaces(cells: pa.Array) -> Ints:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.table import Layout
 
-PADDING = " \t\r\n\x00\xa0\u202f\u200b\ufeff"
+_PADDING = " \t\r\n\x00\xa0\u202f\u200b\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,8 @@ class Grid:
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Without padding, and null where nothing else is there."""
-    cells = pc.utf8_trim(cells, PADDING)
+    letters = np.frombuffer(cells.buffers()[2], np.int8)  # negative outside ASCII
+    if letters.min(initial=ord("a")) <= ord(" "):
+        cells = pc.utf8_trim(cells, _PADDING)
     is_filled = pc.greater(pc.binary_length(cells), 0).fill_null(False)
     return pa.Array.from_buffers(pa.string(), len(cells), [is_filled.buffers()[1], *cells.buffers()[1:]])

@@ -10,7 +10,7 @@ import numpy as np
 from medsel_core.arrays import Ints
 from medsel_core.data.cells.grids import Grid
 from medsel_core.data.cells.ledger import Ambiguous
-from medsel_core.data.cells.words import NO_RESULT, UNDETECTED, UNIT, as_typed, is_value, tidy
+from medsel_core.data.cells.words import BLANKS, NO_RESULT, UNDETECTED, UNIT, as_typed, is_value, tidy
 from medsel_core.errors import InputError
 
 _SEARCHED_ROWS, _SEARCHED_COLUMNS = 60, 200
@@ -130,8 +130,13 @@ class _Top:
         return is_merged and not self.holds_units(row)
 
 
+def is_answer(cell: str) -> bool:
+    """Whether these are words that a patient may have in place of a number, such as "not done"."""
+    return bool(cell in BLANKS or NO_RESULT.fullmatch(cell) or UNDETECTED.fullmatch(cell))
+
+
 def _may_be_result(cell: str) -> bool:
-    return bool(cell[0] in "<>≤≥0123456789" or NO_RESULT.fullmatch(cell) or UNDETECTED.fullmatch(cell))
+    return cell[0] in "<>≤≥0123456789" or is_answer(cell)
 
 
 def _shape(cell: str) -> str:

@@ -2,15 +2,17 @@
 
 from medsel_core.errors import InputError
 
-MEGABYTES = 100
+MEGABYTES = 400
 UNPACKED_MEGABYTES = 400
 ROWS = 1_000_000
 COLUMNS = 25_000
 CELLS = 25_000_000
+ROW_MEGABYTES = 2
 TEXT_MEGABYTES = 200  # in the cells of a packed file, where one stored text can fill any number of them
 READER_MEGABYTES = 700
 READER_SECONDS = 120
 MARGIN = 100  # rows for titles, the header and footers
+_BYTES_TO_A_CELL = 4
 
 
 def check_size(size: int) -> None:
@@ -35,12 +37,13 @@ def too_much_memory() -> InputError:
     )
 
 
-def check_shape(rows: int = 0, columns: int = 0, cells: int = 0, margin: int = 0) -> None:
+def check_shape(rows: int = 0, columns: int = 0, cells: int = 0, margin: int = 0, size: int = 0) -> None:
+    """A text file of `size` bytes may have more cells than others, as it cannot unfold to much more than it is."""
     rows = max(rows - margin, 0)
     for found, most, noun in (
         (rows, ROWS, "rows"),
         (columns, COLUMNS, "columns"),
-        (cells or rows * columns, CELLS, "cells"),
+        (cells or rows * columns, max(CELLS, size // _BYTES_TO_A_CELL), "cells"),
     ):
         if found > most:
             raise InputError(

@@ -3,6 +3,7 @@
 import re
 from codecs import lookup
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +28,6 @@ _ENCODING = Wording("encoding", "The text was read as {encoding}; if letters loo
 
 def decode(content: bytes, options: ReadOptions, ledger: Ledger) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    limits.check_shape(rows=max(content.count(b"\n"), content.count(b"\r")), margin=limits.MARGIN)
     text, encoding = decoded(content, options.encoding)
     if not text.isascii():
         tell_encoding(encoding, ledger)
@@ -53,6 +53,7 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
     cells, lengths = _split(lines + b"\n" if ends_abruptly else lines, mark)
     if b'"' in lines:
         _check_quotes(cells, lengths, mark)
+    del lines
     cells = trimmed(cells)
     filled = cells.is_valid().to_numpy(zero_copy_only=False).reshape(-1, len(lengths)).T
     return Grid(cells, filled, Layout(separator=separator, encoding=encoding), lengths, ends_abruptly)
@@ -62,7 +63,7 @@ def _without_padding(lines: bytes, mark: str) -> bytes:
     """Arrow would take a space for a separator of its own, or for the start of a cell that has no quotes."""
     if mark == " ":
         rules = [(" +", " "), ("(?m)^ |(\r) ", r"\1")]
-    elif b' "' in lines:
+    elif b'"' in lines and b' "' in lines:  # the first search is far quicker
         rules = [(f"(^|[\r\n{mark}]) *({_QUOTED})", r"\1\2")]
     else:
         return lines
@@ -79,14 +80,17 @@ def _split(lines: bytes, mark: str) -> tuple[pa.Array, Ints]:
     """
     sample = re.sub(_QUOTED.encode(), b"", lines[:_SAMPLED_BYTES]).splitlines()
     usual = Counter(line.count(mark.encode()) + 1 for line in sample if line).most_common(1) or [(1, 0)]
-    limits.check_shape(columns=usual[0][0], cells=lines.count(mark.encode()))
-    table, odd = _lines_of(lines, mark, usual[0][0])
+    width, height = usual[0][0], max(_occurrences(lines, "\n"), _occurrences(lines, "\r"))
+    check_shape = partial(limits.check_shape, margin=limits.MARGIN, size=len(lines))
+    check_shape(height, width)  # a blank line takes the full width
+    check_shape(cells=_occurrences(lines, mark))
+    table, odd = _lines_of(lines, mark, width)
     lengths = np.full(len(table) + len(odd), table.num_columns)
     if odd:
         places = np.array([line.number - 1 for line in odd])
         lengths[places] = [line.actual_columns for line in odd]
         width = int(lengths.max())
-        limits.check_shape(len(lengths), width, margin=limits.MARGIN)
+        check_shape(len(lengths), width)
         padded = "".join(f"{line.text}{mark * (width - line.actual_columns)}\n" for line in odd)
         others, unclosed = _lines_of(padded.encode(), mark, width)
         if unclosed:
@@ -94,6 +98,12 @@ def _split(lines: bytes, mark: str) -> tuple[pa.Array, Ints]:
         order = np.r_[np.setdiff1d(np.arange(len(lengths)), places, assume_unique=True), places]
         table = pa.concat_tables([table, others], promote_options="default").take(order.argsort())
     return pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks]), lengths
+
+
+def _occurrences(lines: bytes, character: str) -> int:
+    """Several times faster than `bytes.count`."""
+    parts = np.array_split(np.frombuffer(lines, np.uint8), len(lines) // 2**20 + 1)
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
 
 
 def _lines_of(lines: bytes, mark: str, width: int) -> tuple[pa.Table, list[csv.InvalidRow]]:
@@ -105,21 +115,32 @@ def _lines_of(lines: bytes, mark: str, width: int) -> tuple[pa.Table, list[csv.I
         return "skip"
 
     names = list(map(str, range(width)))
-    limits.check_shape(lines.count(b"\n"), width, margin=limits.MARGIN)  # a blank line takes the full width
-    table = csv.read_csv(
-        pa.BufferReader(lines),
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(lines) + 1),
-        csv.ParseOptions(
-            delimiter=mark, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=limits.ROW_MEGABYTES * 2**20)
+    parsing = csv.ParseOptions(
+        delimiter=mark, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
     )
-    return table, odd
+    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    try:
+        return csv.read_csv(pa.BufferReader(lines), reading, parsing, as_text), odd
+    except pa.ArrowInvalid:  # a row does not fit a block
+        raise _too_long(lines) from None
+
+
+def _too_long(lines: bytes) -> InputError:
+    rows = lines.splitlines()
+    longest = max(range(len(rows)), key=lambda row: len(rows[row]))
+    unpaired = [row for row, line in enumerate(rows) if line.count(b'"') % 2]
+    if unpaired and len(rows[longest]) < limits.ROW_MEGABYTES * 2**20:
+        return _left_open(unpaired[-1])
+    return InputError(f"Row {longest + 1} is longer than {limits.ROW_MEGABYTES} MB; shorten or remove its long texts.")
 
 
 def _check_quotes(cells: pa.Array, lengths: Ints, mark: str) -> None:
     """A quotation mark left open takes the patients below it into one cell."""
     width, height = int(np.median(lengths)), len(lengths)
+    letters = cells.buffers()[2].to_pybytes()
+    if b"\n" not in letters and b"\r" not in letters:
+        return
     broken = pc.indices_nonzero(pc.match_substring_regex(cells, "[\r\n]"))
     for place, cell in zip(broken.to_pylist(), cells.take(broken).to_pylist(), strict=True):
         column, row = divmod(place, height)

@@ -65,6 +65,7 @@ def arff_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTab
     from scipy.io.arff import ArffError, loadarff
 
     text, encoding = decode(content, options, ledger)
+    limits.check_shape(rows=text.count("\n"), cells=text.count(","), margin=limits.MARGIN)
     lines = _ArffLines(text)
     try:
         frame = pd.DataFrame(loadarff(lines)[0])

@@ -47,7 +47,10 @@ def _is_calibrated(signal: Any) -> bool:
 
 
 def _recode_annotations(edf: Any) -> None:
-    """edfio takes them for UTF-8, as the standard asks, but recorders also write their own code page."""
+    """edfio takes them for UTF-8, as the standard asks, but recorders also write their own code page.
+
+    UTF-8 is longer, so the records grow. edfio has no public way to say so.
+    """
     for signal in edf._annotation_signals:
         written = signal.digital.tobytes()
         if written.isascii():
@@ -57,6 +60,7 @@ def _recode_annotations(edf: Any) -> None:
         recoded = np.array([record.tobytes().decode(encoding).encode() for record in records], "S")
         samples = recoded.itemsize // 2 + 1
         signal._digital = recoded.astype(f"S{2 * samples}").view(records.dtype)
+        signal._sampling_frequency *= samples / signal.samples_per_data_record
         signal._set_samples_per_data_record(samples)
 
 
