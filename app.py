@@ -15,7 +15,7 @@ from medsel_core.ui.widgets.display import show_picture_choice
 from medsel_core.ui.widgets.text import plain
 
 SECTIONS = {
-    "": {"data": "Data", "choose": "Choose a method"},
+    "": {"data": "Data", "prepare": "Prepare", "choose": "Choose a method"},
     "Methods": {
         "markers": "Markers",
         "panels": "Panels",

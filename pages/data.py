@@ -5,6 +5,7 @@ import streamlit as st
 from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overview import columns_table
+from medsel_core.data.prepare.prepared import steps_of, unprepared
 from medsel_core.data.table import Table
 from medsel_core.ui.data.ledger import show_reading
 from medsel_core.ui.data.opening import offer_clearing, show_earlier, show_examples, show_upload
@@ -83,6 +84,9 @@ def show_study(table: Table) -> None:
         offer_study(study())
         offer_clearing()
     st.caption(plain(f"{plural(len(table.frame), 'row')} and {plural(len(table.kinds), 'column')}. {table.credit}"))
+    steps = len(steps_of(table))
+    label = f"Prepared in {plural(steps, 'step')}" if steps else "Prepare: choose patients, derive columns, join files"
+    st.page_link("pages/prepare.py", label=label, icon=":material/filter_alt:")
     show_earlier()
     with st.expander("Open another table", key=f"another/{study().identity}"):  # a new table closes it
         show_upload()
@@ -90,7 +94,7 @@ def show_study(table: Table) -> None:
     doubts = st.container()
     with st.container():
         cohort = show_roles(table)
-    show_reading(table, doubts)
+    show_reading(unprepared(table), doubts)
     show_details(table, cohort)
 
 

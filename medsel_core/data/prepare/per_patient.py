@@ -15,6 +15,12 @@ from medsel_core.wording import plural
 AFTER_THE_DECISION = "is known only after the decision visit"
 
 _ORDER = Wording("visit_order", "The visits in {column} were taken in this order: {visits}.")
+_BY_SPELLING = Wording(
+    "visit_order",
+    "The visits in {column} were taken as the file has them, which is also their alphabetical order: {visits}. If "
+    "that is not their order in time, give the levels an order.",
+    "caution",
+)
 _UNTIMED = Wording("visit_unknown", "{n:row} with no {column} counted as later than all others.")
 _CARRIED = Wording("carried", "Carried from each patient's first row to the others: {names}.")
 _NO_ORDER = Wording("no_order", "The last recorded value was taken, as they have no {rule} value: {names}.")
@@ -49,9 +55,7 @@ def one_row(draft: Draft, step: OneRow) -> None:
     first_row = ~pd.Series(patients).duplicated().to_numpy()
     everywhere = np.ones(len(frame), bool)
     if timeline and step.decision is not None:
-        start, end = timeline.span(step.decision)
-        so_far, at_visit = timeline.times[order] <= end, timeline.times[order] >= start
-        at_visit &= so_far
+        so_far, at_visit = (rows[order] for rows in timeline.up_to(step.decision))
     else:
         so_far = at_visit = first_row if step.take == "first" else everywhere
     kept = np.unique(patients[at_visit if step.take == "visit" else so_far])
@@ -108,7 +112,8 @@ def _in_order(draft: Draft, step: OneRow | Carry) -> tuple[Ints, Timeline | None
         return patients, None, np.argsort(patients, kind="stable")
     timeline = Timeline(draft.frame[draft.named(step.visit)], patients)
     if timeline.visits:
-        draft.findings.append(_ORDER(timeline.name, visits=timeline.visits))
+        wording = _BY_SPELLING if timeline.may_be_by_spelling else _ORDER
+        draft.findings.append(wording(timeline.name, visits=timeline.visits))
     if untimed := int(np.isnan(timeline.times).sum()):
         draft.findings.append(_UNTIMED(timeline.name, n=untimed))
     return patients, timeline, np.lexsort((timeline.times, patients))

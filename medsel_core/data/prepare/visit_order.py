@@ -6,8 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.prepare.formulas import values
+from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.data.time_order import in_time_order
 from medsel_core.errors import InputError
 from medsel_core.wording import exact, listing
@@ -23,6 +24,8 @@ class Timeline:
         self.name, self.visits = str(column.name), list[str]()
         self.is_date = pd.api.types.is_datetime64_dtype(column)
         self.times: Floats
+        self.may_be_by_spelling = False
+        self._follows: dict[str, tuple[str, ...]] = {}  # visit -> those just before it, where only the rows show that
         if self.is_date:
             self.times = np.where(column.isna(), np.nan, column.to_numpy("datetime64[us]").astype(float))
         elif pd.api.types.is_numeric_dtype(column):
@@ -40,10 +43,10 @@ class Timeline:
         rows = pd.DataFrame({"patient": patients, "visit": codes})[codes >= 0].drop_duplicates()
         rows["before"] = rows.groupby("patient")["visit"].shift(fill_value=-1)
         pairs = rows.loc[rows["before"] >= 0, ["before", "visit"]].drop_duplicates().to_numpy()
-        sorter = TopologicalSorter[str](dict.fromkeys(self.visits, ()))
+        follows: dict[str, tuple[str, ...]] = dict.fromkeys(self.visits, ())
         for before, visit in pairs:
-            sorter.add(self.visits[visit], self.visits[before])
-        by_name = in_time_order(self.visits)
+            follows[self.visits[visit]] += (self.visits[before],)
+        sorter, by_name = TopologicalSorter(follows), in_time_order(self.visits)
         try:
             sorter.prepare()
         except CycleError:
@@ -60,23 +63,33 @@ class Timeline:
             in_file.append(min(ready, key=(by_name or self.visits).index))
             ready.remove(in_file[-1])
             sorter.done(in_file[-1])
-        if by_name and in_file in (sorted(in_file), sorted(in_file, key=str.casefold), by_name[::-1]):
-            return by_name
+        is_by_spelling = in_file in (sorted(in_file), sorted(in_file, key=str.casefold))
+        if by_name:
+            return by_name if is_by_spelling or in_file == by_name[::-1] else in_file
+        self.may_be_by_spelling = is_by_spelling and len(pairs) > 0
+        self._follows = {visit: follows[visit] for visit in in_file}
         return in_file
 
     @property
     def choices(self) -> list[str]:
-        """The visits that `span` knows, in order."""
+        """The visits that can be named, in order."""
         if self.visits:
             return self.visits
         known = np.unique(self.times[~np.isnan(self.times)])
         if self.is_date:
-            return (
-                np.unique(known.astype("int64").astype("datetime64[us]").astype("datetime64[D]")).astype(str).tolist()
-            )
+            return np.unique(known // _DAY).astype(int).astype("datetime64[D]").astype(str).tolist()
         return list(map(exact, known))
 
-    def span(self, typed: str) -> tuple[float, float]:
+    def up_to(self, typed: str) -> tuple[Bools, Bools]:
+        """The rows that are known to be no later than a visit, and those at it. Another arm's visits may be neither."""
+        start, end = self._span(typed)
+        so_far = self.times <= end
+        if self._follows:
+            earlier = ancestors([self.visits[int(end)]], self._follows)
+            so_far = np.isin(self.times, list(map(self.visits.index, earlier)))
+        return so_far, so_far & (self.times >= start)
+
+    def _span(self, typed: str) -> tuple[float, float]:
         """The first and last moment of a visit that the user named."""
         if self.visits:
             spellings = [visit.casefold() for visit in self.visits]

@@ -58,6 +58,7 @@ class Study:
     downloads: dict[str, Download] = field(default_factory=dict)  # by the key in the address
     suggested_model: str | None = None
     idle: dict[str, str] = field(default_factory=dict)  # why a setting does nothing for the result in view
+    other_files: "dict[str, Table]" = field(default_factory=dict)  # opened to be stacked or joined
     is_example: bool = False
     identity: str = field(default_factory=lambda: secrets.token_hex(4))
 
@@ -103,6 +104,8 @@ class Study:
             self.jobs.clear()
             self.results.clear()
             self.cohort = cohort
+        if cohort:
+            self.table = cohort.table  # its steps may have learnt which columns are outcomes
 
     def record(self, trial: "Trial") -> None:
         """A trial that is known gives way only to its own full validation."""
@@ -119,4 +122,4 @@ class Study:
         files = [content for pool in self.recordings.values() for content in pool.values()]
         if self.new_patients:
             files.append(self.new_patients.upload[1])
-        return table_bytes(self.table) + sum(map(len, files))
+        return sum(map(table_bytes, (self.table, *self.other_files.values()))) + sum(map(len, files))

@@ -7,12 +7,12 @@ import pandas as pd
 
 from medsel_core.data.prepare.gaps import following, gaps_of, patterns, shares_by
 from medsel_core.views.blocks import Block, Caution, Chart, Figure, Note
-from medsel_core.views.theme import APPARENT, label, new_figure, translucent
+from medsel_core.views.theme import label, new_figure
 from medsel_core.wording import as_text, listing, percent, plural
 
 _MOST_COLUMNS, _MOST_PATTERNS = 30, 12
 _GAP = "#7B6FD6"
-_SCALE = [[0, translucent(APPARENT, 0.12)], [1, _GAP]]
+_SCALE = [[0, "#EFEFF2"], [1, "#9B91E6"]]  # light enough for dark figures in both themes
 
 
 def gaps_view(frame: pd.DataFrame, outcome: pd.Series | None = None, centre: pd.Series | None = None) -> list[Block]:
@@ -77,5 +77,5 @@ def _by_pattern(gaps: pd.DataFrame) -> Chart:
 
 def _by_group(gaps: pd.DataFrame, groups: pd.Series) -> Chart:
     shares = shares_by(gaps, groups)
-    texts = {"text": shares.map(percent).to_numpy(), "texttemplate": "%{text}", "textfont": {"size": 11}}
+    texts = {"text": shares.map(percent).to_numpy(), "texttemplate": "%{text}", "textfont": {"color": "black"}}
     return _heatmap(f"Rows with a gap, by {groups.name}", shares, list(map(as_text, shares.columns)), **texts)

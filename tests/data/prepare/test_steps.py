@@ -82,6 +82,8 @@ def test_a_redcap_export_becomes_one_row_per_patient(shared):
     assert table.frame.height.tolist() == [160, 156]  # the third patient's arm has no such visit
     assert table.frame.vld1.tolist()[:2] == [5.6, 45.6]
     assert "chol_4" in table.barred
+    other_arm = prepare(export, [OneRow("study_id", "last", "redcap_event_name", "first_visit")])
+    assert other_arm.frame.redcap_event_name.tolist() == ["enrollment_arm_1"] * 2 + ["first_visit_arm_2"]
 
 
 def test_a_join_counts_before_it_multiplies():

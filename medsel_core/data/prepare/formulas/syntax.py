@@ -113,8 +113,10 @@ def column_named(typed: str, columns: Iterable[str]) -> str | None:
 
 def nearest(typed: str, choices: Iterable[str]) -> str | None:
     spellings = {_UNIT.sub("", choice).casefold(): choice for choice in choices}
-    close = get_close_matches(typed.casefold(), spellings, n=1, cutoff=0.5)
-    return spellings[close[0]] if close else None
+    wanted = typed.casefold()
+    close = get_close_matches(wanted, spellings, n=3, cutoff=0.5)
+    # A slip is seldom in the first letter: crae is crea, though race is as close.
+    return spellings[max(close, key=lambda name: name[:1] == wanted[:1])] if close else None
 
 
 def quoted(name: str) -> str:
