@@ -24,6 +24,7 @@ def choose_cohort(study: Study, table: Table) -> Cohort | None:
     known = study.cohort
     try:
         roles = study.drafted_roles = _ask(study, table, study.suggested_roles or Roles("", ""))
+        _doubt_reopened_limits(study, roles)
         if not _is_finished(roles, table):
             study.use(None)
         elif known is None or known.key != (table.fingerprint, roles):
@@ -36,6 +37,16 @@ def choose_cohort(study: Study, table: Table) -> Cohort | None:
         study.use(None)
         st.error(plain(error))
     return study.cohort
+
+
+def _doubt_reopened_limits(study: Study, roles: Roles) -> None:
+    """Until its page is visited, a reopened study does not know the score of its limits, so cannot see it change."""
+    saved = study.suggested_roles
+    if saved and replace(saved, patient=roles.patient, ignore=roles.ignore, keep=roles.keep) != roles:
+        for name in study.choices:
+            method, found, _ = name.partition(".limits.")
+            if found:
+                study.bases.setdefault(method + found, (None, False))
 
 
 def role_choices(roles: Roles | None) -> set[str]:
