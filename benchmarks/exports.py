@@ -14,6 +14,7 @@ ROWS = 1_000_000
 
 
 def measure() -> Iterator[Row]:
+    from medsel_core.data.reading import from_frame
     from medsel_core.render.documents import document_bytes
     from medsel_core.scoring.answers import score_rows
     from medsel_core.scoring.frozen import freeze
@@ -39,7 +40,7 @@ def measure() -> Iterator[Row]:
     for model in map(freeze, results):
         yield within(
             f"Score {ROWS:,} rows: {model.method.name}",
-            seconds(lambda m=model: score_rows(m, many, []), runs=1, warm=False),
+            seconds(lambda m=model: score_rows(m, from_frame("new", many, like=m.dictionary)), runs=1, warm=False),
             5,
         )
     yield peak_memory("Peak memory", 1000)

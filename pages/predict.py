@@ -66,7 +66,6 @@ def show_file(model: FrozenModel, result: Result | None) -> None:
     )
     if scored is None:
         return
-    show_cautions(table.cautions)
     show_blocks(scored_view(scored, model))
     if scored.external:
         with title_row():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from medsel_core.data.dictionary.cleaning import Cleaning
+    from medsel_core.data.dictionary.entries import Dictionary
     from medsel_core.data.table import Table
 
 
@@ -30,14 +30,24 @@ class FileOptions:
     real: Annotated[list[str] | None, _for_a_column("A,B", "Suspect values that are real")] = None
     unit: Annotated[list[str] | None, _for_a_column("UNIT", "Labels a column; converts nothing")] = None
     order: Annotated[list[str] | None, _for_a_column("A,B", "Levels, lowest first")] = None
+    level: Annotated[
+        list[tuple[str, str, str]] | None,
+        Option(metavar="COL TEXT MEANING", help="The level or number that a cell's text stands for; repeatable."),
+    ] = None
+    valid: Annotated[list[str] | None, _for_a_column("LOW..HIGH", "The range of possible values")] = None
+    label: Annotated[list[str] | None, _for_a_column("TEXT", "Describes a column")] = None
+    mark: Annotated[list[str] | None, _for_a_column("MARK", "As --decimal, for one column")] = None
 
-    def table(self, like: "Cleaning | None" = None) -> "Table":
-        from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column
+    def table(self, like: "Dictionary | None" = None, sources: dict[str, str] | None = None) -> "Table":
+        from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column, typed_range
         from medsel_core.data.reading import open_file
 
         def single(assignments: list[str] | None) -> dict[str, Any]:
             return {column: ", ".join(values) for column, values in by_column(assignments or ()).items()}
 
+        meanings: dict[str, dict[str, str]] = {}
+        for column, text, meaning in self.level or ():
+            meanings.setdefault(column, {})[text] = meaning
         options = ReadOptions(
             **{name: getattr(self, name) for name in FOR_THE_FILE},
             kinds=single(self.kind),
@@ -45,5 +55,10 @@ class FileOptions:
             real=by_column(self.real or ()),
             units=single(self.unit),
             orders=by_column(self.order or ()),
+            meanings=meanings,
+            valid={column: typed_range(text) for column, text in single(self.valid).items()},
+            labels=single(self.label),
+            marks=single(self.mark),
+            sources=sources or {},
         )
         return open_file(self.file, options, like)

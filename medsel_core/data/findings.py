@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing, plural
 
 Weight = Literal["note", "caution", "question"]
@@ -67,6 +68,11 @@ class Finding:
     answers: tuple[Answer, ...] = ()
 
     @property
+    def values(self) -> tuple[str, ...]:
+        """The values in doubt, where it is about some."""
+        return tuple(self.parameters.get("values", ()))
+
+    @property
     def sentence(self) -> str:
         return _FIELD.sub(self._worded, self.template)
 
@@ -108,6 +114,16 @@ def _as_json(value: Any) -> Any:
         return value.tolist()
     return list(map(_as_json, value)) if isinstance(value, list | tuple) else value
 
+
+class OpenQuestion(InputError):
+    """The work cannot go on until one of `answers` is given."""
+
+    def __init__(self, message: str, answers: Iterable[Answer] = ()) -> None:
+        super().__init__(message)
+        self.answers = tuple(answers)
+
+
+SUSPECT = "suspect"  # the code of values that look like codes for missing, or like slips
 
 # For sentences that were worded elsewhere, such as those of a recording.
 REMARK = Wording("remark", "{text}")

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
+from medsel_core.data.findings import Answer
 from medsel_core.errors import InputError
 from medsel_core.settings import split_list, typed
 from medsel_core.wording import as_text, listing
@@ -14,17 +15,49 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Decimal = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
+Range = tuple[float | None, float | None]  # None leaves that end open
 EVERY_COLUMN = "*"
+AS_MISSING = ""  # in place of a meaning
+WHOLE_RANGE, SAME_CODES = "range", "codes"  # in `real`, these vouch for a whole column of new patients
 
 FOR_THE_FILE = ("sheet", "header_row", "last_row", "separator", "encoding", "decimal", "dates")
-_FLAGS = {"kinds": "kind", "missing": "missing", "real": "real", "units": "unit", "orders": "order"}
+_FLAGS = {
+    "kinds": "kind",
+    "missing": "missing",
+    "real": "real",
+    "units": "unit",
+    "orders": "order",
+    "meanings": "level",
+    "valid": "valid",
+    "labels": "label",
+    "marks": "mark",
+    "sources": "column",
+}
 # A name ends at the first "=" outside brackets, as in "sex (1=male)=9", unless it is in double quotes.
 _ASSIGNMENT = re.compile(r'(?:"(.+?)"|((?:\([^()]*\)|[^=])++))=(.*)', re.S)
 
 
 @dataclass(frozen=True)
+class Edits:
+    """All that the user has said about one column."""
+
+    kind: Kind | None = None
+    missing: tuple[str, ...] = ()
+    real: tuple[str, ...] = ()
+    unit: str = ""
+    order: tuple[str, ...] | None = None
+    meanings: dict[str, str] = field(default_factory=dict)
+    valid: Range | None = None
+    label: str = ""
+    mark: Decimal | None = None
+
+
+@dataclass(frozen=True)
 class ReadOptions:
-    """Whatever is left unset is proposed from the file. Columns go by their names before a unit is added."""
+    """The user's answers, which edit the dictionary. Whatever is left unset is proposed from the file.
+
+    Columns go by their names before a unit is added.
+    """
 
     sheet: str | None = None
     header_row: int | None = None  # as a spreadsheet counts; 0 if the file has no header
@@ -35,49 +68,109 @@ class ReadOptions:
     dates: DateOrder | None = None  # settles forms such as 01/02/2024
     kinds: dict[str, Kind] = field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    real: dict[str, tuple[str, ...]] = field(default_factory=dict)  # suspect values that the user vouches for
+    real: dict[str, tuple[str, ...]] = field(default_factory=dict)  # doubted values that the user vouches for
     units: dict[str, str] = field(default_factory=dict)
     orders: dict[str, tuple[str, ...]] = field(default_factory=dict)  # levels, lowest first
+    meanings: dict[str, dict[str, str]] = field(default_factory=dict)  # a cell's text -> its level or number
+    valid: dict[str, Range] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # descriptions
+    marks: dict[str, Decimal] = field(default_factory=dict)  # `decimal`, for one column
+    sources: dict[str, str] = field(default_factory=dict)  # a model's column -> the file's
 
     def __post_init__(self) -> None:
-        closed = {"separator": Separator, "decimal": Decimal, "dates": DateOrder}
-        chosen = [(name, getattr(self, name), get_args(choices)) for name, choices in closed.items()]
-        for name, value, choices in [*chosen, *(("kind", kind, KINDS) for kind in self.kinds.values())]:
-            if value is not None and value not in choices:
-                raise InputError(f"{value} is not a choice for {name}; choose {listing(choices, last='or')}.")
+        _check_choice("separator", [self.separator], Separator)
+        _check_choice("decimal", [self.decimal, *self.marks.values()], Decimal)
+        _check_choice("dates", [self.dates], DateOrder)
+        _check_choice("kind", self.kinds.values(), Kind)
         for name in ("missing", "real", "orders"):
             for column, values in getattr(self, name).items():
                 if isinstance(values, str | int | float):  # "999" would be taken as the code 9
                     raise InputError(f"{name} needs a list for {column}; write it as [{values!r}].")
+        for column, ends in self.valid.items():
+            given = [end for end in ends if end is not None]
+            if len(ends) != 2 or given != sorted(given):
+                raise InputError(f"The valid range of {column} needs two ends; give the lowest, and then the highest.")
 
     @property
     def columns(self) -> set[str]:
         """Those that an override names."""
         return {column for name in _FLAGS for column in getattr(self, name)} - {EVERY_COLUMN}
 
+    def edits(self, *names: str) -> Edits:
+        """For a column that goes by any of `names`, the first of which weighs most."""
+
+        def first(said: dict[str, Any], default: Any = None) -> Any:
+            return next((said[name] for name in names if name in said), default)
+
+        def every(said: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(as_text(each) for name in (EVERY_COLUMN, *names) for each in said.get(name, ())))
+
+        return Edits(
+            first(self.kinds),
+            every(self.missing),
+            every(self.real),
+            first(self.units, ""),
+            first(self.orders),
+            {as_text(text): as_text(meaning) for text, meaning in first(self.meanings, {}).items()},
+            first(self.valid),
+            first(self.labels, ""),
+            first(self.marks, self.decimal),
+        )
+
     def without_columns(self) -> "ReadOptions":
         return ReadOptions(**{name: getattr(self, name) for name in FOR_THE_FILE})
 
     def with_column(self, column: str, **changes: object) -> "ReadOptions":
-        """Set a column's entry in `kinds`, `missing` and so on; an empty value removes it."""
-        merged = {name: getattr(self, name) | {column: value} for name, value in changes.items()}
-        return replace(self, **{name: {c: v for c, v in each.items() if v} for name, each in merged.items()})  # type: ignore[arg-type]
+        """Edit a column's entry in `kinds`, `missing` and so on; an empty value returns it to the proposal."""
+        edited: dict[str, Any] = {}
+        for name, value in changes.items():
+            edited[name] = getattr(self, name) | {column: value}
+            if not value:
+                del edited[name][column]
+        return replace(self, **edited)
+
+    def answers(self) -> list[Answer]:
+        """All that has been said, in the pieces that `without` takes back."""
+        given = [Answer("", name, getattr(self, name)) for name in FOR_THE_FILE if getattr(self, name) is not None]
+        for name in _FLAGS:
+            for column, value in getattr(self, name).items():
+                if name == "meanings":
+                    given += [Answer("", name, {text: meaning}, column) for text, meaning in value.items()]
+                else:
+                    given.append(Answer("", name, value, column))
+        return given
+
+    def without(self, answer: Answer) -> "ReadOptions":
+        """Undo an answer, whether it is a finding's or one of `answers`."""
+        if not answer.column:
+            return replace(self, **{answer.option: None})  # type: ignore[arg-type]
+        said, kept = getattr(self, answer.option).get(answer.column, ()), None
+        if answer.option == "meanings":
+            kept = {text: said[text] for text in said if text not in answer.value}
+        elif answer.option in ("missing", "real"):
+            return self.with_column(answer.column, **{answer.option: tuple(v for v in said if v not in answer.value)})
+        return self.with_column(answer.column, **{answer.option: kept})
 
     def arguments(self) -> list[str]:
         """The command-line options that read a file the same way."""
-        words = []
-        for name in FOR_THE_FILE:
-            if getattr(self, name) is not None:
-                words += argument(name, getattr(self, name))
-        for name in _FLAGS:
-            for column, value in getattr(self, name).items():
-                words += argument(name, value, column)
-        return words
+        return [word for each in self.answers() for word in argument(each.option, each.value, each.column)]
 
 
-def argument(option: str, value: object, column: str = "") -> list[str]:
+def _check_choice(name: str, values: Iterable[str | None], choices: Any) -> None:
+    for value in values:
+        if value is not None and value not in get_args(choices):
+            raise InputError(f"{value} is not a choice for {name}; choose {listing(get_args(choices), last='or')}.")
+
+
+def argument(option: str, value: Any, column: str = "") -> list[str]:
     """How the command line sets a field of `ReadOptions` or of `Roles`, or one column's entry in it."""
     flag = "--" + _FLAGS.get(option, option.replace("_", "-"))
+    if option == "meanings":
+        return [word for text, meaning in value.items() for word in (flag, column, as_text(text), as_text(meaning))]
+    if option == "sources":
+        return [flag, column, value]
+    if option == "valid":
+        value = "..".join("" if end is None else as_text(end) for end in value)
     values = value if isinstance(value, list | tuple) else [value]
     if not column:
         return [word for each in values for word in (flag, as_text(each))]
@@ -94,3 +187,12 @@ def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
         column = parts[1] or parts[2]
         found[column] = (*found.get(column, ()), *split_list(parts[3]))
     return found
+
+
+def typed_range(text: str) -> Range:
+    """Read 18..110, 0.. or ..7,5."""
+    try:
+        low, high = (float(end.replace(",", ".")) if end else None for end in text.replace(" ", "").split(".."))
+    except ValueError:
+        raise InputError(f"{text} is not a range; write it as 18..110, or as 0.. to leave one end open.") from None
+    return low, high

@@ -27,6 +27,8 @@ def column_summaries(table: Table) -> list[dict[str, Any]]:
             summary["mean"] = None if pd.isna(means[name]) else means[name]
         elif kind == "category":
             summary["levels"] = table.frame[name].cat.categories.tolist()
+        if name in table.waiting:
+            summary["waiting"] = True
         summaries.append(summary)
     return summaries
 
@@ -35,7 +37,7 @@ def columns_table(table: Table) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Column": summary["name"],
-            "Kind": summary["kind"],
+            "Kind": f"{summary['kind']}, waits for an answer" if "waiting" in summary else summary["kind"],
             "Missing": summary["missing"],
             "Holds": listing(summary.get("levels", []), 6)
             if summary.get("mean") is None

@@ -1,19 +1,26 @@
-"""Open a patient table as it was saved. The way is bytes -> grid or typed columns -> cleaned columns -> table."""
+"""Open a patient table as it was saved. The way is bytes -> cells -> (dictionary) -> table."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
+from medsel_core.arrays import Bools
 from medsel_core.data.cells import limits
 from medsel_core.data.cells.formats import EXTENSIONS, read_columns
 from medsel_core.data.cells.ledger import Ambiguous, Ledger
 from medsel_core.data.cells.typed import frame_columns
-from medsel_core.data.conform.columns import clean
-from medsel_core.data.conform.suspects import judged
-from medsel_core.data.dictionary.cleaning import Cleaning
+from medsel_core.data.cells.words import folded, tidy
+from medsel_core.data.conform import unread
+from medsel_core.data.conform.columns import conform
+from medsel_core.data.conform.marks import WHICH_MARK
+from medsel_core.data.conform.ranges import OTHER_RANGE
+from medsel_core.data.dictionary.entries import Dictionary
+from medsel_core.data.findings import SUSPECT, Answer, Finding, OpenQuestion
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -21,7 +28,7 @@ from medsel_core.errors import InputError
 __all__ = [
     "EXTENSIONS",
     "Ambiguous",
-    "Cleaning",
+    "Dictionary",
     "ReadOptions",
     "from_frame",
     "judged",
@@ -36,16 +43,47 @@ _AS_PROPOSED = ReadOptions()
 def read_table(path: str | Path, **overrides: Any) -> pd.DataFrame:
     """Read a patient table: numbers as floats, categories as categoricals, gaps as missing.
 
-    `overrides` are the fields of `ReadOptions`. What the Data page would warn of is raised as a warning. For the whole
-    ledger of changes, use `open_file(path).notes`.
+    What the Data page would ask or warn of is raised as a warning. A cell that gives no number becomes a gap, for
+    which `decide` gives no answer. For the whole ledger, use `open_file(path).notes`.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text, a workbook, or an SPSS, Stata, SAS, Parquet or ARFF file.
+    **overrides
+        The fields of `ReadOptions`, such as `sheet`, `missing` and `meanings`.
+
+    Examples
+    --------
+    >>> table = read_table("ward.xlsx", missing={"age": [999]}, meanings={"cigarettes": {"none": 0}})  # doctest: +SKIP
     """
     table = open_file(path, ReadOptions(**overrides))
-    for doubt in (*(suspect.note for suspect in table.suspects), *table.cautions):
+    for name, finding in table.findings_about(table.kinds):
+        if finding.code == WHICH_MARK.code:  # a frame has no way to let a column wait
+            raise OpenQuestion(finding.sentence, finding.answers)
+        if finding.code in unread.CODES and table.kinds[name] == "number":
+            table.frame[name] = unread.marked(table.frame[name].to_numpy(), table.rows_in(finding))
+    for doubt in table.cautions:
         warnings.warn(doubt, stacklevel=2)
     return table.frame
 
 
-def open_file(path: str | Path, options: ReadOptions = _AS_PROPOSED, like: Cleaning | None = None) -> Table:
+def open_file(path: str | Path, options: ReadOptions = _AS_PROPOSED, like: Dictionary | None = None) -> Table:
+    """Read a table with its dictionary and ledger.
+
+    Parameters
+    ----------
+    path : str or Path
+    options : ReadOptions
+        What you say about the file and its columns. All else is proposed.
+    like : Dictionary, optional
+        A model's. The columns that it has are held to their entries.
+
+    Examples
+    --------
+    >>> open_file("ward.csv", ReadOptions(missing={"age": ("999",)})).notes  # doctest: +SKIP
+    ('age: 1 value of 999 set to missing, as declared.',)
+    """
     path = Path(path)
     try:
         limits.check_size(path.stat().st_size)
@@ -57,22 +95,49 @@ def open_file(path: str | Path, options: ReadOptions = _AS_PROPOSED, like: Clean
     return open_bytes(path.name, content, options, like)
 
 
-def open_bytes(name: str, content: bytes, options: ReadOptions = _AS_PROPOSED, like: Cleaning | None = None) -> Table:
-    """With `like`, the columns that it names are cleaned as they were in the file that it came from."""
+def open_bytes(name: str, content: bytes, options: ReadOptions = _AS_PROPOSED, like: Dictionary | None = None) -> Table:
+    """As `open_file`, for an upload."""
     limits.check_size(len(content))
     ledger = Ledger()
-    return replace(clean(name, read_columns(name, content, options, ledger), options, like, ledger), source=content)
+    cells = read_columns(name, content, options, ledger)
+    return replace(conform(cells, like or Dictionary(), options, ledger, name), source=content)
 
 
-def from_frame(name: str, frame: pd.DataFrame, credit: str = "", options: ReadOptions = _AS_PROPOSED) -> Table:
-    """Type the columns of a frame that is already in memory."""
+def from_frame(
+    name: str,
+    frame: pd.DataFrame,
+    credit: str = "",
+    options: ReadOptions = _AS_PROPOSED,
+    like: Dictionary | None = None,
+) -> Table:
+    """As `open_file`, for a frame that is already in memory."""
     ledger = Ledger()
-    table = clean(name, frame_columns(frame, ledger), options, None, ledger)
+    table = conform(frame_columns(frame, ledger), like or Dictionary(), options, ledger, name)
     return replace(table, credit=credit, original=frame.copy(deep=False))
 
 
-def reread(table: Table, options: ReadOptions) -> Table:
-    """The same source under other options."""
+def as_new_patients(frame: pd.DataFrame, dictionary: Dictionary, all_real: bool = False) -> tuple[Table, Bools]:
+    """The columns that a model needs, and the rows that an open question holds back."""
+    wanted = {folded(tidy(name)) for entry in dictionary.entries for name in (entry.name, entry.source)}
+    table = from_frame("", frame.loc[:, [folded(tidy(str(name))) in wanted for name in frame]], like=dictionary)
+    held = np.zeros(len(frame), bool)
+    for name in table.waiting.keys() & dictionary.by_name():
+        for question in table.waiting[name]:
+            if not (all_real and question.code in (SUSPECT, OTHER_RANGE.code)):
+                held |= table.rows_in(question)
+    return table, held
+
+
+def reread(table: Table, options: ReadOptions, like: Dictionary | None = None) -> Table:
+    """The same source under other options: `with_column` edits an entry, and `without` undoes an answer."""
     if table.source is None:
-        return from_frame(table.name, table.frame if table.original is None else table.original, table.credit, options)
-    return replace(open_bytes(table.name, table.source, options), credit=table.credit)
+        frame = table.frame if table.original is None else table.original
+        return from_frame(table.name, frame, table.credit, options, like)
+    return replace(open_bytes(table.name, table.source, options, like), credit=table.credit)
+
+
+def judged(options: ReadOptions, suspects: Iterable[Finding], verdict: Literal["missing", "real"]) -> ReadOptions:
+    """Give one answer to many suspect values."""
+    for suspect in suspects:
+        options = Answer("", verdict, suspect.values, suspect.column).given(options)
+    return options

@@ -8,28 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Ints
-from medsel_core.data.dictionary.cleaning import Cleaning
-from medsel_core.data.findings import Finding
+from medsel_core.arrays import Bools, Ints
+from medsel_core.data.dictionary.entries import Dictionary
+from medsel_core.data.findings import SUSPECT, Finding, OpenQuestion
 from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
-
-WHOLE_RANGE = "range"  # in place of a suspect value, where the whole column is in doubt
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """Values that look like codes for "missing", or like slips. They stay in the table until the user decides."""
-
-    column: str  # as overrides name it
-    values: tuple[str, ...]
-    note: str
-    unread: tuple[int, ...] = ()  # their positions, where the values are texts that gave no number
-
-    @property
-    def is_whole_column(self) -> bool:
-        return self.values == (WHOLE_RANGE,)
 
 
 @dataclass(frozen=True)
@@ -53,10 +37,9 @@ class Table:
     kinds: dict[str, Kind]
     findings: tuple[Finding, ...] = ()  # the ledger: every change made while reading, and every doubt that remains
     credit: str = ""
-    suspects: tuple[Suspect, ...] = ()
     layout: Layout = field(default_factory=Layout)
     options: ReadOptions = field(default_factory=ReadOptions)
-    cleaning: Cleaning = field(default_factory=Cleaning)
+    dictionary: Dictionary = field(default_factory=Dictionary)
     source: bytes | None = field(default=None, repr=False)  # the file as it came
     original: pd.DataFrame | None = field(default=None, repr=False)  # or else the frame as it came
     file_rows: Ints | None = field(default=None, repr=False)  # a reopened study has none
@@ -64,16 +47,46 @@ class Table:
     @property
     def notes(self) -> tuple[str, ...]:
         """The ledger in sentences."""
-        return (*(suspect.note for suspect in self.suspects), *(finding.sentence for finding in self.findings))
+        return tuple(finding.sentence for finding in self.findings)
 
     @property
     def raised(self) -> list[Finding]:
-        """The questions and cautions."""
-        return [finding for finding in self.findings if finding.weight != "note"]
+        """The questions and cautions. One about a date is not raised until the date is used."""
+        dates = {entry.plain_name for entry in self.dictionary.entries if entry.kind == "date"}
+        return [finding for finding in self.findings if finding.weight != "note" and finding.column not in dates]
 
     @property
     def cautions(self) -> tuple[str, ...]:
-        return tuple(finding.sentence for finding in self.raised)
+        return tuple(finding.sentence for finding in self.findings if finding.weight != "note")
+
+    @property
+    def suspects(self) -> list[Finding]:
+        """Values that look like codes for missing, or like slips. They stay in the table until the user decides."""
+        return [finding for finding in self.findings if finding.code == SUSPECT]
+
+    @cached_property
+    def waiting(self) -> dict[str, list[Finding]]:
+        """The columns that wait outside the analysis, each with its open questions."""
+        waiting: dict[str, list[Finding]] = {}
+        for name, finding in self.findings_about(self.kinds):
+            if finding.weight == "question":
+                waiting.setdefault(name, []).append(finding)
+        return waiting
+
+    def check_settled(self, names: Iterable[str | None]) -> None:
+        """For columns that are about to be used: raise the first open question about any of them."""
+        for name in names:
+            if name in self.waiting:
+                question = self.waiting[name][0]
+                raise OpenQuestion(question.sentence, question.answers)
+
+    def findings_about(self, names: Iterable[str]) -> list[tuple[str, Finding]]:
+        """Each with the name that its column has in the table."""
+        named = {entry.plain_name: entry.name for entry in self.dictionary.only(names).entries}
+        return [(named[finding.column], finding) for finding in self.findings if finding.column in named]
+
+    def rows_in(self, finding: Finding) -> Bools:
+        return np.isin(self.row_numbers, finding.rows)
 
     @property
     def row_numbers(self) -> Ints:
@@ -83,24 +96,23 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         """Names the cleaned values, whichever format they were saved in."""
-        orders = [column.levels for column in self.cleaning.columns if column.ordered]
-        digest = hashlib.sha256(repr((self.kinds, orders)).encode())
+        orders = [entry.levels for entry in self.dictionary.entries if entry.ordered]
+        digest = hashlib.sha256(repr((self.kinds, orders, *self.waiting)).encode())
         numbers = self.frame.select_dtypes("number")
         digest.update(numbers.to_numpy(float).tobytes())
         if len(others := self.frame.drop(columns=numbers.columns).columns):
             digest.update(pd.util.hash_pandas_object(self.frame[others], index=False).to_numpy().tobytes())
         return digest.hexdigest()[:16]
 
-    def suspects_in(self, names: Iterable[str]) -> list[tuple[str, Suspect]]:
-        """Each with the name that its column has in the table."""
-        named = {how.plain_name: how.name for how in self.cleaning.only(names).columns}
-        return [(named[suspect.column], suspect) for suspect in self.suspects if suspect.column in named]
-
     def doubts(self, names: Iterable[str]) -> list[str]:
         """A caution for a result that rests on these columns, if they need one."""
-        doubted = listing(dict.fromkeys(name for name, _ in self.suspects_in(names)))
-        advice = "Declare them missing, or keep them as real."
-        return [f"Values that look like codes or slips were used as they stand, in {doubted}. {advice}"] * bool(doubted)
+        doubted = dict.fromkeys(name for name, finding in self.findings_about(names) if finding.code == SUSPECT)
+        if not doubted:
+            return []
+        return [
+            f"Values that look like codes or slips were used as they stand, in {listing(doubted)}. "
+            "Declare them missing, or keep them as real."
+        ]
 
     def spelt(self, name: str) -> str:
         """The one column that differs from a typed name in letter case alone, or else the name as typed."""

@@ -14,7 +14,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from medsel_core.arrays import Floats
 from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
-from medsel_core.data.features import encode
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.cut import Limits
@@ -105,6 +104,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
         self.labels_ = getattr(self, "labels_", Labels())
+        vars(self).pop("dictionary_", None)  # that of a model from a file does not describe these patients
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
         self.predictor_ = self._learn(sample.as_seen().answered(), int(seed))
@@ -163,14 +163,34 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._classes(self._assess(X).call)
 
     def decide(self, X: ArrayLike, all_real: bool = False) -> NDArray[np.object_]:
-        """The clinical answer: a class, or None for undecided. A suspect 999 decides nothing, unless `all_real`."""
-        from medsel_core.data.conform.beyond_training import rows_in_doubt
+        """The clinical answer, which is that of `medsel predict` for the same rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            New patients. A row with an unknown level, text in place of a number, or a suspect value is undecided.
+        all_real : bool, default False
+            Accept suspect values, such as 999 or a tenth of the lowest value in training.
+
+        Returns
+        -------
+        array of object
+            A class for each row, or None for undecided.
+
+        Examples
+        --------
+        >>> model.decide(pd.DataFrame({"age": [71, 999]}))  # doctest: +SKIP
+        array(['ill', None], dtype=object)
+        """
+        from medsel_core.data.dictionary.entries import Dictionary
+        from medsel_core.data.reading import as_new_patients
 
         check_is_fitted(self)
-        frame, features = self._frame(X, reset=False), self.predictor_.features
-        verdict = self.predictor_.assess_frame(frame).verdict
-        if not all_real:
-            verdict[rows_in_doubt(features, encode(frame, features))] = UNDECIDED
+        trained = getattr(self, "dictionary_", Dictionary())  # a model from a file has its own
+        dictionary = trained.as_met(self.predictor_.features)
+        table, held = as_new_patients(self._frame(X, reset=False), dictionary, all_real)
+        verdict = self.predictor_.assess_frame(table.frame).verdict
+        verdict[held] = UNDECIDED
         answers = self._classes(verdict == ILL).astype(object)
         answers[verdict == UNDECIDED] = None
         return answers

@@ -1,6 +1,5 @@
 """Score new patients with a frozen model. Every row gets a result or a named reason."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +7,17 @@ import pandas as pd
 
 from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
-from medsel_core.data.table import Suspect, Table
+from medsel_core.data.findings import Answer, OpenQuestion
+from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.scoring.external import ExternalValidation, validate_externally
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.scoring.matching import spare_columns, unknown_levels, unknown_sentence
 from medsel_core.scoring.row_notes import Troubles
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
 from medsel_core.wording import listing, plural
 
+_MOST_OFFERED = 5
 _NO_PATIENT = "left out, as the row is blank or holds no patient"
 
 
@@ -30,21 +30,21 @@ class Scored:
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
-    """`table` comes from `Matching.applied`. Rows that repeat the `training` predictors do not count as external."""
-    names = model.predictor.names
-    if absent := [name for name in names if name not in table.kinds]:
+    """`table` was read by `model.dictionary`. Rows that repeat the `training` predictors do not count as external."""
+    if absent := [name for name in model.predictor.names if name not in table.kinds]:
         spare = spare_columns(model, table)
-        offered = f", or say which of {listing(spare, last='or')} holds it (--column)" if spare else ""
-        raise InputError(f"The model needs {listing(absent)}; add each to the file{offered}.")
-    assessment, rows, in_doubt = score_rows(model, table.frame, table.suspects_in(names))
+        answers = [Answer(f"{column} holds it", "sources", column, absent[0]) for column in spare[:_MOST_OFFERED]]
+        offered = f", or say which of {listing(spare, last='or')} holds it" if spare else ""
+        raise OpenQuestion(f"The model needs {listing(absent)}; add each to the file{offered}.", answers)
+    assessment, rows, in_doubt = score_rows(model, table)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
     rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table)
 
-    withheld = int(in_doubt.sum())
-    cautions = [
-        *[f"No decision in {plural(withheld, 'row')}, for an unknown level or a suspect value."] * bool(withheld),
-        *(unknown_sentence(*each) for each in unknown_levels(model, table).items() if each[0] in names),
-    ]
+    cautions = []
+    if in_doubt.any():
+        cautions.append(
+            f"No decision in {plural(int(in_doubt.sum()), 'row')}, for an unknown level or a suspect value."
+        )
     try:
         if external := validate_externally(model, table, assessment, in_doubt, training):
             cautions += external.notes
@@ -52,6 +52,12 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
     return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
+
+
+def spare_columns(model: FrozenModel, table: Table) -> list[str]:
+    """Those of the file that could be matched to one of the model's."""
+    wanted = model.dictionary.by_name()
+    return [entry.plain_name for entry in table.dictionary.entries if entry.name not in wanted]
 
 
 def _beside_the_file(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -64,13 +70,11 @@ def _beside_the_file(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     return rows.set_axis(every).reset_index()
 
 
-def score_rows(
-    model: FrozenModel, frame: pd.DataFrame, suspects: Sequence[tuple[str, Suspect]]
-) -> tuple[Assessment, pd.DataFrame, Bools]:
+def score_rows(model: FrozenModel, table: Table) -> tuple[Assessment, pd.DataFrame, Bools]:
     """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
     predictor = model.predictor
-    values = encode(frame, predictor.features)
-    assessment, troubles = predictor.assess(values), Troubles.of(predictor, frame, values, suspects)
+    values = encode(table.frame, predictor.features)
+    assessment, troubles = predictor.assess(values), Troubles.of(predictor, table, values)
     assessment.verdict[troubles.in_doubt] = UNDECIDED
     names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
     columns = {

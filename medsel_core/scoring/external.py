@@ -7,17 +7,19 @@ import pandas as pd
 
 from medsel_core.arrays import Bools
 from medsel_core.data.cohort.copies import rows_in_common, rows_with_digest, with_copies_joined
-from medsel_core.data.cohort.outcome_rows import outcome_rows
+from medsel_core.data.cohort.outcome_rows import OutcomeRows, outcome_rows
 from medsel_core.data.cohort.patients import identifiers
+from medsel_core.data.conform.codes import UNKNOWN_LEVEL
+from medsel_core.data.conform.unread import UNREAD
 from medsel_core.data.features import Feature
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.scoring.frozen import Derivation, FrozenModel
-from medsel_core.scoring.matching import unknown_levels, unknown_sentence
 from medsel_core.scoring.training_overlap import own_hashes
 from medsel_core.stats.calibration import calibration_line
 from medsel_core.validation.performance import Assessment, Performance
+from medsel_core.wording import listing, plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +42,41 @@ def validate_externally(
     if training is not None and (shared := rows_in_common(training, table.frame)):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles
-    if unknown := unknown_levels(model, table).get(roles.outcome):  # leaving them out could drop the hard cases
-        raise InputError(unknown_sentence(roles.outcome, unknown))
+    table.check_settled(roles.outcome_columns)  # leaving such rows out could drop the hard cases
     known = replace(
         roles,
         negative=roles.negative or (None if roles.threshold is not None else model.labels.levels[0]),
         patient=roles.patient if roles.patient in table.kinds else None,
     )
-    analysed = outcome_rows(table, known)
-    # Counting such rows would flatter or blame the model, and so would dropping them.
-    if in_doubt[analysed.rows].any() or table.suspects_in([roles.outcome]):
-        raise InputError("First match each unknown level, and declare each suspect value missing or real.")
+    analysed = _without_held_rows(outcome_rows(table, known), table, model.predictor.names, in_doubt)
     outcomes, notes = analysed.outcomes, [*analysed.notes]
     if not analysed.patient:
         ids = table.frame.loc[analysed.rows, identifiers(table, known)]
         measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
         outcomes, copies = with_copies_joined(table.frame.loc[analysed.rows, measured], outcomes, ids)
-        ungrouped = f"The file has no patient column {roles.patient}, so its rows count as different patients."
-        notes += [*[ungrouped] * bool(roles.patient), *copies]
+        if roles.patient:
+            notes.append(f"The file has no patient column {roles.patient}, so its rows count as different patients.")
+        notes += copies
     judged = assessment.take(analysed.rows)
     line = calibration_line(judged.risk, outcomes)
     return ExternalValidation(table.name, outcomes, Performance.of(judged, outcomes), *line, tuple(notes))
+
+
+def _without_held_rows(analysed: OutcomeRows, table: Table, names: Sequence[str], in_doubt: Bools) -> OutcomeRows:
+    """An unseen word holds back its own rows alone. Other doubts reach further, and one answer settles each."""
+    held = in_doubt[analysed.rows]
+    if not held.any():
+        return analysed
+    doubted = [name for name in names if name in table.waiting]
+    codes = {question.code for name in doubted for question in table.waiting[name]}
+    outcomes = analysed.outcomes.take(~held)
+    if not codes <= {UNKNOWN_LEVEL.code, UNREAD.code} or held.mean() > 0.5 or not outcomes.has_both:
+        raise InputError("First match each unknown level, and declare each suspect value missing or real.")
+    note = (
+        f"The figures leave out {plural(int(held.sum()), 'row')} ({analysed.outcomes.ill[held].sum():,} ill) that got "
+        f"no decision, for a value of {listing(doubted or names, last='or')} that the model does not know."
+    )
+    return replace(analysed, rows=analysed.rows & ~in_doubt, outcomes=outcomes, notes=(*analysed.notes, note))
 
 
 def _refuse_own_rows(origin: Derivation, features: Sequence[Feature], table: Table) -> None:

@@ -1,18 +1,17 @@
 """A model on its own, away from the patients that it came from."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from medsel_core.data.cells.words import tidy
+from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.cohort.copies import rows_digest
 from medsel_core.data.cohort.roles import YES_NO, Roles, levels_of
-from medsel_core.data.dictionary.cleaning import Cleaning, ColumnCleaning
+from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.dictionary.kinds import MOST_LEVELS, PATIENT_NAME
-from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
@@ -35,7 +34,7 @@ class Derivation:
     patients: int
     cases: int
     roles: Roles
-    cleaning: Cleaning
+    dictionary: Dictionary
     validated: Figures
     was_set_by_hand: bool
     cautions: tuple[str, ...]
@@ -57,29 +56,28 @@ class FrozenModel:
     derivation: Derivation | None = None  # None for a model that was fitted in Python
 
     @cached_property
-    def cleaning(self) -> Cleaning:
-        """How to read new patients. Two codes are read as levels, so that another clinic's are noticed."""
-        earlier = self.derivation.cleaning.by_name() if self.derivation else {}
-        for feature in self.predictor.features:
-            how = earlier.setdefault(feature.name, ColumnCleaning(feature.name, tidy(feature.name), "number"))
-            if feature.answers and not how.levels:
-                earlier[feature.name] = how.as_levels(feature.answers)
-        if patient := self.derivation and self.derivation.roles.patient:
-            earlier[patient] = ColumnCleaning(patient, patient, "identifier")
-        return Cleaning(tuple(earlier.values()))
+    def dictionary(self) -> Dictionary:
+        """How to read new patients."""
+        trained = self.derivation.dictionary if self.derivation else Dictionary()
+        entries = trained.as_met(self.predictor.features).by_name()
+        if self.derivation and (patient := self.derivation.roles.patient):
+            entries[patient] = Entry(patient, patient, "identifier")
+        return Dictionary(tuple(entries.values()))
 
     @property
     def cautions(self) -> tuple[str, ...]:
         """What anyone who uses it must know."""
         if self.derivation is None:
             return ("This model was saved from Python, and carries no validation.",)
-        chance = "This model is not shown to be better than chance, so do not rely on it."
-        return (*[chance] * (not self.derivation.validated.beats_chance), *self.derivation.cautions)
+        if self.derivation.validated.beats_chance:
+            return self.derivation.cautions
+        return ("This model is not shown to be better than chance, so do not rely on it.", *self.derivation.cautions)
 
     def estimator(self) -> Classifier:
         model = self.method.estimator(**self.settings, positive=self.positive)
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
         model.labels_, model.n_features_in_ = self.labels, len(self.columns)
+        model.dictionary_ = self.dictionary.only(self.predictor.names)
         if self.has_names:
             model.feature_names_in_ = np.array(self.columns, dtype=object)
         return model
@@ -100,7 +98,7 @@ def freeze(result: Result) -> FrozenModel:
         cohort.outcomes.patients,
         cohort.outcomes.cases,
         roles,
-        Cleaning((*table.cleaning.only(names).columns, *_outcome_cleaning(table, roles))),
+        _trained_dictionary(cohort, names, doubted),
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
@@ -122,12 +120,22 @@ def freeze(result: Result) -> FrozenModel:
     )
 
 
-def _outcome_cleaning(table: Table, roles: Roles) -> tuple[ColumnCleaning, ...]:
-    """Codes such as 0 and 1 are kept as levels, so that a new file's other codes are noticed."""
-    kept, levels = table.cleaning.only([roles.outcome]).columns, tuple(levels_of(table.frame[roles.outcome]))
-    if roles.threshold is not None or table.kinds[roles.outcome] != "number" or len(levels) > MOST_LEVELS:
-        return kept
-    return tuple(how.as_levels(levels) for how in kept)
+def _trained_dictionary(cohort: Cohort, names: Sequence[str], doubted: Doubted) -> Dictionary:
+    """A suspect value that was left in the training table does not vouch for the same in a new patient."""
+    table, roles = cohort.table, cohort.roles
+    entries = []
+    for entry in table.dictionary.only(names).entries:
+        if entry.kind == "number":
+            values = cohort.X[entry.name].dropna()
+            trusted = values[~values.isin([value for name, value in doubted if name == entry.name])]
+            entry = replace(entry, seen=(float(trusted.min()), float(trusted.max())) if len(trusted) else None)
+        entries.append(entry)
+    # An outcome's codes, such as 0 and 1, are kept as levels, so that a new file's other codes are noticed.
+    for entry in table.dictionary.only([roles.outcome]).entries:
+        levels = tuple(levels_of(table.frame[entry.name]))
+        has_codes = roles.threshold is None and entry.kind == "number" and len(levels) <= MOST_LEVELS
+        entries.append(entry.with_levels(levels) if has_codes else replace(entry, seen=None))
+    return Dictionary(tuple(entries))
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:

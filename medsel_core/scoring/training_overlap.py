@@ -8,13 +8,15 @@ import pandas as pd
 from medsel_core.arrays import Ints
 from medsel_core.data.cohort.copies import row_hashes
 from medsel_core.data.features import Feature
+from medsel_core.data.findings import SUSPECT
 from medsel_core.data.table import Table
 
 Doubted = tuple[tuple[str, float], ...]  # column, value
 
 
 def doubted_values(table: Table, names: Sequence[str]) -> Doubted:
-    return tuple((name, float(value)) for name, suspect in table.suspects_in(names) for value in suspect.values)
+    suspects = [(name, finding) for name, finding in table.findings_about(names) if finding.code == SUSPECT]
+    return tuple((name, float(value)) for name, suspect in suspects for value in suspect.values)
 
 
 def own_hashes(frame: pd.DataFrame, features: Sequence[Feature], doubted: Doubted) -> tuple[Ints, Ints]:

@@ -17,8 +17,8 @@ from medsel_core.data.findings import Finding
 from medsel_core.data.overrides import Kind
 from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unprepared
 from medsel_core.data.prepare.steps import Step
-from medsel_core.data.reading import Cleaning, ReadOptions
-from medsel_core.data.table import Layout, Suspect, Table
+from medsel_core.data.reading import Dictionary, ReadOptions
+from medsel_core.data.table import Layout, Table
 from medsel_core.errors import InputError
 from medsel_core.settings import resolve
 from medsel_core.storage.chosen import EFFECT, ChosenSettings
@@ -47,10 +47,9 @@ class _StoredTable(BaseModel):
     kinds: dict[str, Kind]
     findings: tuple[Finding, ...]
     credit: str
-    suspects: tuple[Suspect, ...]
     layout: Layout
     options: ReadOptions
-    cleaning: Cleaning
+    dictionary: Dictionary
 
 
 class _Stored(BaseModel):

@@ -108,7 +108,7 @@ def _lost_in_csv(table: PatientTable) -> ReadOptions:
     """The user's choices that the saved table does not show. Codes for missing and units are already applied."""
 
     def renamed(chosen: Mapping[str, Any]) -> dict[str, Any]:
-        return {how.name: chosen[how.plain_name] for how in table.cleaning.columns if how.plain_name in chosen}
+        return {how.name: chosen[how.plain_name] for how in table.dictionary.entries if how.plain_name in chosen}
 
     options = table.options
     return ReadOptions(kinds=renamed(options.kinds), real=renamed(options.real), orders=renamed(options.orders))

@@ -47,9 +47,9 @@ def test_decimal_commas_are_read_where_the_file_settles_them():
 @pytest.mark.parametrize("other", ["a", "2.5"])
 def test_a_mark_that_the_file_does_not_settle_is_asked_about(other):
     text = f"x;y\n1,250;{other}\n4,500;{other}\n"
-    with pytest.raises(Ambiguous, match=r"x has numbers such as 1,250 \(row 2\)") as doubt:
-        read(text)
-    readings = [read(text, **{answer.option: answer.value}).frame.x[0] for answer in doubt.value.answers]
+    (question,) = read(text).waiting["x"]
+    assert "x has numbers such as 1,250 (row 2)" in question.sentence
+    readings = [reread(read(text), answer.given(ReadOptions())).frame.x[0] for answer in question.answers]
     assert readings == [1.25, 1250]
 
 
@@ -296,13 +296,13 @@ FORMATS = {
     "redcap_clinical_trial.csv": (500, 3, 3, 1, 6),
     "redcap_longitudinal.csv": (18, 97, 11, 8, 9),
     "redcap_longitudinal_dictionary.csv": (95, 6, 10, 0, 2),
-    "sas_sample.sas7bdat": (5, 3, 2, 2, 0),
-    "sas_sample.xpt": (5, 3, 2, 2, 0),
+    "sas_sample.sas7bdat": (5, 4, 1, 2, 0),
+    "sas_sample.xpt": (5, 4, 1, 2, 0),
     "sas_tagged_missing.sas7bdat": (1, 9, 0, 0, 0),
-    "spss_compressed.zsav": (5, 1, 4, 2, 0),
-    "spss_testdata.sav": (5, 5, 8, 1, 2),
+    "spss_compressed.zsav": (5, 2, 3, 2, 0),
+    "spss_testdata.sav": (5, 3, 10, 1, 2),
     "spss_umlauts.sav": (4, 0, 1, 0, 0),
-    "spss_user_missing.sav": (7, 1, 4, 2, 0),
+    "spss_user_missing.sav": (7, 2, 3, 2, 0),
     "stata_tagged_missing.dta": (1, 9, 0, 0, 0),
     "tb_trial.xlsx": (107, 2, 8, 0, 1),
 }

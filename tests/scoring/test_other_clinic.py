@@ -136,22 +136,33 @@ def test_a_tick_is_an_answer_and_no_gap(clinic):
 def test_a_word_among_codes_is_a_level_and_no_gap(clinic):
     scored = clinic.train(FIRST, "--kind", "grade=category").score(NEW.assign(grade=["5b", *NEW.grade[1:] * 1.0]))
     assert scored.risk.isna().tolist() == [True] + [False] * 99
-    assert clinic.said["external"] is None
+    assert clinic.said["external"]["patients"] == 99
+
+
+def test_an_unseen_code_holds_its_column_until_the_others_are_confirmed(clinic):
+    clean, new = clinic.train().score(NEW), NEW.assign(af=[3, *NEW.af[1:]])
+    assert clinic.holds_back(new, "so “0” and “1” may mean something else too")
+    scored = clinic.score(new, "--real", "af=codes")
+    assert np.isnan(scored.risk[0]) and scored[1:].equals(clean[1:])
+    assert clinic.said["external"]["patients"] == 99
 
 
 def test_a_number_that_cannot_be_read_holds_back_its_own_row(clinic):
-    flagged = NEW.assign(urea=["31.5 H", "haemolysed", *NEW.urea[2:]])
+    flagged = NEW.assign(urea=["approx 31.5", "haemolysed", *NEW.urea[2:]])
     scored = clinic.train().score(flagged)
     assert scored.note[0] == "no decision, as urea is not a plain number"
     assert scored.risk.isna().tolist() == [True] + [False] * 99
-    assert clinic.score(flagged, "--missing", "urea=31.5 H").risk.notna().all()
-    with pytest.warns(UserWarning, match="urea: 2 values with no plain number"):
-        read_table(clinic.file(flagged))
+    assert clinic.score(flagged, "--missing", "urea=approx 31.5").risk.notna().all()
+    with pytest.warns(UserWarning, match="urea: 1 value with no plain number"):
+        patients = read_table(clinic.file(flagged))
+    decided = load_model(clinic.model).decide(patients[::-1].reset_index(drop=True))[::-1]
+    assert decided.tolist() == [None if each == "undecided" else each for each in scored.decision]
+    assert np.isfinite(load_model(clinic.model).predict_proba(patients)).all()
 
 
 def test_an_unreadable_pressure_is_declared_missing_as_it_is_written(clinic):
     def with_pressures(table):
-        return table.assign(bp=[f"{100 + age}/{40 + age // 2}" for age in table.age])
+        return table.assign(bp=[f"{100 + age + row % 9}/{40 + age // 2}" for row, age in table.age.items()])
 
     clinic.train(with_pressures(FIRST), markers="bp systolic,urea")
     new = with_pressures(NEW).assign(bp=lambda table: ["70/palp", *table.bp[1:]])
@@ -212,7 +223,7 @@ def test_a_patient_counts_once_in_an_external_validation(clinic):
     for table, *options in [(twice(NEW, "VISITOR"),), (twice(NEW, "who"), "--column", "visitor", "who")]:
         clinic.score(table, *options)
         assert clinic.said["external"]["patients"] == 100
-    clinic.score(pd.concat([NEW] * 3).assign(id=range(300)))
+    clinic.score(pd.concat([NEW] * 3))
     assert clinic.said["external"]["patients"] == len(NEW.drop_duplicates())
     assert any("no patient column visitor" in note for note in clinic.said["notes"])
 

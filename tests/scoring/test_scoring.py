@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from medsel_core import PanelClassifier, load_model, read_table, save_model
 from medsel_core.data.cohort.copies import row_hashes, rows_digest, rows_with_digest
-from medsel_core.data.conform.beyond_training import doubted_beyond
+from medsel_core.data.conform.ranges import doubted_beyond
 from medsel_core.data.features import Feature, features_of
 from medsel_core.data.reading import from_frame
 from medsel_core.scoring.answers import score_table
@@ -137,7 +137,8 @@ def test_a_misspelt_level_clears_nobody(predict, saved):
     found, rows = predict(lambda table: table.replace({"AF": "A.F."}))
     was_af = pd.read_csv(saved.with_name("second.csv")).rhythm == "AF"
     assert set(rows.decision[was_af]) == {"undecided"}
-    assert found["external"] is None
+    assert found["external"]["patients"] == (~was_af).sum()
+    assert any(f"leave out {was_af.sum()} rows" in note for note in found["notes"])
     assert any(f"“A.F.” ({was_af.sum()} rows) in rhythm" in note for note in found["notes"])
     assert load_model(saved).decide(pd.DataFrame({"age": [30, 30], "rhythm": ["A.F.", None]})).tolist() == [None, "no"]
 
@@ -241,7 +242,7 @@ def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
     ],
 )
 def test_the_training_range_shows_codes_and_slips(feature, doubted, plausible):
-    found = doubted_beyond(feature, np.array([*doubted, *plausible, np.nan]))
+    found = doubted_beyond(np.array([*doubted, *plausible, np.nan]), (feature.low, feature.high))
     assert sorted(value for values, _ in found for value in values) == doubted
 
 
@@ -337,6 +338,6 @@ def test_a_model_from_python_reads_true_and_false(predict, tmp_path):
 
 
 def test_python_doubts_a_code_as_the_command_does(saved):
-    patients = pd.DataFrame({"age": [90, 999, "90 H"], "rhythm": "AF"})
-    assert load_model(saved).decide(patients).tolist() == ["yes", None, None]
-    assert load_model(saved).decide(patients, all_real=True).tolist() == ["yes", "yes", None]
+    patients = pd.DataFrame({"age": [90, 888, "over ninety", 999, None], "rhythm": "AF"})
+    assert load_model(saved).decide(patients).tolist() == ["yes", None, None, "yes", "yes"]
+    assert load_model(saved).decide(patients, all_real=True).tolist() == ["yes", "yes", None, "yes", "yes"]

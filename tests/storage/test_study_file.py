@@ -34,9 +34,9 @@ def test_a_study_reopens_whole(table):
     result = run(METHODS["panel"], build_cohort(table, roles), {"markers": ["pain"]} if "ill" in table.kinds else {}, 5)
     again = read_study("s", study_bytes(SavedStudy(table, roles, 5, history=[trial_of(result)])))
     pd.testing.assert_frame_equal(again.table.frame, table.frame)
-    assert (again.table.notes, again.table.cleaning, again.roles, again.seed) == (
+    assert (again.table.notes, again.table.dictionary, again.roles, again.seed) == (
         table.notes,
-        table.cleaning,
+        table.dictionary,
         roles,
         5,
     )

@@ -24,7 +24,7 @@ def inspect(source: FileOptions, as_json: Json = False) -> None:
                 "findings": list(map(asdict, table.findings)),
                 "columns": column_summaries(table),
                 "layout": asdict(table.layout),
-                "suspects": list(map(asdict, table.suspects)),
+                "suspects": [{"column": s.column, "values": s.values, "note": s.sentence} for s in table.suspects],
             }
         )
         return
@@ -35,6 +35,6 @@ def inspect(source: FileOptions, as_json: Json = False) -> None:
     output.print_notes(table.notes or ["No value was changed and nothing was left out."])
     if to_settle := open_findings(table.findings):
         output.print_lines(["", "To settle:", *to_settle])
-    if table.suspects:
+    if len(table.suspects) > 1:
         declared = judged(table.options, table.suspects, "missing").arguments()
         output.print_lines(["", f"To declare the suspect values missing: {shlex.join(declared)}"])

@@ -18,19 +18,15 @@ def predict(
         list[tuple[str, str]] | None,
         Option("--column", metavar="COL FILE_COL", help="The file's column for one of the model's; repeatable."),
     ] = None,
-    levels: Annotated[
-        list[tuple[str, str, str]] | None,
-        Option("--level", metavar="COL FILE_LEVEL LEVEL", help="The model's level for one of the file's; repeatable."),
-    ] = None,
     card: Card = None,
     as_json: Json = False,
 ) -> None:
     """Score new patients. With outcomes in the file, also validate the model on them."""
     from medsel_core.cli import output
+    from medsel_core.cli.answers import open_findings
     from medsel_core.render.documents import write_document
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
     from medsel_core.scoring.answers import score_table
-    from medsel_core.scoring.matching import Matching
     from medsel_core.storage.files import check_destinations, write_new
     from medsel_core.storage.model_file import open_model
     from medsel_core.views.blocks import Caution, Note
@@ -41,8 +37,7 @@ def predict(
     model = open_model(model_file)
     if card:
         model.method.check_card()
-    matching = Matching(dict(columns or ()), {(name, found): level for name, found, level in levels or ()})
-    table = matching.applied(model, source.table(like=matching.cleaning(model)))
+    table = source.table(model.dictionary, dict(columns or ()))
     scored = score_table(model, table)
     write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
     if card:
@@ -51,3 +46,5 @@ def predict(
         output.print_json(scored_summary(scored) | {"cautions": model.cautions})
     else:
         output.print_blocks([*scored_view(scored, model), *map(Caution, model.cautions), *map(Note, table.notes)])
+        if to_settle := open_findings(finding for _, finding in table.findings_about(model.dictionary.by_name())):
+            output.print_lines(["", "To settle:", *to_settle])

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from medsel_core.data.findings import REMARK, WARNING, Answer, Finding, Wording, rows_named, worst_first
-from medsel_core.errors import InputError
+from medsel_core.data.findings import REMARK, WARNING, Answer, Finding, OpenQuestion, Wording, rows_named, worst_first
 from medsel_core.wording import listing
 
 __all__ = ["Ambiguous", "Ledger", "rows_named"]
@@ -15,12 +14,11 @@ _CHANGED = Wording("changed", "{column}: {n:value} {change}.")
 _CHANGED_IN_MANY = Wording("changed_in_many", "Values {change}: {columns}.")
 
 
-class Ambiguous(InputError):
+class Ambiguous(OpenQuestion):
     """No table can be read until a question is answered. `choices` maps each label to a value of `option`."""
 
     def __init__(self, message: str, option: str, choices: dict[str, Any]) -> None:
-        super().__init__(message)
-        self.answers = tuple(Answer(label, option, value) for label, value in choices.items())
+        super().__init__(message, (Answer(label, option, value) for label, value in choices.items()))
 
 
 @dataclass

@@ -12,12 +12,15 @@ BLANKS = (
 NO_RESULT = re.compile(
     r"[-–—?*x]+|n\.?[adk]\.?|n/[adk]|unk(nown)?|missing|pending|refused|declined|lost|error|invalid|qns|tnp"
     r"|not (done|known|measured|recorded|available|applicable|tested)|no (data|sample|result|answer)"
-    r"|h(a?e)moly[sz](ed|is)|clotted|clumped|lipa?emic|insufficient( sample)?|[-+]?inf(inity)?",
+    r"|h(a?e)moly[sz](ed|is)|clotted|clumped|lipa?emic|insufficient( sample)?|[-+]?inf(inity)?"
+    r"|don'?t know|not (stated|asked|assessed|documented|reported)|unbekannt|k\.? ?a\.?|inconnu|desconocido|неизвестно",
     re.I,
 )
 TICK = re.compile(r"[-–—*x]+", re.I)  # no result among measurements, but perhaps an answer among codes
 UNDETECTED = re.compile(
-    r"undetect(able|ed)|(not|non)[ -]?detect(ed|able)|b[ld][qld]|(< ?|below )(l?lo[dq]|dl|detection( limit)?)", re.I
+    r"undetect(able|ed)|(target )?(not|non|none)[ -]?detect(ed|able)|tnd|b[ld][qld]|nicht nachweisbar|ind[eé]tectable"
+    r"|не обнаружен[ао]?|(< ?|below )(the )?(l?lo[dq]|dl|detection( limit)?|limit of (detection|quantification))",
+    re.I,
 )
 UNIT = re.compile(
     r"%|‰|° ?[cf]?|[kmµμunp]?(g|l|mol|eq|iu)|dl|[cmµμ]?m[23²³]?|mm ?hg|cm ?h2o|kpa|lbs?|bpm|k?hz|m?s|mv|fl|kcal|sec|min"
@@ -25,10 +28,16 @@ UNIT = re.compile(
     r"|(?=.*[^\W\d_])(?!.*\b[ynmf]/[ynmf]\b|yes/|no/)[\w^*×µμ.]{0,6}(/[\w.²³]{1,7}){1,2}",
     re.I,
 )
+_VISIT = re.compile(r"visit|besuch|визит|time ?point|zeitpunkt|baseline|screening|inclusion|follow.?up", re.I)
 _VALUE = re.compile(r"[-−+<>≤≥(]? ?[.,]?\d[\d\s.,:/)-]*([eE][-+]?\d+)?")
 # Between letters only, as A- is not A, nor 1-2 twelve; and in ER-PR+ it is a sign.
 _JOINER = re.compile(r"(?<=[^\W\d_])(_|-(?!.*[-+]$))(?=[^\W\d_])")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]")
+
+
+def is_a_visit(text: str) -> bool:
+    """Whether a column's name, or one of its cells, speaks of visits."""
+    return bool(_VISIT.search(text))
 
 
 def tidy(text: str) -> str:

@@ -139,6 +139,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         table.column(name)
     if both := [name for name in roles.ignore if name in roles.keep]:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
+    table.check_settled([*roles.outcome_columns, roles.patient, *roles.keep])
     table = with_outcomes(table, roles.outcome_columns)
     analysed = outcome_rows(table, roles)
     frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]

@@ -70,6 +70,8 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
         return "only says where in a recording a row came from"
     if kind in REASON_BY_KIND:
         return REASON_BY_KIND[kind]
+    if column.name in table.waiting:
+        return "waits for an answer about its cells"
     level, levels = pd.factorize(column.array)
     if len(levels) < 2:
         return _NEVER_VARIES if len(levels) else _EMPTY
@@ -86,7 +88,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
 
 def _is_declared_number(name: str, table: Table) -> bool:
     """By the user's word, or by a unit."""
-    return any(how.unit or how.plain_name in table.options.kinds for how in table.cleaning.only([name]).columns)
+    return any(how.unit or how.plain_name in table.options.kinds for how in table.dictionary.only([name]).entries)
 
 
 def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:

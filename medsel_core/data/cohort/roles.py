@@ -54,8 +54,8 @@ class Roles:
 
 def new_names(old: Table, new: Table) -> dict[str, str]:
     """What each column is called once its file is read again. A change of unit renames it."""
-    now_named = {how.plain_name: how.name for how in new.cleaning.columns}
-    return {how.name: now_named[how.plain_name] for how in old.cleaning.columns if how.plain_name in now_named}
+    now_named = {how.plain_name: how.name for how in new.dictionary.entries}
+    return {how.name: now_named[how.plain_name] for how in old.dictionary.entries if how.plain_name in now_named}
 
 
 def levels_of(column: pd.Series) -> dict[str, int]:

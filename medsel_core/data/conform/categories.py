@@ -1,71 +1,192 @@
 """Make a category of a column: labels for codes, one spelling for each level, and their order."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Ints
-from medsel_core.data.cells.ledger import Ledger
-from medsel_core.data.cells.raw import RawColumn
-from medsel_core.data.cells.words import folded
-from medsel_core.data.conform.levels import spellings, usual_order
-from medsel_core.data.conform.missing import count_declared
-from medsel_core.data.dictionary.cleaning import ColumnCleaning
+from medsel_core.data.cells.words import as_typed, folded, is_a_visit, tidy
+from medsel_core.data.conform import unread
+from medsel_core.data.conform.codes import as_known, is_code
+from medsel_core.data.conform.column import Column
+from medsel_core.data.conform.levels import spellings, strays_beside_a_pair
+from medsel_core.data.conform.missing import as_declared
+from medsel_core.data.conform.scales import scale_among, usual_order
+from medsel_core.data.conform.written import Written, as_numbers
+from medsel_core.data.dictionary.kinds import MOST_LEVELS, kind_of_words
+from medsel_core.data.findings import Wording
+from medsel_core.data.overrides import AS_MISSING
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing
 
+_FEW_CODES = 12
+_MOST_STRAYS = 3
+_ORDERED = Wording("ordered", "{column}: levels ordered as {order}.")
+_IDLE = Wording("idle_meaning", "{column}: the file has no level {texts:or} to match.")
+_STRAY_ANSWER = Wording(
+    "stray_answer",
+    "{column}: “{text}” ({n:value}) is neither {pair:nor}, and counts as a level of its own until you say otherwise.",
+    "caution",
+)
 
-def categories(
-    column: RawColumn, texts: list[str], codes: Ints, how: ColumnCleaning, chosen: Sequence[str] | None, ledger: Ledger
-) -> tuple[pd.Categorical, ColumnCleaning]:
-    """`codes` index `texts`, with one past the end for a gap. `chosen` is the user's order of levels."""
-    name = column.name
-    sizes = np.bincount(codes, minlength=len(texts) + 1)[:-1].tolist()
-    declared = {folded(code) for code in how.missing}
-    labels = column.labels if any(code != label for code, label in column.labels.items()) else {}
-    words: list[str | None] = [labels.get(text, text) for text in texts]
+
+def declares_levels(column: Column) -> bool:
+    """By the file's labels and measurement level, or by the user's. A score with only its ends labelled has none."""
+    labels, measure = column.raw.labels, column.raw.measure
+    if any(meaning and not Written.of(meaning).digits for meaning in column.edits.meanings.values()):
+        return True
+    if not (labels or measure == "nominal"):
+        return False
+    codes = set(column.texts()) - set(column.edits.missing)
+    if labels and all(code == label for code, label in labels.items()):
+        return not codes or kind_of_words(column.name, sorted(codes), len(column.rows)) != "identifier"
+    if not codes or codes <= labels.keys():
+        return bool(codes)
+    if measure not in ("nominal", "ordinal") or not all(map(is_code, codes)):
+        return False
+    if not labels:  # SPSS calls any short column nominal, so this needs codes that repeat
+        return 2 < len(codes) <= min(_FEW_CODES, len(column.rows) / 2)
+    return len(codes) <= MOST_LEVELS and (measure == "nominal" or len(codes & labels.keys()) > len(codes) / 2)
+
+
+def read_levels(column: Column, texts: list[str], codes: Ints) -> pd.Categorical:
+    """`codes` index `texts`, with one past the end for a gap."""
     counts: Counter[str] = Counter()
-    for i, (text, n) in enumerate(zip(texts, sizes, strict=True)):
-        label = labels.get(text, text)
-        if not text or {folded(text), folded(label)} & declared:
-            words[i] = None
-            count_declared(name, n * bool(text), how.missing, ledger)
-        else:
-            counts[label] += n
-            ledger.count(name, n * (label != text), "shown by the labels of their codes")
-    level_of = spellings(counts, how.levels)
-    for word, level in level_of.items():
-        ledger.count(name, counts[word] * (word != level), f"in another spelling joined to “{level}”")
+    for text, n in zip(texts, np.bincount(codes, minlength=len(texts)).tolist(), strict=False):
+        counts[text] += n
+    labels = column.raw.labels if any(code != label for code, label in column.raw.labels.items()) else {}
+    word_of = _words(column, counts, labels)
+    found = _regrouped(counts, word_of)
+    said = _said(column, found, {code: word_of[code] for code in word_of if code in labels})
 
-    levels, ordered = _order(column, how, set(level_of.values()), chosen)
-    if ordered and not (how.levels and chosen is None):
-        ledger.sentences.append(f"{name}: levels ordered as {' < '.join(levels)}.")
+    def rows_of(words: set[str]) -> Ints:
+        return column.rows[np.array([*(word_of.get(text) in words for text in texts), False])[codes]]
+
+    if column.known and column.known.levels:
+        level_of = as_known(column, found, said, labels, rows_of)
+        levels, ordered = list(column.known.levels), column.known.ordered
+    else:
+        level_of = {word: word for word in found} | said
+        for word, level in said.items():
+            column.count(found[word], f"of “{word}” read as {level or 'missing'}, as declared")
+        sizes = _regrouped(found, level_of)
+        levels, ordered = _proposed_levels(column, sizes)
+        unread.report_texts(column, [text for text in column.texts() if _is_lost(text, word_of, said, levels)], None)
+        _ask_about_strays(column, {level: sizes[level] for level in levels})
+        meant = {text: level_of[word] for text, word in word_of.items() if level_of[word] != text}
+        column.describe(spellings=tuple((labels | column.edits.meanings | meant).items()))
+
+    column.describe(levels=tuple(levels), ordered=ordered)
     place = {level: i for i, level in enumerate(levels)}
-    positions = np.array([*(place[level_of[word]] if word else -1 for word in words), -1])[codes]
-    how = replace(how, kind="category", levels=tuple(levels), ordered=ordered, labels=tuple(labels.items()))
-    return pd.Categorical.from_codes(positions, pd.Index(levels, dtype="str"), ordered), how
+    positions = [place.get(level_of[word_of[text]], -1) if text in word_of else -1 for text in texts]
+    return pd.Categorical.from_codes(np.array([*positions, -1])[codes], pd.Index(levels, dtype="str"), ordered)
 
 
-def _order(
-    column: RawColumn, how: ColumnCleaning, present: set[str], chosen: Sequence[str] | None
-) -> tuple[list[str], bool]:
-    if chosen is not None:
-        spelt = spellings({as_text(level): 1 for level in chosen}, sorted(present))
-        if lacking := sorted(present - set(spelt.values())):
-            raise InputError(
-                f"The order for {column.name} lacks {listing(lacking)}; list every level, or declare it missing."
-            )
-        return [level for level in dict.fromkeys(spelt.values()) if level in present], True
-    if how.levels:
-        return [*how.levels, *sorted(present - set(how.levels))], how.ordered
-    if not column.ordered and (usual := usual_order(sorted(present))):
-        return usual, True
-    listed = [label for label in dict.fromkeys(column.labels.values()) if label in present]
-    return [*listed, *sorted(present - set(listed), key=_naturally)], column.ordered
+def _is_lost(cell: str, word_of: Mapping[str, str], said: Mapping[str, str], levels: list[str]) -> bool:
+    word = word_of.get(tidy(as_typed(cell)))
+    return word is not None and said.get(word, word) not in (*levels, AS_MISSING)
 
 
-def _naturally(level: str) -> tuple[int, str]:
-    return len(level) if level.isdigit() else 99, level
+def _regrouped(counts: Mapping[str, int], group_of: Mapping[str, str]) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for text, group in group_of.items():
+        if group:
+            sizes[group] += counts[text]
+    return sizes
+
+
+def _words(column: Column, counts: Counter[str], labels: Mapping[str, str]) -> dict[str, str]:
+    """Each text that is not missing -> its label, if it has one, in the spelling that its level will have."""
+    known = column.known.levels if column.known else ()
+    codes = column.edits.missing if known else column.entry.missing
+    declared = set(map(folded, codes))
+    label_of = {}
+    for text, n in counts.items():
+        label = labels.get(text, text)
+        if {folded(text), folded(label)} & declared:
+            column.count(n, as_declared(codes))
+        elif text:
+            label_of[text] = label
+            if label != text:
+                column.count(n, "shown by the labels of their codes")
+    sizes = _regrouped(counts, label_of)
+    spelt = spellings(sizes, known, with_digits=not (labels or any(map(is_code, known))))
+    spelt |= {word: word for word in sizes if word in column.edits.meanings}  # the user's word outranks a likeness
+    for word, level in spelt.items():
+        if word != level:
+            column.count(sizes[word], f"in another spelling joined to “{level}”")
+    return {text: spelt[label] for text, label in label_of.items()}
+
+
+def _said(column: Column, found: Mapping[str, int], labelled: Mapping[str, str]) -> dict[str, str]:
+    """The user's meanings, by the file's own words. A code stands for its label."""
+    meanings = {text if text in found else labelled.get(text, text): new for text, new in column.edits.meanings.items()}
+    if not meanings:
+        return {}
+    spelt = {word: text for word, text in spellings(found, meanings).items() if text in meanings}
+    idle = sorted(meanings.keys() - spelt.values())
+    if idle and column.known:
+        column.report(_IDLE, texts=idle)
+    levels = [word for word in found if word not in spelt]
+    level_of = spellings(dict.fromkeys(filter(None, meanings.values()), 1), () if column.known else levels)
+    return {word: level_of.get(meanings[text], AS_MISSING) for word, text in spelt.items()}
+
+
+def _proposed_levels(column: Column, sizes: Counter[str]) -> tuple[list[str], bool]:
+    """And whether they are ordered. A stray word in a scale is left out, as it would be among numbers."""
+    raw = column.raw
+    if column.edits.order is not None:
+        levels = _chosen_order(column, set(sizes))
+    elif raw.ordered or (raw.measure == "ordinal" and len(sizes) > 2 and raw.labels):
+        levels = _as_listed(column, set(sizes))
+    else:
+        levels = usual_order(sizes) or _scale_with_strays(column, sizes)
+    if not levels:
+        return _as_listed(column, set(sizes)), False
+    column.report(_ORDERED, order=" < ".join(levels))
+    return levels, True
+
+
+def _scale_with_strays(column: Column, sizes: Counter[str]) -> list[str]:
+    if column.edits.kind or column.raw.labels or len(sizes) > MOST_LEVELS:
+        return []
+    scale = scale_among(sizes)
+    strays = [level for level in sizes if level not in scale]
+    if len(strays) > _MOST_STRAYS or any(level in column.edits.real or is_a_visit(level) for level in strays):
+        return []
+    return scale if sum(sizes[level] for level in strays) <= 0.15 * sizes.total() else []
+
+
+def _chosen_order(column: Column, present: set[str]) -> list[str]:
+    spelt = spellings({as_text(level): 1 for level in column.edits.order or ()}, sorted(present))
+    if lacking := sorted(present - set(spelt.values())):
+        raise InputError(
+            f"The order for {column.name} lacks {listing(lacking)}; list every level, or declare it missing."
+        )
+    return [level for level in dict.fromkeys(spelt.values()) if level in present]
+
+
+def _as_listed(column: Column, present: set[str]) -> list[str]:
+    """In the order of the file's labels, and of their codes where only some have one."""
+    labels = column.raw.labels | column.edits.meanings
+    unlabelled = sorted(present - set(labels.values()), key=lambda text: (len(text) if text.isdigit() else 99, text))
+    listed = [*labels.items(), *((text, text) for text in unlabelled)]
+    if unlabelled and len(as_numbers(code for code, _ in listed)) == len(listed):
+        listed.sort(key=lambda each: as_numbers(each[:1]))
+    return [level for level in dict.fromkeys(level for _, level in listed) if level in present]
+
+
+def _ask_about_strays(column: Column, sizes: Mapping[str, int]) -> None:
+    if column.raw.labels:
+        return
+    pair, strays = strays_beside_a_pair(sizes)
+    for text in strays[:_MOST_STRAYS]:
+        if text not in column.edits.real:
+            answers = [
+                column.answer("Declare missing", "missing", [text]),
+                *(column.answer(f"It means {level}", "meanings", {text: level}) for level in pair),
+                column.answer("Keep as a level", "real", [text]),
+            ]
+            column.report(_STRAY_ANSWER, column.rows_of([text]), answers, text=text, n=sizes[text], pair=pair)

@@ -1,18 +1,21 @@
 """Dates as they are typed."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Floats
 from medsel_core.data.cells.arrow import matching
-from medsel_core.data.cells.ledger import Ledger, rows_named
+from medsel_core.data.conform.column import Column
+from medsel_core.data.conform.unread import quoted
 from medsel_core.data.dictionary.kinds import naming
 from medsel_core.data.findings import Answer, Wording
-from medsel_core.wording import plural
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = (
@@ -22,16 +25,21 @@ _DATE = (
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(.*)")
 _NAME = naming("date|dob|born|admitted|discharged|enrolled|diagnosed|died|дата|datum")
 _SERIAL_ORIGIN = "1899-12-30"
+_ABOVE_12 = r"(1[3-9]|2\d|3[01])"
+_PROOFS = {"day-first": rf"^{_ABOVE_12}[-/.]\d\d?[-/.]\d\d", "month-first": rf"^\d\d?[-/.]{_ABOVE_12}[-/.]\d\d"}
+_NO_DATE = Wording("no_date", "{column}: {n:value} with no date ({quoted}) set to missing, in {rows}.")
 _WHICH_FIRST = Wording(
     "date_order",
-    "{column}: the dates do not show whether the day or the month comes first, and were read day first.",
-    "caution",
+    "{column}: the dates do not show whether the day or the month comes first. They are shown day first, and cannot "
+    "be used until you say which.",
+    "question",
 )
 _ORDERS = Answer("Day first", "dates", "day-first"), Answer("Month first", "dates", "month-first")
 
 
 def are_dates(cells: pa.Array) -> bool:
-    return bool(matching(cells.drop_null().slice(0, 500), _DATE).mean() > 0.6)
+    sample = cells.drop_null().slice(0, 500)
+    return bool(matching(sample, _DATE).sum() > 0.6 * len(sample))
 
 
 def are_serial_dates(name: str, values: Floats) -> bool:
@@ -39,23 +47,45 @@ def are_serial_dates(name: str, values: Floats) -> bool:
     return bool(_NAME.search(name) and len(values) and values.min() > 3_000 and 20_000 < values.max() < 60_000)
 
 
-def from_serial(name: str, values: Floats, ledger: Ledger) -> np.ndarray:
+def from_serial(column: Column, values: Floats) -> np.ndarray:
     possible = (values > 0) & (values < 100_000)
-    ledger.count(name, possible.sum(), "read as a spreadsheet's day numbers")
-    ledger.count(name, (~possible & ~np.isnan(values)).sum(), "with no date set to missing")
+    column.count(possible.sum(), "read as a spreadsheet's day numbers")
+    column.count((~possible & ~np.isnan(values)).sum(), "with no date set to missing")
     return pd.to_datetime(np.where(possible, values, np.nan), unit="D", origin=_SERIAL_ORIGIN).as_unit("us").to_numpy()
 
 
-def read_dates(name: str, cells: pa.Array, order: str | None, rows: Ints, ledger: Ledger) -> np.ndarray:
-    coded = cells.dictionary_encode()
+@dataclass(frozen=True)
+class DateOrder:
+    """Whether the day or the month comes first: the user settles it, else the column, else the file."""
+
+    chosen: str | None
+    columns: Sequence[Column]
+
+    def of(self, column: Column) -> str | None:
+        if self.chosen:
+            return self.chosen
+        shown = _orders_shown(column.cells) or self._of_file
+        return next(iter(shown)) if len(shown) == 1 else None
+
+    @cached_property
+    def _of_file(self) -> set[str]:
+        texts = (column.cells for column in self.columns if column.is_text and column.plain is None)
+        return {order for cells in texts if are_dates(cells) for order in _orders_shown(cells)}
+
+
+def _orders_shown(cells: pa.Array) -> set[str]:
+    return {order for order, proof in _PROOFS.items() if matching(cells, proof).any()}
+
+
+def read_dates(column: Column, date_order: DateOrder) -> np.ndarray:
+    coded = column.cells.dictionary_encode()
     is_date = matching(coded.dictionary, _DATE)
     texts = [text if ok else "" for text, ok in zip(coded.dictionary.to_pylist(), is_date, strict=True)]
-    year_last = {i: parts for i, text in enumerate(texts) if (parts := _YEAR_LAST.fullmatch(text))}
+    year_last = {i: parts for i, parts in enumerate(map(_YEAR_LAST.fullmatch, texts)) if parts}
+    order = date_order.of(column) if year_last else None
     if year_last and order is None:
-        day_first, month_first = (any(int(parts[i]) > 12 for parts in year_last.values()) for i in (1, 2))
-        order = "month-first" if month_first and not day_first else "day-first"
-        if day_first == month_first:
-            ledger.add(_WHICH_FIRST(name, answers=_ORDERS))
+        order = "day-first"
+        column.report(_WHICH_FIRST, answers=_ORDERS)
     for i, parts in year_last.items():
         day, month = (parts[1], parts[2]) if order == "day-first" else (parts[2], parts[1])
         year = int(parts[3])
@@ -65,9 +95,9 @@ def read_dates(name: str, cells: pa.Array, order: str | None, rows: Ints, ledger
     parsed = pd.to_datetime([*texts, ""], errors="coerce", format="mixed", utc=True).tz_localize(None).as_unit("us")
     values = parsed.to_numpy()[coded.indices.fill_null(len(texts)).to_numpy()]
     if year_last:
-        ledger.count(name, (~np.isnat(values)).sum(), f"read as dates, {str(order).replace('-', ' ')}")
-    if lost := rows[np.isnat(values) & cells.is_valid().to_numpy(zero_copy_only=False)].tolist():
-        ledger.sentences.append(
-            f"{name}: {plural(len(lost), 'value')} with no date set to missing, in {rows_named(lost)}."
-        )
+        column.count((~np.isnat(values)).sum(), f"read as dates, {str(order).replace('-', ' ')}")
+    lost = column.rows[np.isnat(values) & coded.is_valid().to_numpy(zero_copy_only=False)]
+    if len(lost):
+        others = [cell for cell, day in zip(coded.dictionary.to_pylist(), parsed, strict=False) if day is pd.NaT]
+        column.report(_NO_DATE, lost, n=len(lost), quoted=quoted([re.sub(r"\d", "#", cell) for cell in others]))
     return values

@@ -1,67 +1,85 @@
-"""Categories: one spelling for each level, and the order of usual answers."""
+"""One spelling for each level."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping
 
-from medsel_core.data.cells.words import folded, tidy
+from medsel_core.data.cells.words import NO_RESULT, folded, tidy
+from medsel_core.data.conform.scales import DIPSTICK
 
-# Each scale runs from low to high; "|" joins words of one rank.
-_SCALES = [
-    {word: rank for rank, words in enumerate(scale.split(",")) for word in words.split("|")}
-    for scale in (
-        "none|no|absent|normal,minimal|trace|trivial,slight|mild,moderate,marked|severe,very severe|critical|extreme",
-        "none,very low,low,medium|mid|moderate|intermediate|normal|average,high,very high",
-        "strongly disagree,disagree,somewhat disagree,neutral|undecided|neither agree nor disagree,somewhat "
-        "agree,agree,strongly agree",
-        "very dissatisfied,dissatisfied,neutral,satisfied,very satisfied",
-        "never,rarely|seldom,occasionally,sometimes,often|frequently,usually|very often,always",
-        "never,yearly,monthly,weekly,daily",
-        "not at all,a little|slightly,somewhat|moderately,quite a bit,very much|extremely",
-        "very poor,poor,fair,good,very good,excellent",
-        "much worse,worse,unchanged|same|no change,better|improved,much better|much improved",
-        "never,former|ex,current",
-        "underweight,normal,overweight,obese",
-        "small,medium,large",
-        "-|0|neg|negative|nil,trace|±|+/-,+|1+,++|2+,+++|3+,++++|4+",
-        "0,i,ia,ib,ic,ii,iia,iib,iic,iii,iiia,iiib,iiic,iv,iva,ivb,v,vi",
-    )
-]
-_QUALIFIER = re.compile(r"^(stage|grade|class|nyha|asa) | (risk|pain|smoker)$")
-_NUMBERED = re.compile(r"(<=?|≤|under |>=?|≥|over )? ?(\d+(?:\.\d+)?)(?![\d/:])")
-_SHORT_FORMS = ({"y": "yes", "n": "no"}, {"m": "male", "f": "female"}, {"pos": "positive", "neg": "negative"})
+
+def _meanings(**words: str) -> dict[str, str]:
+    return {word: meaning for meaning, spelt in words.items() for word in spelt.split()}
+
+
+YES_NO = _meanings(yes="yes y true ja oui si sí sim да так tak", no="no n false nein non não нет ні nie nee")
+_DIGITS = {"1": "yes", "0": "no"}
+_PAIRS = (
+    YES_NO,
+    _meanings(
+        male="male m man männlich masculino homme hombre м муж мужской",
+        female="female f woman w weiblich femenino femme mujer ж жен женский",
+    ),
+    _meanings(positive="positive pos positiv positivo +ve", negative="negative neg negativ negativo -ve"),
+    _meanings(left="left l lt", right="right r rt"),
+)
 _GENOTYPE = re.compile(r"([a-z])\1")
 
 
-def spellings(counts: dict[str, int], known: Collection[str] = ()) -> dict[str, str]:
-    """Each text's level: a `known` spelling of it if there is one, else the commonest."""
-    texts = [*known, *sorted(counts, key=lambda text: -counts[text])]
-    keys = {text: re.sub(r"^(-?\d+)\.0+$", r"\1", folded(tidy(text))) for text in texts}
-    present = set(keys.values())
-    for forms in _SHORT_FORMS:
-        if present <= {*forms, *forms.values(), "unknown", "other"}:
-            keys = {text: forms[key] if forms.get(key) in present else key for text, key in keys.items()}
+def spellings(counts: Mapping[str, int], known: Collection[str] = (), with_digits: bool = False) -> dict[str, str]:
+    """Each text's level: a `known` spelling of it if there is one, else the commonest.
+
+    `with_digits`, 1 and 0 join the yes and no that stand beside them.
+    """
+    keys = {text: _key(text) for text in (*known, *counts)}
     if any(_GENOTYPE.fullmatch(key) and text.istitle() and key.upper() in keys for text, key in keys.items()):
         return {text: text for text in counts}  # AA, Aa and aa differ
-    chosen: dict[str, str] = {}
-    for text in texts:
-        chosen.setdefault(keys[text], text)
-    return {text: text if text in known else chosen[keys[text]] for text in counts}
+    uses: Counter[str] = Counter()
+    for text, n in counts.items():
+        uses[keys[text]] += n
+    synonyms = _synonyms(uses, with_digits and are_yes_and_no(counts))
+
+    def merit(text: str) -> tuple[bool, int, int, int]:
+        return keys[text] not in _DIGITS, uses[keys[text]], len(keys[text]), counts[text]
+
+    chosen: dict[object, str] = {}
+    meaning = {text: synonyms.get(key, key) for text, key in keys.items()}
+    for text in (*known, *sorted(counts, key=merit, reverse=True)):
+        chosen.setdefault(keys[text] if text in known else meaning[text], text)
+        chosen.setdefault(meaning[text], text)
+    exact = {keys[text]: text for text in reversed(list(known))}
+    return {text: text if text in known else exact.get(keys[text], chosen[meaning[text]]) for text in counts}
 
 
-def usual_order(levels: Sequence[str]) -> list[str] | None:
-    """Lowest first, if there are three or more and all belong to one scale, or are numbered bands."""
-    if len(levels) < 3:
-        return None
-    words = {level: _QUALIFIER.sub("", folded(level).replace("_", " ")) for level in levels}
-    for scale in _SCALES:
-        if len({scale.get(word) for word in words.values()} - {None}) == len(levels):
-            return sorted(levels, key=lambda level: scale[words[level]])
-    ranks = {}
-    for level, word in words.items():
-        if not (start := _NUMBERED.match(word)):
-            return None
-        ranks[level] = float(start[2]), 0 if not start[1] else -1 if start[1][0] in "<≤u" else 1, word
-    are_bare_codes = all(re.fullmatch(r"[\d., ]+", level) for level in levels) and not any(
-        map(_QUALIFIER.match, levels)
-    )
-    return None if are_bare_codes else sorted(levels, key=lambda level: ranks[level])
+def _key(text: str) -> str:
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(tidy(text)))
+
+
+def _synonyms(uses: Counter[str], with_digits: bool) -> Mapping[str, object]:
+    """Short forms join only where most cells are of one pair, since elsewhere M or N may stand for anything."""
+    answers = {key: n for key, n in uses.items() if key in DIPSTICK or not NO_RESULT.fullmatch(key)}
+    scales: list[Mapping[str, object]] = [YES_NO | _DIGITS] if with_digits else [*_PAIRS]
+    if any(key.endswith("+") and key != "+" for key in answers):
+        scales.insert(0, DIPSTICK)
+    for scale in scales:
+        if sum(n for key, n in answers.items() if key in scale) > 0.6 * sum(answers.values()):
+            return scale
+    return {}
+
+
+def are_yes_and_no(texts: Collection[str]) -> bool:
+    """Words, with no number but 1 and 0 beside them."""
+    keys = set(map(_key, texts))
+    return bool(keys & YES_NO.keys()) and all(key in _DIGITS for key in keys if key[:1].isdecimal())
+
+
+def strays_beside_a_pair(counts: Mapping[str, int]) -> tuple[list[str], list[str]]:
+    """If the levels are a usual pair, such as yes and no: those two, and the others that look like no answer."""
+    rare = max(1, sum(counts.values()) // 50)
+    for pair in _PAIRS:
+        both = [level for level in counts if _key(level) in pair]
+        if len({pair[_key(level)] for level in both}) == len(both) == 2:
+            others = [level for level in counts if level not in both]
+            if sum(counts[level] for level in both) > sum(counts[level] for level in others):
+                return both, [level for level in others if NO_RESULT.fullmatch(level) or counts[level] <= rare]
+    return [], []

@@ -1,17 +1,12 @@
 """Numbers that are probably not measurements. They are pointed out, and never changed unasked."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from medsel_core.arrays import Floats, Ints
-from medsel_core.data.cells.ledger import Ledger
+from medsel_core.arrays import Floats
 from medsel_core.data.dictionary.kinds import naming
-from medsel_core.data.overrides import ReadOptions
-from medsel_core.data.table import Suspect
-from medsel_core.wording import as_text, exact, listing, number, plural
 
 _HIGH_CODES = {9, 77, 88, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.99}
 _HIGH_CODES |= {7777, 8888, 9998, 9999, 99999, 999999}
@@ -29,62 +24,47 @@ _NEVER_ZERO = naming(
 _DERIVED = naming("change|delta|diff|difference|loss|gain|drop|dose|units|score|duration|days|years|sd|z")
 HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
 _MOST_SLIPS = 5
+_FEWEST_TO_COMPARE = 8
+_WIDE_GAP = 20  # times
 LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
 
-def open_suspects(name: str, values: Floats, real: Sequence[str], ledger: Ledger) -> Iterator[Suspect]:
-    """Those that the user has not vouched for as `real`."""
-    for doubted, why in _doubted(name, values):
-        vouched = [value for value in doubted if exact(value) in map(as_text, real)]
-        ledger.count(name, int(np.isin(values, vouched).sum()), f"of {_listed(vouched)} confirmed as real")
-        if rest := [value for value in doubted if value not in vouched]:
-            yield suspect(name, values, rest, why)
-
-
-def unread_suspects(name: str, texts: list[str], positions: Ints) -> Iterator[Suspect]:
-    """In a new patient, a cell such as "14 H" may be the finding that matters, so it must not pass for a gap."""
-    if texts:
-        found = plural(len(positions), "value")
-        note = f"{name}: {found} with words or another unit; write the number alone, or declare it missing."
-        yield Suspect(name, tuple(texts), note, tuple(positions.tolist()))
-
-
-def suspect(name: str, values: Floats, doubted: list[float], why: str) -> Suspect:
-    found = plural(int(np.isin(values, doubted).sum()), "value")
-    return Suspect(name, tuple(map(exact, doubted)), f"{name}: {found} of {_listed(doubted)}, {why}; not changed.")
-
-
-def judged(options: ReadOptions, suspects: Iterable[Suspect], verdict: Literal["missing", "real"]) -> ReadOptions:
-    codes = dict(getattr(options, verdict))
-    for suspect in suspects:
-        codes[suspect.column] = (*codes.get(suspect.column, ()), *suspect.values)
-    return replace(options, missing=codes) if verdict == "missing" else replace(options, real=codes)
-
-
-def _listed(values: list[float]) -> str:
-    return listing((number(value, 6) for value in values), last="or")
-
-
-def _doubted(name: str, values: Floats) -> Iterator[Doubt]:
-    """`values` has no gaps."""
-    is_vital = names_a_vital(name)
-    if len(values) < 3 or not (is_vital or values.max() in _HIGH_CODES or values.min() in _LOW_CODES):
+def doubted(name: str, values: Floats) -> Iterator[Doubt]:
+    """`values` has no gaps. The name can only add doubts."""
+    if len(values) < 3:
         return
-    if codes := codes_apart(*np.unique(values, return_counts=True)):
+    low, high = values.min(), values.max()
+    if (high in _HIGH_CODES or low in _LOW_CODES) and (codes := codes_apart(*np.unique(values, return_counts=True))):
         yield codes, LIKE_A_CODE
-    rest = values[~np.isin(values, codes)]
-    if is_vital and rest.min() >= 0 and rest.any() and (typical := np.median(rest[rest > 0])) > HIGHEST_GRADE:
-        yield from _impossible(name, rest, typical)
+        values = values[~np.isin(values, codes)]
+    if slips := _far_beyond_the_rest(values):
+        yield slips, "far beyond the rest, like a slip or a number from another column"
+        values = values[~np.isin(values, slips)]
+    is_vital = _NEVER_ZERO.search(name) and not _DERIVED.search(name)
+    if is_vital and values.min() >= 0 and values.any() and (typical := np.median(values[values > 0])) > HIGHEST_GRADE:
+        yield from _impossible(name, values, typical)
+
+
+def _far_beyond_the_rest(values: Floats) -> list[float]:
+    """A few sizes past a gap that is wide even beside the spread of the others, so a viral load has none."""
+    sizes = np.abs(values)
+    if len(values) < _FEWEST_TO_COMPARE or sizes.max() <= _WIDE_GAP * sizes[:_FEWEST_TO_COMPARE].min():
+        return []
+    sample = sizes[:: len(sizes) // 1000 + 1]
+    sample = np.sort(sample[sample > 0])
+    if len(sample) < _FEWEST_TO_COMPARE or sizes.max() <= _WIDE_GAP * (typical := sample[len(sample) // 2]):
+        return []
+    largest = np.sort(sizes)[-1 - min(_MOST_SLIPS, len(sample) // _FEWEST_TO_COMPARE) :]
+    for below, above in pairwise(largest):
+        if below > 0 and above / below > max(_WIDE_GAP, (below / typical) ** 2):
+            return np.unique(values[sizes >= above]).tolist()
+    return []
 
 
 def is_short_scale(values: Floats) -> bool:
     """Such as 1 to 5, beside which 9 is a code."""
     return bool(np.isin(values, range(8)).all())
-
-
-def names_a_vital(name: str) -> bool:
-    return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
 
 
 def _impossible(name: str, values: Floats, typical: float) -> Iterator[Doubt]:

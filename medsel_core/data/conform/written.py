@@ -1,7 +1,8 @@
-"""One cell as a number with its trimmings: a sign, thousands, a limit, a unit."""
+"""One cell as a number with its trimmings: a sign, thousands, a limit, a unit, a laboratory's flag."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from medsel_core.data.cells.words import UNIT, tidy
@@ -11,6 +12,24 @@ _WRITTEN = re.compile(
     r"(?P<limit>[<>]=?|[≤≥])? ?(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d+)? ?(?P<unit>.*)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_FLAG = re.compile(
+    r"(?<![/A-Za-zµμ]) ?[(\[]?(HH?|LL?|(?i:high|low)|[*!↑↓]+)[)\]]?\*?$|(?<=[A-Za-z]) [(\[]?([HL])[)\]]?$"
+)
+_LEADING_FLAG = re.compile(r"^([*↑↓]+|[HL](?= )) ?(.+)$")
+_BELOW = "less than|lower than|under|below|unter|kleiner(?: als)?|weniger als|moins de|menos de|menor (?:de|que)|менее"
+_ABOVE = "(?:more|greater|higher) than|over|above|über|größer(?: als)?|mehr als|plus de|más de|mayor (?:de|que)|более"
+_OTHER_FORMS = [
+    (re.compile(pattern, re.I), usual)
+    for pattern, usual in (
+        (r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2"),
+        (rf"^(?:{_BELOW}) ?", "<"),
+        (rf"^(?:{_ABOVE}) ?", ">"),
+        (r"^(?:up to|at most|=<) ?|^(\d.*) (?:or|and) (?:less|under|below|fewer)$", r"≤\1"),
+        (r"^(?:at least|=>) ?|^(\d.*) (?:or|and) (?:more|over|above|older)$", r"≥\1"),
+        (r"^([\d.,]+) ?\+( .+)?$", r"≥\1\2"),
+        (r"^= ?", ""),
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -21,18 +40,36 @@ class Written:
     limit: str = ""
     unit: str = ""
     is_grouped: bool = False
+    flag: str = ""  # a lone H or L may yet turn out to be a unit
 
     @classmethod
     def of(cls, cell: str) -> "Written":
         text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", tidy(cell))).replace("’", "'").lstrip("'")
-        text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", text)
+        text, flag = _without_flag(text)
+        for form, usual in _OTHER_FORMS:
+            text = form.sub(usual, text)
         parts = _WRITTEN.fullmatch(text)
         if not parts or (parts["unit"] and not UNIT.fullmatch(parts["unit"])):
             return cls()
-        digits, grouped = parts["digits"], False
-        if not re.match(SIMPLE, digits):
+        digits, power = parts["digits"], parts["power"] or ""
+        is_grouped = not re.match(SIMPLE, digits)
+        if is_grouped:
             if not (groups := _GROUPED.fullmatch(digits)):
                 return cls()
-            digits, grouped = digits.replace(groups[1], ""), True
-        digits = parts["sign"] + digits + (parts["power"] or "e0" * grouped)
-        return cls(digits, parts["limit"] or "", parts["unit"], grouped) if digits.isascii() else cls()
+            digits, power = digits.replace(groups[1], ""), power or "e0"  # an exponent marks the digits as settled
+        if not digits.isascii():
+            return cls()
+        return cls(parts["sign"] + digits + power, parts["limit"] or "", parts["unit"], is_grouped, flag)
+
+
+def _without_flag(text: str) -> tuple[str, str]:
+    if leading := _LEADING_FLAG.match(text):
+        return leading[2], leading[1]
+    if trailing := _FLAG.search(text):
+        return text[: trailing.start()], trailing[1] or trailing[2]
+    return text, ""
+
+
+def as_numbers(texts: Iterable[str]) -> list[float]:
+    """Those that are plain numbers, with either decimal mark."""
+    return [float(text.replace(",", ".")) for text in texts if re.match(SIMPLE, text)]

@@ -26,6 +26,7 @@ def passes(step: Criterion, met: Floats) -> Bools:
 
 def select(draft: Draft, step: Criterion) -> None:
     met = holds(step.formula, draft.frame)
+    draft.check_settled(columns_used(step.formula, draft.kinds))
     if not passes(step, met).any():
         raise InputError("No row is left after this criterion; check its limits and units.")
     if unknown := int(np.isnan(met).sum()):
@@ -39,6 +40,7 @@ def derive(draft: Draft, step: Derived) -> None:
     if not step.name.strip() or "`" in step.name or not step.name.isprintable():
         raise InputError("A derived column needs a name, on one line and without backticks.")
     computed, sources = compute(step.formula, draft.frame), columns_used(step.formula, draft.kinds)
+    draft.check_settled(sources)
     kind = _kind(computed.column, [draft.kinds[name] for name in sources])
     draft.add(step.name, computed.column.astype("str") if kind in ("identifier", "text") else computed.column, kind)
     draft.sources[step.name] = sources

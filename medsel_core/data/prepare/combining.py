@@ -97,7 +97,7 @@ def _one_below_another(parts: Sequence[pd.Series], kind: Kind) -> pd.Series:
 
 def _ledger_of(file: str, table: Table) -> list[Finding]:
     """As sentences alone: their answers are for another file than the study's."""
-    doubts = {*table.cautions, *(suspect.note for suspect in table.suspects)}
+    doubts = set(table.cautions)
     return [(WARNING if note in doubts else REMARK)(text=f"{file}: {note}") for note in table.notes]
 
 

@@ -1,5 +1,6 @@
 """The table while the steps are at work on it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -18,6 +19,7 @@ class Draft:
     frame: pd.DataFrame
     kinds: dict[str, Kind]
     rows: Ints  # their numbers in the file
+    check_settled: Callable[[Iterable[str]], None]  # a step cannot use a column that waits for an answer
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived column -> those its formula names
     barred: dict[str, str] = field(default_factory=dict)  # column -> why it must not predict
     findings: list[Finding] = field(default_factory=list)
@@ -27,7 +29,9 @@ class Draft:
         self.frame, self.rows = self.frame.iloc[rows].reset_index(drop=True), self.rows[rows]
 
     def named(self, typed: str) -> str:
-        return existing(typed, list(self.kinds))
+        name = existing(typed, list(self.kinds))
+        self.check_settled([name])
+        return name
 
     def add(self, name: str, values: object, kind: Kind) -> None:
         self.frame = pd.concat([self.frame, pd.DataFrame({name: values})], axis=1)

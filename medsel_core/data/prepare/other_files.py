@@ -19,7 +19,7 @@ def open_other(name: str, content: bytes, sheet: str | None, base: Table) -> Tab
     file_name, said = Path(name).name, base.options
     plain = ReadOptions(sheet=sheet, decimal=said.decimal, dates=said.dates)
     table = open_bytes(file_name, content, plain)
-    shared = {EVERY_COLUMN, *(how.plain_name for how in table.cleaning.columns)}
+    shared = {EVERY_COLUMN, *(how.plain_name for how in table.dictionary.entries)}
     by_column = {field: entries for field, entries in vars(said).items() if isinstance(entries, dict)}
     kept: dict[str, Any] = {
         field: {column: value for column, value in entries.items() if column in shared}

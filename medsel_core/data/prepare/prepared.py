@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, fields, replace
 
 import pandas as pd
 
-from medsel_core.data.dictionary.cleaning import Cleaning, ColumnCleaning
-from medsel_core.data.findings import Finding, worst_first
+from medsel_core.data.dictionary.entries import Dictionary, Entry
+from medsel_core.data.findings import Finding, OpenQuestion, worst_first
 from medsel_core.data.prepare import by_formula, combining, per_patient
 from medsel_core.data.prepare.draft import Draft
 from medsel_core.data.prepare.formulas.syntax import column_named
 from medsel_core.data.prepare.lineage import Sources, ancestors
 from medsel_core.data.prepare.steps import MOST_STEPS, Carry, Criterion, Derived, Join, OneRow, Stack, Step, files_of
-from medsel_core.data.table import Suspect, Table
+from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 
 
@@ -23,6 +23,7 @@ class StepError(InputError):
         sentence = step.sentence if len(step.sentence) <= 80 else f"{step.sentence[:79]}…"
         super().__init__(f"Step {place + 1} ({sentence}) cannot be done. {problem}")
         self.place, self.problem = place, problem
+        self.answers = problem.answers if isinstance(problem, OpenQuestion) else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,9 @@ class PreparedTable(Table):
     barred: dict[str, str] = field(default_factory=dict)  # column -> why it must not predict
     patient: str | None = None  # where a step names the column
 
-    def suspects_in(self, names: Iterable[str]) -> list[tuple[str, Suspect]]:
+    def findings_about(self, names: Iterable[str]) -> list[tuple[str, Finding]]:
         """A doubt about a column is a doubt about all that is derived from it."""
-        return super().suspects_in(ancestors(names, self.sources))
+        return super().findings_about(ancestors(names, self.sources))
 
 
 def steps_of(table: Table) -> tuple[Step, ...]:
@@ -93,7 +94,7 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
         return base
     if len(steps) > MOST_STEPS:
         raise InputError(f"A table may be prepared in {MOST_STEPS} steps; join some of them.")
-    draft, stages = Draft(base.frame.copy(deep=False), dict(base.kinds), base.row_numbers), []
+    draft, stages = Draft(base.frame.copy(deep=False), dict(base.kinds), base.row_numbers, base.check_settled), []
     for place, step in enumerate(steps):
         told = len(draft.findings)
         try:
@@ -111,7 +112,7 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
     own |= {"frame": frame, "kinds": draft.kinds, "file_rows": draft.rows}
     own |= {"findings": worst_first([*base.findings, *draft.findings])}
     used = {name: files[name] for name in files_of(steps)}
-    own |= {"cleaning": _described(draft, [*used.values(), base])}
+    own |= {"dictionary": _described(draft, [*used.values(), base])}
     return PreparedTable(
         **own,
         base=base,
@@ -156,13 +157,13 @@ def _do(step: Step, draft: Draft, base: Table, others: Mapping[str, Table]) -> N
             combining.join(draft, step, others[step.file])
 
 
-def _described(draft: Draft, tables: Sequence[Table]) -> Cleaning:
+def _described(draft: Draft, tables: Sequence[Table]) -> Dictionary:
     """Each column as its own file describes it; of files that share a column, the last."""
-    known = {how.name: how for table in tables for how in table.cleaning.columns}
+    known = {how.name: how for table in tables for how in table.dictionary.entries}
     columns = []
     for name, kind in draft.kinds.items():
-        how, dtype = known.get(name) or ColumnCleaning(name, name, kind), draft.frame[name].dtype
+        how, dtype = known.get(name) or Entry(name, name, kind), draft.frame[name].dtype
         if isinstance(dtype, pd.CategoricalDtype):
             how = replace(how, levels=tuple(dtype.categories), ordered=bool(dtype.ordered))
         columns.append(replace(how, kind=kind))
-    return Cleaning(tuple(columns))
+    return Dictionary(tuple(columns))

@@ -1,18 +1,19 @@
 """What reading did to the study's table, what is still in doubt, and the ways to overrule it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from medsel_core.data.findings import SUSPECT, Finding
 from medsel_core.data.reading import ReadOptions, judged
-from medsel_core.data.table import Suspect, Table
+from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.data.findings import ask_findings
 from medsel_core.ui.data.read_options import ask_about, ask_column, ask_layout
 from medsel_core.ui.data.rereading import read_again
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.display import emphasis, say_if_cut_short
+from medsel_core.ui.widgets.display import say_if_cut_short
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
 
@@ -30,8 +31,7 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
     asked, error = refused[1:] if refused and refused[0] == scope else (table.options, None)
 
     with top:
-        settled = ask_suspects(table, table.suspects, scope)
-        settled = ask_findings(table.raised[:_MOST_RAISED], settled, scope)
+        settled = ask_raised(table.raised, table.options, scope)
     with st.container():  # always there, so that the expander below stays as the user left it
         _show_ledger(table)
     with st.expander("Change how it is read"):
@@ -50,33 +50,20 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
             st.rerun()
 
 
-def ask_suspects(table: Table, suspects: Sequence[Suspect], scope: str) -> ReadOptions:
-    options = table.options
-
-    def offer(
-        label: str, verdict: Literal["missing", "real"], these: Sequence[Suspect], place: object, **more: Any
-    ) -> None:
-        nonlocal options
-        if st.button(label, key=f"{scope}/{verdict}/{place}", **more):
-            options = judged(options, these, verdict)
-
-    for place, suspect in enumerate(suspects[:_MOST_RAISED]):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.warning(plain(suspect.note), icon=":material/warning:")
-            if not suspect.is_whole_column:
-                offer("Declare missing", "missing", [suspect], place, type=emphasis())
-            if not suspect.unread:
-                offer("Keep as real", "real", [suspect], place)
-    if len(codes := [suspect for suspect in suspects if not suspect.is_whole_column]) > 1:
+def ask_raised(raised: Sequence[Finding], options: ReadOptions, scope: str) -> ReadOptions:
+    options = ask_findings(raised[:_MOST_RAISED], options, scope)
+    suspects = [finding for finding in raised if finding.code == SUSPECT]
+    if len(raised) > _MOST_RAISED or len(suspects) > 1:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            if len(suspects) > _MOST_RAISED:
-                st.markdown(f"**{len(suspects) - _MOST_RAISED:,} more** like these are in the ledger below.")
-            offer(f"Declare all {len(codes):,} missing", "missing", codes, "all")
+            if len(raised) > _MOST_RAISED:
+                st.markdown(f"**{len(raised) - _MOST_RAISED:,} more** like these are in the ledger below.")
+            if len(suspects) > 1 and st.button(f"Declare all {len(suspects):,} missing", key=f"{scope}/all missing"):
+                options = judged(options, suspects, "missing")
     return options
 
 
 def _show_ledger(table: Table) -> None:
-    shown = {*(suspect.note for suspect in table.suspects[:_MOST_RAISED]), *table.cautions[:_MOST_RAISED]}
+    shown = {finding.sentence for finding in table.raised[:_MOST_RAISED]}
     if not (notes := [note for note in table.notes if note not in shown]):
         return
     with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):

@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from medsel_core.data.findings import OpenQuestion
 from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator
-from medsel_core.data.reading import Ambiguous
 from medsel_core.data.table import Layout, Table
 from medsel_core.errors import InputError
 from medsel_core.settings import split_list, typed
@@ -20,7 +20,7 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254
 
 def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOptions:
     """Say why a file was not read and, if it can be read in two ways, offer both."""
-    if not isinstance(error, Ambiguous):
+    if not isinstance(error, OpenQuestion):
         st.error(plain(error))
         return options
     st.warning(plain(error), icon=":material/help:")
@@ -65,7 +65,7 @@ def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadO
 
 def ask_column(table: Table, scope: str) -> ReadOptions:
     options = table.options
-    columns = {name: how for how in table.cleaning.columns for name in (how.source, how.plain_name)}
+    columns = {name: how for how in table.dictionary.entries for name in (how.source, how.plain_name)}
     name = remembered(st.selectbox, "data.column", None, "Column to change", options=list(columns), index=None)
     if name is None:
         return options

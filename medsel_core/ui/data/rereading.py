@@ -16,7 +16,7 @@ def read_again(table: Table, options: ReadOptions) -> None:
         new = reread(table, options)
     renamed = _new_names(table, new)
     # Another sheet or header row loses columns, and with them what was said of them.
-    loses_work = bool(old.roles and old.roles.outcome) and len(renamed) < len(table.cleaning.columns)
+    loses_work = bool(old.roles and old.roles.outcome) and len(renamed) < len(table.dictionary.entries)
     choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
     opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
@@ -24,8 +24,8 @@ def read_again(table: Table, options: ReadOptions) -> None:
 
 
 def _new_names(old: Table, new: Table) -> dict[str, str]:
-    now_named = {how.plain_name: how.name for how in new.cleaning.columns}
-    return {how.name: now_named[how.plain_name] for how in old.cleaning.columns if how.plain_name in now_named}
+    now_named = {how.plain_name: how.name for how in new.dictionary.entries}
+    return {how.name: now_named[how.plain_name] for how in old.dictionary.entries if how.plain_name in now_named}
 
 
 def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:

@@ -2,62 +2,58 @@
 
 import streamlit as st
 
+from medsel_core.data.conform.codes import CODES_IN_DOUBT, UNKNOWN_LEVEL, is_code
+from medsel_core.data.overrides import AS_MISSING, ReadOptions
 from medsel_core.data.table import Table
+from medsel_core.scoring.answers import spare_columns
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.scoring.matching import Matching, known_levels, spare_columns
-from medsel_core.scoring.new_codes import AS_MISSING, is_code
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import listing
 
 _MOST_ASKED = 120
 
 
-def ask_matching(model: FrozenModel, table: Table | None, matching: Matching) -> Matching:
-    """`table` has the file's own levels. What is already matched stays in the form, so that it can be changed."""
-    if table is None:
-        return Matching() if matching.columns and st.button("Undo the matches") else matching
-    absent = [how.name for how in model.cleaning.columns if how.name not in table.kinds]
-    known, meanings = known_levels(model), matching.meanings(model, table)
-    taken = {
-        (name, old): new if new in (*known[name], AS_MISSING) else None
-        for name, levels in meanings.items()
-        for old, new in levels.items()
-    }
-    unknown = [asked for asked, new in taken.items() if new is None]
-    # A code that fits may still mean something else here, so every code can be matched.
-    presumed = [(name, old) for (name, old), new in taken.items() if is_code(old) or new != old]
-    questions = list(dict.fromkeys([*unknown, *presumed]))[:_MOST_ASKED]
+def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> ReadOptions:
+    """What is already matched stays in the form, so that it can be changed."""
+    absent = [name for name in model.dictionary.by_name() if name not in table.kinds]
+    levels = _levels_to_match(model, table)
     if needed := [name for name in absent if name in model.predictor.names]:
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
-    if not (absent or questions or matching.columns or matching.levels):
-        return matching
-    spare = spare_columns(model, table)
-    with st.expander("Match the file to the model", expanded=bool(needed or unknown or matching != Matching())):
+    if not (absent or levels or options.sources):
+        return options
+    is_open = bool(needed or None in levels.values() or options.sources or options.meanings)
+    entries, spare = table.dictionary.by_name(), spare_columns(model, table)
+    with st.expander("Match the file to the model", expanded=is_open):
         cells = st.grid(min_column_width=240)
 
-        def ask(label: str, chosen: str | None, options: list[str]) -> str | None:
-            offered = list(dict.fromkeys([None, *options, chosen]))
+        def ask(label: str, chosen: str | None, choices: list[str]) -> str | None:
+            offered = list(dict.fromkeys([None, chosen, *choices]))
             return cells.selectbox(
-                plain(label),
-                offered,
-                offered.index(chosen),
-                format_func=_shown,
-                placeholder="Not matched",
+                plain(label), offered, offered.index(chosen), format_func=_shown, placeholder="Not matched"
             )
 
-        columns = {
-            name: ask(f"Column for {name}", matching.columns.get(name), spare)
-            for name in sorted({*matching.columns, *absent[:_MOST_ASKED]})
-        }
-        levels = dict(matching.levels)
-        for name, old in sorted({*levels, *questions}):
-            shown = levels.get((name, old), taken.get((name, old)))
-            answer = ask(f"“{old}” in {name} is", shown, [*known[name], AS_MISSING])
-            if answer is None:
-                levels.pop((name, old), None)
-            elif answer != shown:
-                levels[name, old] = answer
-    return Matching({name: column for name, column in columns.items() if column}, levels)
+        for name in sorted({*options.sources, *absent[:_MOST_ASKED]}):
+            options = options.with_column(name, sources=ask(f"Column for {name}", options.sources.get(name), spare))
+        for (name, word), level in sorted(levels.items()):
+            answer = ask(f"“{word}” in {name} is", level, [*entries[name].levels, AS_MISSING])
+            if answer != level:
+                column = entries[name].plain_name
+                said = options.meanings.get(column, {}) | {word: answer}
+                options = options.with_column(column, meanings={w: new for w, new in said.items() if new is not None})
+    return options
+
+
+def _levels_to_match(model: FrozenModel, table: Table) -> dict[tuple[str, str], str | None]:
+    """Column and the file's word -> what it is taken for. A code that fits may still mean something else here."""
+    levels: dict[tuple[str, str], str | None] = {}
+    names = model.dictionary.by_name()
+    for name, finding in table.findings_about(names):
+        if finding.code in (UNKNOWN_LEVEL.code, CODES_IN_DOUBT.code):
+            levels |= {(name, word): None for word in finding.values}
+    for entry in table.dictionary.only(names).entries:
+        if entry.levels:
+            levels |= {(entry.name, word): level for word, level in entry.spellings if is_code(word) or level != word}
+    return dict(list(levels.items())[:_MOST_ASKED])
 
 
 def _shown(option: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The file of new patients on the Predict page, read with the cleaning of the model's own file."""
+"""The file of new patients on the Predict page, read by the model's dictionary."""
 
 from dataclasses import replace
 
@@ -8,8 +8,7 @@ from medsel_core.data.reading import EXTENSIONS, open_bytes
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.scoring.matching import Matching
-from medsel_core.ui.data.ledger import ask_suspects, show_notes
+from medsel_core.ui.data.ledger import ask_raised, show_notes
 from medsel_core.ui.data.read_options import ask_about, ask_layout
 from medsel_core.ui.predict.matching import ask_matching
 from medsel_core.ui.state.new_patients import NewPatients
@@ -25,35 +24,38 @@ _SCOPE = "new patients"
 def new_patients(model: FrozenModel) -> Table | None:
     """None until there is a file that holds every measurement of the model."""
     label = "New patients, measured in the same units. If the file has the outcome too, it validates the model."
-    room = workspace()
+    room, dictionary = workspace(), model.dictionary
     if upload := take_upload(label, _SCOPE, list(EXTENSIONS)):
         room.check_room(len(upload[1]))
-        study().new_patients = NewPatients(upload)
+        try:
+            study().new_patients = NewPatients.after(study().new_patients, upload, dictionary)
+        except InputError as error:
+            st.error(plain(f"{error} The file that was open stays."))
     file = study().new_patients
     if file is None:
         return None
-    matching = file.matchings.get(model.cleaning, Matching())
-    cleaning = matching.cleaning(model)
+    before = file.options_for(dictionary)
 
     def read() -> Table:
-        table = open_bytes(*file.upload, file.options, cleaning)
+        table = open_bytes(*file.upload, before, dictionary)
         room.check_room(table_bytes(table))
         return table
 
-    as_read, table, options = None, None, file.options
+    table, options = None, before
     try:
-        if as_read := computed(_SCOPE, (file.upload, cleaning, repr(options)), read, "Reading"):
-            key = as_read, repr(matching), model.predictor
-            table = computed("matching", key, lambda: matching.applied(model, as_read), "Reading")
+        table = computed(_SCOPE, (file.upload, dictionary, repr(before)), read, "Reading")
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
+        if options.columns and st.button("Undo the matches"):
+            options = options.without_columns()
     if table:
-        options = ask_suspects(table, [suspect for _, suspect in table.suspects_in(cleaning.by_name())], _SCOPE)
-    matched = ask_matching(model, as_read, matching)
+        unused = {entry.plain_name for entry in table.dictionary.entries if entry.name not in dictionary.by_name()}
+        options = ask_raised([finding for finding in table.raised if finding.column not in unused], options, _SCOPE)
+        options = ask_matching(model, table, options)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())
-    if (options, matched) != (file.options, matching):
-        study().new_patients = replace(file, options=options, matchings=file.matchings | {model.cleaning: matched})
+    if options != before:
+        study().new_patients = replace(file, answers=file.answers | {dictionary: options})
         st.rerun()
     return table if table and set(model.predictor.names) <= set(table.kinds) else None

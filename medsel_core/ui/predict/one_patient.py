@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from medsel_core.data.conform.beyond_training import doubted_beyond
 from medsel_core.data.features import Feature, encode
-from medsel_core.data.table import Suspect
+from medsel_core.data.reading import from_frame, judged, reread
+from medsel_core.data.table import Table
 from medsel_core.scoring.answers import score_rows
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.state.workspace import study
@@ -17,7 +17,6 @@ from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.model.statements import patient_sentence
 from medsel_core.views.predict.figures import pushes_figure, zone_figure
-from medsel_core.wording import exact
 
 _MOST_FIELDS = 60
 _PATIENT_CHOICES = "one patient."
@@ -37,11 +36,9 @@ def show_one_patient(model: FrozenModel) -> None:
         st.info("Enter the patient's values. Leave a field empty where it is not known.")
         return
     st.button("Next patient", on_click=_forget_patient)
-    frame = pd.DataFrame(entered)
-    values = encode(frame, predictor.features)
-    doubted = [(f.name, x) for f, x in zip(predictor.features, values[0], strict=True) if _stays_in_doubt(f, x)]
-    suspects = [(name, Suspect(name, (exact(x),), "")) for name, x in doubted]
-    assessment, rows, in_doubt = score_rows(model, frame, suspects)
+    table = _as_confirmed(model, pd.DataFrame(entered))
+    values = encode(table.frame, predictor.features)
+    assessment, rows, in_doubt = score_rows(model, table)
     answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
     show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
@@ -64,11 +61,15 @@ def _ask(feature: Feature) -> float | str | None:
     return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
 
 
-def _stays_in_doubt(feature: Feature, x: float) -> bool:
-    if not any(doubted_beyond(feature, np.array([x]))):
-        return False
-    claim = f"{feature.name} really is {exact(x)}"
-    return not remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim))
+def _as_confirmed(model: FrozenModel, entered: pd.DataFrame) -> Table:
+    """The patient as a file of one row would be read, with a tick box for each value in doubt."""
+    table = from_frame("one patient", entered, like=model.dictionary)
+    confirmed = []
+    for suspect in table.suspects:
+        claim = f"{suspect.column} really is {suspect.values[0]}"
+        if remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim)):
+            confirmed.append(suspect)
+    return reread(table, judged(table.options, confirmed, "real"), model.dictionary) if confirmed else table
 
 
 def _forget_patient() -> None:

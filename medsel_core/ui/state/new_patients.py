@@ -2,12 +2,32 @@
 
 from dataclasses import dataclass, field
 
-from medsel_core.data.reading import Cleaning, ReadOptions
-from medsel_core.scoring.matching import Matching
+from medsel_core.data.findings import OpenQuestion
+from medsel_core.data.reading import Dictionary, ReadOptions, open_bytes
 
 
 @dataclass(frozen=True)
 class NewPatients:
     upload: tuple[str, bytes] = field(repr=False)  # name, content
-    options: ReadOptions = field(default_factory=ReadOptions)
-    matchings: dict[Cleaning, Matching] = field(default_factory=dict)  # for each model that it was tried with
+    answers: dict[Dictionary, ReadOptions] = field(default_factory=dict)  # for each model that it was tried with
+
+    def options_for(self, dictionary: Dictionary) -> ReadOptions:
+        """What was said about the file as a whole holds for every model."""
+        other = next(reversed(self.answers.values()), ReadOptions())
+        return self.answers.get(dictionary, other.without_columns())
+
+    @classmethod
+    def after(cls, old: "NewPatients | None", upload: tuple[str, bytes], dictionary: Dictionary) -> "NewPatients":
+        """A damaged file is refused before it displaces `old`. A corrected one keeps the matches that still apply."""
+        if old is None:
+            return cls(upload)
+        try:
+            table = open_bytes(*upload)
+        except OpenQuestion:
+            return cls(upload)
+        present = {entry.plain_name for entry in table.dictionary.entries}
+        said = old.options_for(dictionary)
+        sources = {name: source for name, source in said.sources.items() if source in present}
+        meanings = {name: words for name, words in said.meanings.items() if name in present}
+        missing = {name: codes for name, codes in said.missing.items() if name in present}
+        return cls(upload, {dictionary: ReadOptions(sources=sources, meanings=meanings, missing=missing)})

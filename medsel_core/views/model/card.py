@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from medsel_core.data.conform.ranges import usable_values
 from medsel_core.errors import InputError
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
@@ -36,7 +37,23 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
         *map(Lead, outside or ["Not validated externally."]),
         Bullets(origin.cautions),
     ]
-    blocks: list[Block] = [derived, section("The rule", [Printed(rule), needs]), section("How far to trust it", trust)]
+    blocks: list[Block] = [
+        derived,
+        section("The rule", [Printed(rule), needs, *_limits(model)]),
+        section("How far to trust it", trust),
+    ]
     if not origin.validated.beats_chance:
         blocks.insert(0, Lead("Not shown to be better than chance: do not use it for patients."))
     return Document(f"{model.method.title}: {labels.ill}", blocks, one_page=True)
+
+
+def _limits(model: FrozenModel) -> list[Block]:
+    """So that a value which the program takes as missing, or holds back, is not scored by hand."""
+    lines = []
+    for entry in model.dictionary.only(model.predictor.names).entries:
+        parts = [usable_values(entry)] if entry.seen else []
+        if entry.missing:
+            parts.append(f"{listing(entry.missing, last='or')} means missing")
+        if parts:
+            lines.append(f"{entry.name}: {', and '.join(parts)}")
+    return [f"Outside its valid range a value gets no decision. {'; '.join(lines)}."] if lines else []

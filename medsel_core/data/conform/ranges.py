@@ -1,0 +1,150 @@
+"""Hold a column's numbers to their valid range, and to the range that a model has seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from medsel_core.arrays import Bools, Floats
+from medsel_core.data.conform.column import Column
+from medsel_core.data.conform.suspects import (
+    HIGHEST_GRADE,
+    LIKE_A_CODE,
+    USUAL_CODES,
+    Doubt,
+    codes_apart,
+    doubted,
+    is_short_scale,
+)
+from medsel_core.data.conform.written import as_numbers
+from medsel_core.data.dictionary.entries import Entry
+from medsel_core.data.findings import SUSPECT, Wording
+from medsel_core.data.overrides import WHOLE_RANGE, Range
+from medsel_core.wording import exact, listing, number
+
+_FAR = 10  # times
+_NARROW = 25  # a range whose ends are no more times apart than this keeps well away from zero
+_FEWEST_TO_SHOW_A_RANGE = 5
+_SUSPECTED = "{column}: {n:value} of {shown}, {why}; not changed."
+_SUSPECT = Wording(SUSPECT, _SUSPECTED, "caution")
+_SUSPECT_IN_NEW = Wording(SUSPECT, _SUSPECTED, "question")
+_INVALID = Wording("invalid", "{column}: {n:value} outside the valid range ({span}) set to missing, in {rows}.")
+OTHER_RANGE = Wording(
+    "other_range",
+    "{column}: most values lie outside the training range ({span}), as in another unit; convert them, or keep them "
+    "as real.",
+    "question",
+)
+
+
+def checked(column: Column, numbers: Floats) -> Floats:
+    """Suspect values are pointed out, and never changed unasked."""
+    if column.known and column.known.seen:
+        _check_new(column, numbers, column.known.seen)
+        return numbers
+    if valid := column.entry.valid:
+        invalid = _outside(numbers, valid)
+        if invalid.any():
+            column.report(_INVALID, column.rows[invalid], n=invalid.sum(), span=span(valid))
+        numbers = np.where(invalid, np.nan, numbers)
+    trusted = numbers[~np.isnan(numbers)]
+    for values, why in list(doubted(column.name, trusted)):
+        if unsettled := _raise(column, numbers, values, why):
+            trusted = trusted[~np.isin(trusted, unsettled)]
+    if len(trusted):
+        column.describe(seen=(float(trusted.min()), float(trusted.max())))
+    if column.raw.labels and len(np.unique(trusted)) == 2:
+        column.describe(spellings=tuple((label, code) for code, label in column.raw.labels.items()))
+    return numbers
+
+
+def _check_new(column: Column, numbers: Floats, seen: tuple[float, float]) -> None:
+    """A doubt about the whole column displaces those about its values, since 99 in another unit is no code."""
+    outside = _outside(numbers, seen)
+    if not (outside.any() or column.entry.valid):
+        return
+    is_measured = ~np.isnan(numbers) & ~np.isin(numbers, [0, *USUAL_CODES])
+    is_vouched = WHOLE_RANGE in column.edits.real
+    if not is_vouched and is_measured.sum() >= _FEWEST_TO_SHOW_A_RANGE and outside[is_measured].mean() > 0.5:
+        keep = column.answer("Keep as real", "real", [WHOLE_RANGE])
+        column.report(OTHER_RANGE, column.rows[~np.isnan(numbers)], [keep], span=span(seen))
+        return
+    for values, why in doubted_beyond(numbers, seen, column.entry.valid):
+        _raise(column, numbers, values, why)
+
+
+def _raise(column: Column, numbers: Floats, values: list[float], why: str) -> list[float]:
+    """Returns those that the user has not vouched for."""
+    real = as_numbers(column.edits.real)
+    if vouched := [value for value in values if value in real]:
+        column.count(np.isin(numbers, vouched).sum(), f"of {_listed(vouched)} confirmed as real")
+    if rest := [value for value in values if value not in real]:
+        texts, rows = list(map(exact, rest)), column.rows[np.isin(numbers, rest)]
+        answers = [column.answer("Declare missing", "missing", texts), column.answer("Keep as real", "real", texts)]
+        wording = _SUSPECT_IN_NEW if column.known else _SUSPECT
+        column.report(wording, rows, answers, n=len(rows), values=texts, shown=_listed(rest), why=why)
+    return rest
+
+
+def doubted_beyond(numbers: Floats, seen: tuple[float, float], valid: Range | None = None) -> Iterator[Doubt]:
+    """By the training range alone, and so alike for one patient and for many, under any name."""
+    outside = np.unique(numbers[_outside(numbers, seen)])
+    codes = [code for code in outside[np.isin(outside, USUAL_CODES)].tolist() if is_a_code(code, seen)]
+    if codes:
+        yield codes, LIKE_A_CODE
+    if valid:
+        far, why = numbers[_outside(numbers, valid)], f"outside the valid range ({span(valid)})"
+    else:
+        far = outside[_outside(outside, plausible_range(seen))]
+        why = "far outside the training range, like a slip or another unit"
+    if len(far := np.setdiff1d(far, codes)):
+        yield far.tolist(), why
+
+
+def is_a_code(code: float, seen: tuple[float, float]) -> bool:
+    """For one of the usual codes that lies outside the range seen."""
+    if is_short_scale(np.array(seen)) or code >= max(999, seen[1]):
+        return True
+    return code in codes_apart(*np.unique([*np.linspace(*seen, 9), code], return_counts=True))
+
+
+def plausible_range(seen: tuple[float, float]) -> tuple[float, float]:
+    """Each side goes by its own end of the range, so that a slip in training leaves the other side alone."""
+    low, high = seen
+    widest = _FAR * max(-low, high)
+    is_narrow = low > 0 and high <= _NARROW * low
+    if low in range(1, HIGHEST_GRADE + 1) and high <= _FAR * low:  # a count or a grade, which may well be 0
+        lowest = 0.0
+    elif is_narrow:
+        lowest = low / 4  # close enough to catch glucose in mmol/L for mg/dL
+    else:
+        lowest = low / _FAR if low > high / _FAR**2 else -widest
+    highest = 3 * high if is_narrow and high > HIGHEST_GRADE else widest
+    return float(f"{lowest:.12g}"), float(f"{highest:.12g}")
+
+
+def usable_values(entry: Entry) -> str:
+    """The numbers for which a new patient gets a decision, in words."""
+    assert entry.seen
+    ends = entry.valid or plausible_range(entry.seen)
+    usual = np.array(sorted(USUAL_CODES))
+    usual = usual[_outside(usual, entry.seen) & ~_outside(usual, ends) & ~np.isin(usual, as_numbers(entry.missing))]
+    codes = [exact(code) for code in usual if is_a_code(code, entry.seen)]
+    unit = f" {entry.unit}" if entry.unit not in entry.name else ""
+    exceptions = f" (not {listing(codes, 30, last='or')})" if codes else ""
+    return f"valid {span(ends)}{unit}{exceptions}"
+
+
+def span(ends: Range) -> str:
+    low, high = ends
+    if low is None or high is None:
+        return f"{exact(low)} or more" if low is not None else f"up to {exact(np.inf if high is None else high)}"
+    return f"{exact(low)} to {exact(high)}"
+
+
+def _outside(numbers: Floats, ends: Range) -> Bools:
+    low, high = ends
+    return (numbers < (-np.inf if low is None else low)) | (numbers > (np.inf if high is None else high))
+
+
+def _listed(values: list[float]) -> str:
+    return listing((number(value, 6) for value in values), last="or")
