@@ -1,12 +1,14 @@
 """Twenty visitors on one server over loopback, each with a table of its own (Cleveland, with the outcome renamed).
 Each moves beta to a new value every 5 s for 40 s, and polls for validation as a browser does. They speak Streamlit's
-WebSocket protocol directly, since twenty browsers would take the cores; so the browser's own drawing is not counted."""
+WebSocket protocol directly, since twenty browsers would take the cores; so the browser's own drawing is not counted.
+Then three of them run permutation tests that take minutes, while a fourth fits and validates a panel."""
 
 import asyncio
 import secrets
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +19,16 @@ VISITORS, MOVES, PAUSE = 20, 8, 5.0
 
 
 class Student:
-    def __init__(self, socket: object) -> None:
-        self.socket, self.widgets, self.polls = socket, {}, {}
+    def __init__(self, socket: object, page: str) -> None:
+        self.socket, self.page, self.widgets, self.polls = socket, page, {}, {}
 
     async def rerun(self, *states: object, fragment: str = "") -> str:
-        """Ask for a rerun of the Rules page, and return all the text that it drew."""
+        """Ask for a rerun of the page, and return all the text that it drew."""
         from streamlit.proto.BackMsg_pb2 import BackMsg
         from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
         request, text, polls = BackMsg(), [], {}
-        request.rerun_script.page_name, request.rerun_script.fragment_id = "rules", fragment
+        request.rerun_script.page_name, request.rerun_script.fragment_id = self.page, fragment
         request.rerun_script.is_auto_rerun = bool(fragment)
         request.rerun_script.widget_states.widgets.extend(states)
         await self.socket.send(request.SerializeToString())
@@ -36,8 +38,8 @@ class Student:
             if kind == "auto_rerun":
                 polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             elif kind == "delta":
-                self.widgets[element.slider.label] = element.slider.id
-                text += [element.heading.body, element.markdown.body, element.alert.body]
+                self.widgets |= {widget.label: widget.id for widget in (element.slider, element.selectbox)}
+                text += [element.heading.body, element.markdown.body, element.alert.body, element.progress.text]
             elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:  # the whole page, not a fragment
                     self.polls = polls
@@ -49,16 +51,49 @@ class Student:
         return await self.rerun(fragment=fragment)
 
 
-async def _attend(address: str, cookie: str, number: int) -> tuple[list[float], int]:
-    from streamlit.proto.WidgetStates_pb2 import WidgetState
+@asynccontextmanager
+async def _seated(address: str, cookie: str, page: str) -> AsyncIterator[Student]:
     from websockets.asyncio.client import connect
 
-    await asyncio.sleep(PAUSE * number / VISITORS)
     url = address.replace("http", "ws") + "/_stcore/stream"
     async with connect(
         url, additional_headers={"Cookie": cookie}, subprotocols=["streamlit"], max_size=None, proxy=None
     ) as socket:
-        student, times, faults = Student(socket), [], 0
+        yield Student(socket, page)
+
+
+async def _behind_long_jobs(address: str, cookies: list[str]) -> float:
+    from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+    async def keep_polling(student: Student) -> None:
+        while student.polls:
+            await student.poll()
+
+    async with AsyncExitStack() as stack:
+        polling = []
+        for cookie in cookies[:3]:
+            student = await stack.enter_async_context(_seated(address, cookie, "compare"))
+            await student.rerun()
+            text = await student.rerun(WidgetState(id=student.widgets["Permutation test"], string_value="499 shuffles"))
+            while "Shuffling the outcomes" not in text:
+                text = await student.poll()
+            polling.append(asyncio.create_task(keep_polling(student)))
+        fourth = await stack.enter_async_context(_seated(address, cookies[3], "panels"))
+        start = time.perf_counter()
+        text = await fourth.rerun()
+        while "it had not seen" not in text:
+            text = await fourth.poll()
+        taken = time.perf_counter() - start
+        assert all(task.cancel() for task in polling), "a long job ended too soon"
+        return taken
+
+
+async def _attend(address: str, cookie: str, number: int) -> tuple[list[float], int]:
+    from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+    await asyncio.sleep(PAUSE * number / VISITORS)
+    async with _seated(address, cookie, "rules") as student:
+        times, faults = [], 0
         await student.rerun()
         for beta in np.random.default_rng(number).permutation(np.arange(5, 45) / 100)[:MOVES]:
             state = WidgetState(id=next(key for label, key in student.widgets.items() if label.startswith("Beta")))
@@ -99,6 +134,8 @@ def measure() -> Iterator[Row]:
             return await asyncio.gather(*(_attend(address, cookie, number) for number, cookie in enumerate(cookies)))
 
         times, faults = zip(*asyncio.run(lesson()), strict=True)
+        fourth = asyncio.run(_behind_long_jobs(address, cookies))
     yield within("Beta to rules sent, 95th percentile", float(np.quantile(times, 0.95)), 2)
     yield Row("Beta to rules sent, median", duration(float(np.median(times))))
     yield Row("Errors, or another visitor's data", f"{sum(faults)} in {np.size(times)} moves", "0", sum(faults) == 0)
+    yield within("A panel validated while three others run long jobs", fourth, 5)
