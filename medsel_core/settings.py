@@ -83,7 +83,7 @@ class Setting:
             raise self._refusal
 
     def show(self, value: Any) -> str:
-        if value is None or value == ():
+        if value is None or (self.is_list and not value):
             return "not set"
         if isinstance(value, str):
             return self.choices.get(value, value)
