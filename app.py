@@ -19,12 +19,13 @@ SECTIONS = {
     "Methods": {
         "markers": "Markers",
         "panels": "Panels",
+        "points": "Points",
         "rules": "Rules",
         "risk_factors": "Risk factors",
         "neurofuzzy": "Neuro-fuzzy",
         "effectiveness": "Effectiveness",
     },
-    "Compare and learn": {"compare": "Compare", "explore": "Explore", "learn": "Learn"},
+    "Compare and learn": {"compare": "Compare", "frontier": "Frontier", "explore": "Explore", "learn": "Learn"},
     "New data": {"predict": "Predict", "recordings": "Recordings"},
 }
 

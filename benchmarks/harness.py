@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
@@ -38,6 +39,16 @@ def seconds(work: Callable[[], Any], runs: int = 3, warm: bool = True) -> float:
 
 def command(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "medsel_core", *map(str, arguments)], check=True, capture_output=True)
+
+
+def in_own_environment(requirement: str, script: str, task: Any) -> Any:
+    """For a peer whose pins clash with ours. The script reads its task, and prints its answer last, as JSON."""
+    with tempfile.TemporaryDirectory() as folder:
+        venv.create(folder, with_pip=True)
+        python = Path(folder) / "bin" / "python"
+        subprocess.run([python, "-m", "pip", "install", "--no-compile", requirement], capture_output=True, check=True)
+        printed = subprocess.check_output([python, "-c", script], input=json.dumps(task), text=True)
+    return json.loads(printed.splitlines()[-1])
 
 
 def duration(value: float) -> str:

@@ -5,18 +5,13 @@ has 2 elites and also keeps a parent that beats its child. The whole `fit` also 
 held-out curve and calibration. Every final error is recomputed in double precision. mealpy pins an old NumPy, so it
 runs in an environment of its own, made in a temporary folder."""
 
-import json
 import statistics
-import subprocess
-import tempfile
 import time
-import venv
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import Row, faster, seconds, slider_seconds, visitor, within
+from benchmarks.harness import Row, faster, in_own_environment, seconds, slider_seconds, visitor, within
 
 _SEEDS, _SIZE, _RULES = 31, 100, 3
 _MEALPY = """
@@ -43,20 +38,6 @@ for seed in range(task["seeds"]):
     runs.append((time.perf_counter() - start, best.target.fitness))
 print(json.dumps(runs))
 """
-
-
-def _mealpy(task: dict[str, Any]) -> list[float]:
-    """Median seconds and median final error."""
-    with tempfile.TemporaryDirectory() as folder:
-        venv.create(folder, with_pip=True)
-        python = Path(folder) / "bin" / "python"
-        subprocess.run(
-            [python, "-m", "pip", "install", "--no-compile", "mealpy==3.0.3"], capture_output=True, check=True
-        )
-        done = subprocess.run(
-            [python, "-c", _MEALPY], input=json.dumps(task), capture_output=True, text=True, check=True
-        )
-    return _medians(json.loads(done.stdout))
 
 
 def _ours(train: Callable[[int], Any], error: Callable[[Any], float]) -> list[float]:
@@ -111,7 +92,7 @@ def _against_mealpy() -> Iterator[Row]:
     )
     arrays = {"x": x, "targets": targets, "low": cost.low, "high": cost.high}
     task = {name: array.tolist() for name, array in arrays.items()} | {"rules": _RULES, "size": _SIZE, "seeds": _SEEDS}
-    their_time, their_error = _mealpy(task)
+    their_time, their_error = _medians(in_own_environment("mealpy==3.0.3", _MEALPY, task))
     for what, (taken, reached), times in (("BBO search", searched, 50), ("Whole `fit`", fitted, 20)):
         yield faster(f"{what}, 10,100 evaluations", taken, "mealpy", their_time, times)
         yield Row(

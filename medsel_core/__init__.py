@@ -11,6 +11,7 @@ _HOMES = {
     "read_table": "data.reading",
     "CutoffClassifier": "methods.cutoff",
     "PanelClassifier": "methods.panel",
+    "PointsClassifier": "methods.points",
     "RoughSetClassifier": "methods.roughset",
     "effectiveness": "methods.effectiveness",
     "LogisticClassifier": "methods.logistic",

@@ -10,6 +10,7 @@ from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks, show_view
 from medsel_core.ui.widgets.controls import seed_control
 from medsel_core.ui.widgets.display import show_title, title_row
+from medsel_core.ui.widgets.published import ask_published
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.results import require_cohort
 from medsel_core.views.compare import statements
@@ -33,9 +34,12 @@ with st.sidebar:
     about = "Repeats the whole comparison on shuffled outcomes, to see how often chance does as well. It takes minutes."
     options = {"options": [0, 19, 99, 499], "format_func": lambda n: f"{n} shuffles" if n else "Off", "help": about}
     shuffles = remembered(st.selectbox, "shuffles", 0, "Permutation test", **options)
+    with st.expander("A published score to beat"):
+        published = ask_published()
     seed = seed_control()
 
-if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed), "Validating every method", 0):
+comparing = partial(compare, cohort, seed=seed, published=published)
+if comparison := computed("comparison", (seed, published), comparing, "Validating every method", 0):
     for name, result in comparison.results.items():
         study().results[f"compared {name}"] = result
         study().record(trial_of(result))
@@ -43,7 +47,10 @@ if comparison := computed("comparison", seed, lambda: compare(cohort, seed=seed)
         study().suggest_model(f"compared {recommended}")
     test = None
     if shuffles:
-        key, work = (seed, tuple(comparison.results), shuffles), partial(permutation_test, comparison, shuffles)
+        key, work = (
+            (seed, published, tuple(comparison.results), shuffles),
+            partial(permutation_test, comparison, shuffles),
+        )
         test = computed("permutations", key, work, "Shuffling the outcomes", 0)
     else:
         study().jobs.vacate("permutations")

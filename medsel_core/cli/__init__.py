@@ -8,7 +8,7 @@ import sys
 import typer
 
 from medsel_core.cli import serve
-from medsel_core.cli.commands import compare, effect, features, inspect, markers, predict, run, sweep
+from medsel_core.cli.commands import compare, effect, features, frontier, inspect, markers, predict, run, sweep
 from medsel_core.errors import InputError
 from medsel_core.progress import keep_blas_serial
 
@@ -19,6 +19,7 @@ for command in (
     markers.markers,
     run.run,
     compare.compare,
+    frontier.frontier,
     sweep.sweep,
     effect.effect,
     predict.predict,

@@ -88,7 +88,9 @@ class Cut:
         if self.zone is None:
             return cut
         low, high = float(max(ceil(self.zone[0]), least)), float(min(floor(self.zone[1]), most))
-        return replace(cut, zone=(low, high), open_ends=(low == least, high == most)) if low <= high else cut
+        return (
+            replace(cut, zone=(low, high), open_ends=(low == float(least), high == float(most))) if low <= high else cut
+        )
 
     def _cutoffs_allowed(self, low: float, high: float) -> tuple[float, float]:
         """Among whole numbers, the first that is ill lies one step beyond the zone."""

@@ -31,7 +31,7 @@ class Method:
 
     def check_card(self) -> None:
         if not self.has_card:
-            raise InputError("Only a cut-off, a panel or a rule set can be worked by hand from a bedside card.")
+            raise InputError("Only a cut-off, a panel, a points score or a rule set can be worked by hand from a card.")
 
 
 _ALL = (
@@ -60,6 +60,20 @@ _ALL = (
         "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
         "by typical values. Its score was given a cut-off and a zone of undecided values.",
         "max_markers",
+        has_card=True,
+    ),
+    Method(
+        "points",
+        "Points score",
+        "Which score can I add up at the bedside?",
+        "An outcome and several measurements. You get a few bands, whole points and a table of risk.",
+        "points:PointsClassifier",
+        "points",
+        "points.view",
+        "Measurements were added one at a time by the score test of a ridge logistic model with a smooth shape for "
+        "each. Each contribution was cut into bands at round numbers and scaled to whole points, and the total was "
+        "given a risk, a cut-off and a zone of undecided values.",
+        "max_measurements",
         has_card=True,
     ),
     Method(

@@ -20,6 +20,13 @@ from medsel_core.validation.permutation import shuffled
 from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK, Method
 from medsel_core.workflows.result import Result, learn, run
 
+PUBLISHED = "published"
+_PUBLISHED_SCORE = replace(METHODS["points"], title="Published score")
+
+
+def entrant(name: str) -> Method:
+    return _PUBLISHED_SCORE if name == PUBLISHED else METHODS[name]
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -41,29 +48,45 @@ class Comparison:
     def size(self, name: str) -> int:
         return len(self.results[name].predictor.features)
 
-    @property
-    def differences(self) -> dict[str, Estimate]:
-        """AUC less the yardstick's, paired fold by fold."""
-        others = [name for name in self.results if name != YARDSTICK and YARDSTICK in self.results]
-        return {name: corrected_mean(self.fold_aucs(name) - self.fold_aucs(YARDSTICK)) for name in others}
+    def difference(self, name: str, other: str) -> Estimate:
+        """One's AUC less the other's, paired fold by fold."""
+        return corrected_mean(self.fold_aucs(name) - self.fold_aucs(other))
+
+    def differences(self, rival: str = YARDSTICK) -> dict[str, Estimate]:
+        """Of every other method from the rival, if that has a result."""
+        others = [name for name in self.results if name != rival and rival in self.results]
+        return {name: self.difference(name, rival) for name in others}
 
     @property
     def beating_chance(self) -> list[str]:
         return _shown_above({name: self.auc(name) for name in self.results}, 0.5)
 
-    @property
-    def beating_yardstick(self) -> list[str]:
-        return _shown_above(self.differences, 0.0)
+    def beating(self, rival: str) -> list[str]:
+        return _shown_above(self.differences(rival), 0.0)
 
     @property
     def best(self) -> str:
-        return max(self.results, key=lambda name: self.auc(name).value or 0)
+        return max(self.results, key=self._area)
 
     def recommended(self, margin: float = MARGIN) -> str | None:
-        """The fewest measurements within `margin` of the best AUC; None if none of those is shown to beat chance."""
-        enough = (self.auc(self.best).value or 0) - margin
-        near = [name for name in self.beating_chance if (self.auc(name).value or 0) >= enough]
-        return min(near, key=self.size, default=None)
+        """What can be worked by hand, unless the best leads by more than both `margin` and the uncertainty.
+
+        A published score stays until something is shown to beat it. Only what beats chance is recommended.
+        """
+        usable = self.beating_chance
+        if PUBLISHED in usable and not self.beating(PUBLISHED):
+            return PUBLISHED
+        usable = [name for name in usable if name != PUBLISHED]
+        by_hand = [name for name in usable if entrant(name).has_card and not self._is_outdone(name, margin)]
+        enough = max(map(self._area, by_hand or [self.best])) - margin
+        return min((name for name in by_hand or usable if self._area(name) >= enough), key=self.size, default=None)
+
+    def _area(self, name: str) -> float:
+        return self.auc(name).value or 0
+
+    def _is_outdone(self, name: str, margin: float) -> bool:
+        lead = self.difference(self.best, name)
+        return (lead.value or 0) > margin and (lead.low or 0) > 0
 
 
 def _shown_above(estimates: Mapping[str, Estimate], level: float) -> list[str]:
@@ -73,10 +96,14 @@ def _shown_above(estimates: Mapping[str, Estimate], level: float) -> list[str]:
     return [name for name, p in zip(estimates, holm(2 * ndtr(-gaps / errors)), strict=True) if p < 0.05]
 
 
-def compare(cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()), seed: int = 0) -> Comparison:
+def compare(
+    cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()), seed: int = 0, published: Sequence[str] = ()
+) -> Comparison:
     """With recommended settings. A method that fails, or that Stop cuts short, leaves the others standing."""
     cohort.check_enough()
     results, failures = {}, {}
+    if published:  # a slip in typing it is refused before the long work
+        results[PUBLISHED] = run(_PUBLISHED_SCORE, cohort, {"table": tuple(published)}, seed)
     for number, method in enumerate(methods):
         try:
             with step(number / len(methods), (number + 1) / len(methods)):

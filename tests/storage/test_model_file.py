@@ -38,7 +38,7 @@ def test_a_model_fitted_to_an_array_scores_an_array(tmp_path):
     assert np.array_equal(load_model(tmp_path / "model.json").predict_proba(X), model.predict_proba(X))
 
 
-@every_method
+@pytest.mark.parametrize("name", ["cutoff", "panel", "rules", "genetic", "neurofuzzy", "logistic"])
 def test_version_1_opens_for_good(name):
     """The kept files are never rewritten."""
     model, kept = load_model(KEPT / f"model-1-{name}.json"), pd.read_csv(KEPT / "model-1-scores.csv")

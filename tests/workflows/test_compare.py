@@ -58,7 +58,7 @@ def test_on_noise_every_method_is_near_chance_and_the_sentence_says_so():
 def test_the_simplest_model_within_the_margin_is_recommended():
     comparison = compare(cohort_of(*planted(0, patients=300, noise=3, shifts=(1.5, 1.0))), QUICK)
     assert (comparison.recommended(0.02), comparison.recommended(0.2)) == ("panel", "cutoff")
-    assert comparison.differences["cutoff"].high < 0
+    assert comparison.differences()["cutoff"].high < 0
     assert "nothing here is shown to beat logistic regression" in statements.recommendation(comparison, 0.02)
     assert permutation_test(comparison, 4).p == 1 / 5
 

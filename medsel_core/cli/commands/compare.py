@@ -14,6 +14,9 @@ def compare(
     source: FileOptions,
     roles: RoleOptions,
     names: Annotated[list[str] | None, Option("--method", metavar="METHOD", help="Only these; repeatable.")] = None,
+    published: Annotated[
+        list[str] | None, Option(metavar="'CONDITION: POINTS'", help="A line of a published score to beat; repeatable.")
+    ] = None,
     margin: Annotated[float, Option(min=0, max=0.5, help="The AUC that a simpler model may give up.")] = MARGIN,
     subgroup: Annotated[str | None, Option(metavar="COL", help="Also give results by this column.")] = None,
     permutations: Annotated[int, Option(min=0, max=9999, help="Test the whole procedure on so many shuffles.")] = 0,
@@ -38,7 +41,9 @@ def compare(
 
     if subgroup:
         statements.check_subgroup(cohort, subgroup)
-    comparison = output.with_progress("Comparing", lambda: analysis.compare(cohort, methods, seed), scheduler)
+    comparison = output.with_progress(
+        "Comparing", lambda: analysis.compare(cohort, methods, seed, published or ()), scheduler
+    )
     test = None
     if permutations:
         test = output.with_progress("Shuffling", lambda: analysis.permutation_test(comparison, permutations), scheduler)

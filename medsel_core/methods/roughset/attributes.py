@@ -1,18 +1,17 @@
 """Turn measurements into attributes: a few bins each, cut at numbers that print exactly."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor, log10
 
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints, ascending, for_kernel, kernel
 from medsel_core.data.features import Feature, by_level, stretch
 from medsel_core.data.sample import Sample
-from medsel_core.errors import InputError
 from medsel_core.methods.roughset.rules import Condition
-from medsel_core.wording import exact, listing
+from medsel_core.wording import exact
 
 _MOST_LEVELS = 60  # rarer levels are treated as missing
 _LEAST_BIN = 0.1  # of the weight, for a supervised cut
@@ -71,38 +70,6 @@ def coded(attributes: Sequence[Attribute], sample: Sample) -> Ints:
     for j, attribute in enumerate(attributes):
         codes[:, j] = attribute.codes(sample.values_for([attribute.feature])[:, 0])
     return codes
-
-
-def typed_cuts(texts: Iterable[str], sample: Sample) -> dict[int, tuple[float, ...]]:
-    """Texts such as `systolic=140`, as ascending cuts by the column's position."""
-    cuts: dict[int, set[float]] = {}
-    for text in texts:
-        name, _, limit = (part.strip() for part in text.rpartition("="))
-        if not name:
-            raise InputError(_HOW_TO_CUT)
-        (position,) = sample.positions([name])
-        value = _typed_cut(limit, sample.features[position])
-        cuts.setdefault(position, set()).add(value)
-        if len(cuts[position]) >= _MOST_LEVELS:
-            raise InputError(f"{name} has too many cuts; give fewer than {_MOST_LEVELS}.")
-    return {position: tuple(sorted(values)) for position, values in cuts.items()}
-
-
-def _typed_cut(limit: str, feature: Feature) -> float:
-    """On an ordered scale, a cut is named by the level at which the upper bin starts."""
-    if feature.levels is not None:
-        if not feature.ordered:
-            raise InputError(f"{feature.name} is a category, so it cannot be cut; give cuts only for numbers.")
-        if limit not in feature.levels[1:]:
-            raise InputError(f"Cut {feature.name} at one of its levels: {listing(feature.levels[1:], last='or')}.")
-        return float(feature.levels.index(limit))
-    try:
-        value = float(limit)
-    except ValueError:
-        raise InputError(_HOW_TO_CUT) from None
-    if not isfinite(value):
-        raise InputError(_HOW_TO_CUT)
-    return value
 
 
 def learn_attributes(

@@ -12,11 +12,12 @@ from medsel_core.arrays import Floats
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import Classifier, estimator
-from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes, typed_cuts
+from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes
 from medsel_core.methods.roughset.drafting import Draft
 from medsel_core.methods.roughset.reducts import MODES, ReductSearch
 from medsel_core.methods.roughset.rules import Rule, RulePredictor, cut_at_zero, total_points
 from medsel_core.methods.roughset.table import DecisionTable, whole_weights
+from medsel_core.methods.typed_numbers import typed_cuts
 from medsel_core.progress import Monitor, report, stop_requested, watched_by
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link

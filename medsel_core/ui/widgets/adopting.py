@@ -19,8 +19,11 @@ def offer_to_open(label: str, method: Method, settings: Mapping[str, Any], seed:
         return
     by_hand = any(settings.get(name) is not None for name in OWN_LIMITS)  # they belong to one fitted score
     about = "Limits that were set by hand must be set again on the method's page." if by_hand else None
-    if not st.button(label, key=key, icon=":material/arrow_forward:", disabled=by_hand, help=about):
-        return
+    if st.button(label, key=key, icon=":material/arrow_forward:", disabled=by_hand, help=about):
+        open_method(method, settings, seed)
+
+
+def open_method(method: Method, settings: Mapping[str, Any], seed: int) -> None:
     current = study()
     current.forget(f"{method.name}.")
     defaults = resolve(method.estimator)

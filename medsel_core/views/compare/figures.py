@@ -1,5 +1,7 @@
 """Figures of a comparison. A method has one colour in all of them."""
 
+from itertools import cycle
+
 import numpy as np
 
 from medsel_core.stats.calibration import net_benefit
@@ -18,10 +20,11 @@ from medsel_core.views.theme import (
     with_intervals,
 )
 from medsel_core.workflows.catalogue import METHODS
-from medsel_core.workflows.compare import Comparison, PermutationTest
+from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
-_COLOURS = {method.title: colour for method, colour in zip(METHODS.values(), SERIES, strict=False)}
-_SYMBOLS = dict(zip(_COLOURS, ["circle", "square", "diamond", "triangle-up", "star", "x"], strict=False))
+_TITLES = [entrant(name).title for name in (*METHODS, PUBLISHED)]
+_COLOURS = dict(zip(_TITLES, cycle(SERIES)))
+_SYMBOLS = dict(zip(_TITLES, cycle(["circle", "square", "cross", "diamond", "triangle-up", "star", "x", "hexagon"])))
 
 
 def size_figure(comparison: Comparison) -> Chart:

@@ -8,8 +8,8 @@ from medsel_core.stats.calibration import calibration_line
 from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
-from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK
-from medsel_core.workflows.compare import Comparison, PermutationTest
+from medsel_core.workflows.catalogue import MARGIN, YARDSTICK
+from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
 _MOST_SUBGROUPS = 12
 
@@ -25,31 +25,53 @@ def recommendation(comparison: Comparison, margin: float) -> str:
         return "Nothing here is shown to be better than chance, so no model is recommended."
     if name is None:
         return "The models with the highest AUC are not shown to be better than chance, so none is recommended."
-    standing = "has the best validated AUC"
-    if name != comparison.best:
-        standing = f"is the simplest model within {margin:g} AUC of the best ({METHODS[comparison.best].title.lower()})"
     sentence = (
-        f"{METHODS[name].title} {standing}: AUC {comparison.auc(name).text(two_places)} "
+        f"{entrant(name).title} {_standing(comparison, name)}: AUC {comparison.auc(name).text(two_places)} "
         f"from {plural(comparison.size(name), 'measurement')}"
     )
     if 0 < comparison.size(name) <= 3:
         sentence += f" ({listing(comparison.results[name].model.selected_features_)})"
-    if not comparison.differences:
+    rival = PUBLISHED if PUBLISHED in comparison.results else YARDSTICK
+    if not comparison.differences(rival):
         return f"{sentence}."
-    if winners := comparison.beating_yardstick:
-        return f"{sentence}; shown to beat logistic regression: {listing(METHODS[w].title.lower() for w in winners)}."
-    return f"{sentence}; nothing here is shown to beat logistic regression."
+    to_beat = "the published score" if rival == PUBLISHED else _named(rival)
+    if winners := comparison.beating(rival):
+        return f"{sentence}; shown to beat {to_beat}: {listing(map(_named, winners))}."
+    return f"{sentence}; nothing here is shown to beat {to_beat}."
+
+
+def _named(name: str) -> str:
+    return entrant(name).title.lower()
+
+
+def _standing(comparison: Comparison, name: str) -> str:
+    if name == comparison.best:
+        return "has the best validated AUC"
+    if name == PUBLISHED:
+        return "holds its place"
+    if entrant(name).has_card:
+        return "is the simplest model near the best that can be worked by hand"
+    return "is the simplest model near the best"
+
+
+def price(comparison: Comparison, margin: float) -> list[str]:
+    """What the recommendation gives up, if anything."""
+    name, best = comparison.recommended(margin), comparison.best
+    if name is None or name == best:
+        return []
+    loss = comparison.difference(best, name).text("{:z.3f}".format)
+    return [f"That choice costs {loss} of AUC beside the best, the {_named(best)}."]
 
 
 def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
-    notes = [f"{METHODS[name].title} has no result. {why}" for name, why in comparison.failures.items()]
+    notes = [f"{entrant(name).title} has no result. {why}" for name, why in comparison.failures.items()]
     leaders = dict.fromkeys(filter(None, [comparison.recommended(margin), comparison.best]))
     notes += dict.fromkeys(note for name in leaders for note in comparison.results[name].cautions)
     return [*notes, *comparison.cohort.few_cases]
 
 
 def ranking_table(comparison: Comparison) -> pd.DataFrame:
-    differences = comparison.differences
+    differences = comparison.differences()
     return pd.DataFrame(
         {
             "Method": result.method.title,

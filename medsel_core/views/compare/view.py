@@ -31,7 +31,7 @@ from medsel_core.views.model.view import result_summary
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.wording import plural
 from medsel_core.workflows.catalogue import METHODS
-from medsel_core.workflows.compare import Comparison, PermutationTest
+from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest
 from medsel_core.workflows.result import Result
 
 
@@ -50,7 +50,7 @@ def comparison_view(
         Note(statements.TABLE_NOTE),
         Figure("AUC against measurements needed", partial(figures.size_figure, comparison)),
     ]
-    blocks: list[Block] = [Lead(recommendation(comparison, margin))]
+    blocks: list[Block] = [Lead(recommendation(comparison, margin)), *statements.price(comparison, margin)]
     if test:
         blocks.append(statements.permutation_sentence(test))
         overview.append(Figure("Permutation test", partial(figures.permutation_figure, test)))
@@ -93,12 +93,15 @@ def comparison_report(
         f"{plural(cohort.outcomes.patients, 'patient')} with "
         f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. All met the "
         "same folds. Differences in AUC were paired by fold, and claims of beating chance or logistic regression "
-        f"were adjusted by Holm's method. We preferred the model with the fewest measurements within {margin:g} AUC "
-        "of the best."
+        f"were adjusted by Holm's method. We preferred models that can be worked by hand, unless the best led by "
+        f"more than both {margin:g} AUC and the uncertainty, and among those within that margin, the fewest "
+        "measurements."
     )
     options = [*cohort.roles.arguments(), f"--margin={margin:g}"]
-    if len(results) < len(METHODS):
-        options += [f"--method={name}" for name in comparison.results]
+    if set(METHODS) - set(comparison.results):
+        options += [f"--method={name}" for name in comparison.results if name != PUBLISHED]
+    if PUBLISHED in comparison.results:
+        options += [f"--published={line}" for line in comparison.results[PUBLISHED].settings["table"]]
     if subgroup:
         options.append(f"--subgroup={subgroup}")
     if test:
@@ -118,12 +121,13 @@ def comparison_report(
 
 
 def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
-    differences, methods = comparison.differences, []
+    differences, methods = comparison.differences(), []
     for name, result in comparison.results.items():
         assert result.validated
         intercept, slope = calibration_line(result.validated.assessment.risk, comparison.cohort.outcomes)
         difference = flattened(difference_from_logistic=differences.get(name, Estimate(None)))
         extras = {
+            "method": name,
             "calibration_intercept": intercept,
             "calibration_slope": slope,
             "chosen_in": result.selection_shares(),

@@ -1,0 +1,1 @@
+"""A points score, and what each measurement buys."""
