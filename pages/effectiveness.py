@@ -6,6 +6,7 @@ import streamlit as st
 
 from medsel_core.ui.effect.design import remembered_design
 from medsel_core.ui.effect.settings import chosen_effect
+from medsel_core.ui.state.chosen_settings import DESIGN
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import offer_document, show_view
 from medsel_core.ui.widgets.display import show_title, title_row
@@ -18,6 +19,7 @@ if table is None:
     st.info("Open a table of patients seen at least twice, or the stroke school example. It needs no outcome column.")
     st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
 elif isinstance(design := remembered_design(table), str):
+    study().choices[DESIGN] = None
     st.info(plain(design))
 elif effect := chosen_effect(table, design):
     with title_row():

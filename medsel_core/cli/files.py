@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from medsel_core.cli.studies import StartsFromStudy, table_of
+
 if TYPE_CHECKING:
     from medsel_core.data.dictionary.entries import Dictionary
     from medsel_core.data.table import Table
@@ -16,8 +18,8 @@ def _for_a_column(values: str, about: str) -> Any:
 
 
 @dataclass
-class FileOptions:
-    file: Annotated[Path, Argument(help="The patient table: text, workbook, SPSS, Stata, SAS, Parquet or ARFF.")]
+class FileOptions(StartsFromStudy):
+    file: Annotated[Path, Argument(help="Text, workbook, SPSS, Stata, SAS, Parquet, ARFF, or a saved study.")]
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
     header_row: Annotated[int | None, Option(metavar="N", min=0, help="The row of column names; 0 for none.")] = None
     last_row: Annotated[int | None, Option(metavar="N", min=1, help="The last patient's row.")] = None
@@ -61,4 +63,4 @@ class FileOptions:
             marks=single(self.mark),
             sources=sources or {},
         )
-        return open_file(self.file, options, like)
+        return table_of(self.study, options, like) if self.study else open_file(self.file, options, like)

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from medsel_core.data.dictionary.entries import Dictionary
     from medsel_core.data.overrides import ReadOptions
+    from medsel_core.data.table import Table
     from medsel_core.storage.study_file import SavedStudy
 
 
@@ -30,11 +32,25 @@ def study_in(file: Path | None) -> "SavedStudy | None":
     return open_study(file)
 
 
-def overridden(saved: "ReadOptions", typed: "ReadOptions") -> "ReadOptions":
-    """Column by column, where an option has an entry for each."""
-    changes = {
-        name: getattr(saved, name) | value if isinstance(value, dict) else value
-        for name, value in vars(typed).items()
-        if value is not None
-    }
-    return replace(saved, **changes)
+def table_of(study: "SavedStudy", typed: "ReadOptions", like: "Dictionary | None") -> "Table":
+    """The stored table; or, under other options or for a model, its file read and prepared again."""
+    from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unprepared
+    from medsel_core.data.reading import reread
+
+    table = study.table
+    options = replace(table.options, **{name: _over(table.options, name, value) for name, value in vars(typed).items()})
+    if options == table.options and like is None:
+        return table
+    return prepare(reread(unprepared(table), options, like), steps_of(table), others_of(table))
+
+
+def _over(saved: "ReadOptions", name: str, typed: Any) -> Any:
+    """Column by column. Codes and meanings add to the study's, so that a 999 never becomes a value unasked."""
+    kept = getattr(saved, name)
+    if not isinstance(typed, dict):
+        return kept if typed is None else typed
+    if name in ("missing", "real"):
+        typed = {column: tuple(dict.fromkeys([*kept.get(column, ()), *codes])) for column, codes in typed.items()}
+    if name == "meanings":
+        typed = {column: kept.get(column, {}) | meanings for column, meanings in typed.items()}
+    return kept | typed

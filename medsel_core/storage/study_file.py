@@ -19,6 +19,7 @@ from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unpr
 from medsel_core.data.prepare.steps import Step
 from medsel_core.data.reading import Dictionary, ReadOptions
 from medsel_core.data.table import Layout, Table
+from medsel_core.data.visits.design import VisitDesign
 from medsel_core.errors import InputError
 from medsel_core.settings import resolve
 from medsel_core.storage.chosen import EFFECT, ChosenSettings
@@ -40,6 +41,7 @@ class SavedStudy:
     settings: dict[str, ChosenSettings] = field(default_factory=dict)  # by method
     history: list[Trial] = field(default_factory=list)
     page: dict[str, Any] = field(default_factory=dict)  # open tabs and the like, which a later version may ignore
+    design: VisitDesign | None = None
 
 
 class _StoredTable(BaseModel):
@@ -59,6 +61,7 @@ class _Stored(BaseModel):
     settings: dict[str, ChosenSettings]
     history: Annotated[list[Trial], FailFast()]
     page: dict[str, Any]
+    design: VisitDesign | None
     steps: Annotated[tuple[Step, ...], FailFast()] = ()
     others: dict[str, _StoredTable] = {}  # the files that the steps name
 

@@ -31,3 +31,11 @@ def test_a_reopened_study_has_its_limits_unless_the_outcome_changes_first(user):
     user.workspace.clear()
     user.go().upload(KEPT / "settings.medsel").click("no (60 rows)").go("markers").sees("were reset")
     assert user.study.results["cutoff"].settings["zone_high"] is None
+
+
+def test_the_command_repeats_the_design_that_was_clicked(user, medsel, tmp_path):
+    user.go().upload(KEPT / "programme.medsel").go("effectiveness").choose("After", "month 12")
+    user.choose("Primary measure", "sbp").sees("month 12")
+    sentence = medsel("effect", saved(user, tmp_path), "--json")["summary"]
+    assert "month 12" in sentence
+    user.go("effectiveness").sees(sentence)

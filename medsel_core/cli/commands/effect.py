@@ -1,12 +1,14 @@
 """`medsel effect`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from medsel_core.cli.files import FileOptions
 from medsel_core.cli.options import Json, Report, Seed, SettingOptions, with_groups
+from medsel_core.cli.studies import StartsFromStudy
+from medsel_core.errors import InputError
 
 if TYPE_CHECKING:
     from medsel_core.data.visits.design import VisitDesign
@@ -17,10 +19,20 @@ Smallest = Annotated[
     list[str] | None, Option(metavar="MEASURE=SIZE", help="The smallest change that matters; repeatable.")
 ]
 _MOST_ROWS = 100
+# What a study said of the first no longer holds once the command names another.
+_GOES_WITH = {
+    "group": ("treated", "control", "alone"),
+    "treated": ("control",),
+    "control": ("alone",),
+    "alone": ("control",),
+    "visit": ("before", "after", "visits", "pairs"),
+    "visits": ("before", "after"),
+    "pairs": ("visit", "before", "after", "visits"),
+}
 
 
 @dataclass
-class DesignOptions:
+class DesignOptions(StartsFromStudy):
     group: Annotated[str | None, Option(metavar="COL", help="Says the arm; without it there is one arm.")] = None
     treated: Annotated[
         list[str] | None,
@@ -48,11 +60,21 @@ class DesignOptions:
         from medsel_core.data.visits.design import VisitDesign
         from medsel_core.settings import split_list
 
-        given = {name: value for name, value in vars(self).items() if value}
+        given = self.typed()
         given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
         if self.treated and len(self.treated) == 1:
             given["treated"] = self.treated[0]
-        return VisitDesign(**(given | {"visits": tuple(split_list(self.visits or ""))}))
+        if self.visits:
+            given["visits"] = tuple(split_list(self.visits))
+        if self.study is None or self.study.design is None:
+            if self.study and not given:
+                raise InputError("This study has no finished Effectiveness design; name its arms or visits here.")
+            return VisitDesign(**given)
+        saved, blank = self.study.design, VisitDesign()
+        changed = [name for name, value in given.items() if value != getattr(saved, name)]
+        void = {other: getattr(blank, other) for name in changed for other in _GOES_WITH.get(name, ())}
+        ignore = tuple(dict.fromkeys([*saved.ignore, *given.get("ignore", ())]))
+        return replace(saved, **(void | given | {"ignore": ignore}))
 
 
 @with_groups

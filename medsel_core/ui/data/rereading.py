@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of
+from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, new_names
 from medsel_core.data.reading import ReadOptions, reread
 from medsel_core.data.table import Table
 from medsel_core.ui.state.workspace import study, workspace
@@ -14,18 +14,13 @@ def read_again(table: Table, options: ReadOptions) -> None:
     old = study()
     with st.spinner("Reading…"):
         new = reread(table, options)
-    renamed = _new_names(table, new)
+    renamed = new_names(table, new)
     # Another sheet or header row loses columns, and with them what was said of them.
     loses_work = bool(old.roles and old.roles.outcome) and len(renamed) < len(table.dictionary.entries)
     choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
     opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
     opened.history = dict(old.history)  # what was tried still counts
-
-
-def _new_names(old: Table, new: Table) -> dict[str, str]:
-    now_named = {how.plain_name: how.name for how in new.dictionary.entries}
-    return {how.name: now_named[how.plain_name] for how in old.dictionary.entries if how.plain_name in now_named}
 
 
 def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
@@ -44,7 +39,7 @@ def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any
 
 def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
     """A column is followed through a change of unit, which renames it."""
-    renamed = _new_names(old, new)
+    renamed = new_names(old, new)
     outcome = renamed.get(roles.outcome, "")
     levels = levels_of(new.frame[outcome]) if outcome else {}
     splits = roles.threshold is not None and len(levels) > 2 and new.kinds[outcome] == "number"

@@ -17,21 +17,22 @@ def offer_study(study: Study) -> None:
 
 def _saved(study: Study) -> bytes:
     from medsel_core.storage.study_file import SavedStudy, study_bytes
-    from medsel_core.ui.state.chosen_settings import take_settings
+    from medsel_core.ui.state.chosen_settings import DESIGN, take_settings
 
     assert study.table
     page = {name: value for name, value in study.choices.items() if name not in role_choices(study.roles)}
-    seed, settings = page.pop("seed", 0), take_settings(page)
-    return study_bytes(SavedStudy(study.table, study.roles, seed, settings, [*study.history.values()], page))
+    seed, design, settings = page.pop("seed", 0), page.pop(DESIGN, None), take_settings(page)
+    return study_bytes(SavedStudy(study.table, study.roles, seed, settings, [*study.history.values()], page, design))
 
 
 def reopen(name: str, content: bytes) -> None:
     from medsel_core.storage.study_file import read_study
-    from medsel_core.ui.state.chosen_settings import as_choices
+    from medsel_core.ui.state.chosen_settings import DESIGN, as_choices
 
     saved = read_study(name, content)
     study = workspace().open(saved.table, saved.roles)
     study.choices.update(saved.page, seed=saved.seed)
+    study.choices[DESIGN] = saved.design
     for method, chosen in saved.settings.items():
         study.choices.update(as_choices(method, chosen))
     study.record_all(saved.history)

@@ -10,6 +10,8 @@ from medsel_core.data.visits.design import VisitDesign
 from medsel_core.data.visits.names import pair_names
 from medsel_core.methods.effectiveness import Effect, EffectSettings, analyse
 from medsel_core.settings import declared
+from medsel_core.ui.state.chosen_settings import DESIGN
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.controls import control, seed_control
 from medsel_core.ui.widgets.remembered import remembered
@@ -34,6 +36,7 @@ def chosen_effect(table: Table, design: VisitDesign) -> Effect | None:
             if has_control:
                 chosen |= {name: _control(name) for name in ("scaling", "max_measures", "resamples", "permutations")}
             seed = seed_control()
+    study().choices[DESIGN] = design
     settings = EffectSettings(**chosen)
     result = computed(
         "effect", (design, settings, seed), lambda: analyse(table, design, settings, seed), "Resampling and shuffling"
@@ -45,7 +48,7 @@ def chosen_effect(table: Table, design: VisitDesign) -> Effect | None:
         lower = _control("lower_is_better", names)
         higher = _control("higher_is_better", [name for name in names if name not in lower])
     with margins:
-        smallest = _smallest_changes(names)
+        smallest = study().choices["effect.smallest_change"] = _smallest_changes(names)
     return result.read_with(replace(settings, lower_is_better=lower, higher_is_better=higher, smallest_change=smallest))
 
 

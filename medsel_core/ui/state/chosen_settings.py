@@ -10,6 +10,7 @@ from medsel_core.storage.chosen import EFFECT, ChosenSettings, OwnLimits
 from medsel_core.workflows.catalogue import METHODS
 
 Choices = dict[str, Any]
+DESIGN = f"{EFFECT}.design"  # the choice that holds what the Effectiveness page last analysed
 _CUT = "rules.cut"
 
 
