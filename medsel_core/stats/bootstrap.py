@@ -7,7 +7,6 @@ import numpy as np
 from medsel_core.arrays import Floats, Ints
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import raise_if_stopped, report
-from medsel_core.stats.roc import Tally
 
 _CELLS_IN_A_BATCH = 2_000_000
 
@@ -27,6 +26,8 @@ def resampled_patients(outcomes: YesNo, resamples: int, seed: int) -> Iterator[I
 
 def roc_band(score: Floats, outcomes: YesNo, resamples: int = 300, seed: int = 0) -> tuple[Floats, Floats, Floats]:
     """False-positive rates, with the pointwise 95% limits of sensitivity at each."""
+    from medsel_core.stats.roc import Tally  # loads numba, which resampling alone does not need
+
     tally, grid, curves = Tally.of(score, outcomes), np.linspace(0, 1, 101), []
     for batch in resampled_patients(outcomes, resamples, seed):
         for draws in batch:

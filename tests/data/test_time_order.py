@@ -65,7 +65,7 @@ def test_names_that_do_not_say_give_none(visits):
 def test_a_planted_harm_is_called_harm_or_asked_about(seed, names, arms, layout):
     visits, rng = names.split("|"), np.random.default_rng(seed)
     table = followed(seed, effects=[4], patients=20, visits=len(visits)).rename(columns={"m0": "sbp"})
-    table["visit"] = table.visit.map(dict(zip(table.visit.unique(), visits, strict=True))).astype("category")
+    table["visit"] = table.visit.map(dict(zip(table.visit.unique(), visits, strict=True)))
     table["arm"] = table.arm.map({"dose 1": arms[0], "usual": arms[1]})
     if layout != "long":
         table = table.pivot(index=["id", "arm"], columns="visit", values="sbp").rename(columns=layout.format)
@@ -97,6 +97,7 @@ def test_the_answer_settles_the_order_and_one_against_the_names_is_doubted():
     ("file", "visits"),
     [
         ("screening", ["Screening", "Week 12"]),
+        ("months", ["Baseline", "12 months"]),
         ("bare_name", ["sbp_baseline", "sbp"]),
         ("cd4", ["sbp_pre", "sbp_post"]),
     ],

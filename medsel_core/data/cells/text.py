@@ -119,7 +119,8 @@ def _lines_of(lines: bytes, mark: str, width: int) -> tuple[pa.Table, list[csv.I
     parsing = csv.ParseOptions(
         delimiter=mark, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
     )
-    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    # Text is never null, and Arrow would build its table of words for null anew in every column.
+    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False, null_values=[])
     try:
         return csv.read_csv(pa.BufferReader(lines), reading, parsing, as_text), odd
     except pa.ArrowInvalid:  # a row does not fit a block
