@@ -20,17 +20,30 @@ from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
 from medsel_core.methods.target import read_target
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.settings import check_all, setting
+from medsel_core.settings import check_all, declared, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
 
 Class = TypeVar("Class", bound=type)
+_SHARED_PARAMETERS = """positive : optional
+        The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
+        `VotingClassifier` and `cross_val_predict` recode y as 0 and 1: there, code ill as 1 and leave this out.
+    horizon : float, optional
+        For an outcome with follow-up times: the time by which the risk is wanted.
+    random_state : int, default 0
+        One seed gives one model."""
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def estimator(cls: Class) -> Class:
-    """Make the constructor from the declared settings, leaving equality and printing to scikit-learn."""
-    return dataclass(kw_only=True, eq=False, repr=False)(cls)  # type: ignore[return-value]
+    """Make the constructor from the declared settings, leaving equality and printing to scikit-learn.
+
+    `{settings}` in the docstring becomes their entries under Parameters, so that each is still described once.
+    """
+    dataclass(kw_only=True, eq=False, repr=False)(cls)
+    entries = [f"{s.name} : {s.allowed}, default {s.default!r}\n        {s.help}" for s in declared(cls).values()]
+    cls.__doc__ = (cls.__doc__ or "").replace("{settings}", "\n    ".join([*entries, _SHARED_PARAMETERS]))
+    return cls
 
 
 def clip_setting() -> Any:
@@ -45,15 +58,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    positive : optional
-        The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
-        `VotingClassifier` and `cross_val_predict` recode y as 0 and 1: there, code ill as 1 and leave this out.
-    horizon : float, optional
-        For an outcome with follow-up times: the time by which the risk is wanted.
-    random_state : int, default 0
-        One seed gives one model.
-    cutoff, zone_low, zone_high : float, optional
-        Your own limits on the score, in place of those that the method finds.
+    {settings}
     """
 
     predictor_type: ClassVar[type[Predictor]]
@@ -127,7 +132,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> rounded = model.with_limits(cutoff=0, zone_low=-0.5, zone_high=0.5)  # doctest: +SKIP
+        >>> from medsel_core import CutoffClassifier
+        >>> model = CutoffClassifier().fit([[1], [2], [4], [3], [5], [6]], [0, 0, 0, 1, 1, 1])
+        >>> model.with_limits(cutoff=4, zone_low=2, zone_high=4).decide([[1], [2], [5]]).tolist()
+        [0, None, 1]
         """
         check_is_fitted(self)
         limits = Limits(cutoff, zone_low, zone_high)
@@ -154,7 +162,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self.predictor_.names
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Calibrated probabilities, in the order of `classes_`."""
+        """Calibrated probabilities.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A frame is matched by name, and needs only `selected_features_`.
+
+        Returns
+        -------
+        ndarray, rows by `classes_`
+            For a timed outcome, the second column is the risk by the horizon.
+        """
         risk = self._assess(X).risk
         return np.column_stack([1 - risk, risk] if self._ill else [risk, 1 - risk])
 

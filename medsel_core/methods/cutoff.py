@@ -92,7 +92,26 @@ class CutoffPredictor(Predictor):
 
 @estimator
 class CutoffClassifier(ThresholdClassifier):
-    """A cut-off and risk zone on one marker, which `fit` picks unless it is told."""
+    """A cut-off and risk zone on one marker, which `fit` picks unless it is told.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> CutoffClassifier().fit(X, 1 - benign).selected_features_
+    ['worst perimeter']
+    """
 
     predictor_type = CutoffPredictor
 

@@ -35,7 +35,26 @@ class LogisticPredictor(PanelPredictor):
 
 @estimator
 class LogisticClassifier(ThresholdClassifier):
-    """The penalty is chosen by held-out log loss, inside `fit`."""
+    """Ridge logistic regression on every measurement. The penalty is chosen by held-out log loss, inside `fit`.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> LogisticClassifier().fit(X, 1 - benign).predict_proba(X).shape
+    (569, 2)
+    """
 
     predictor_type = LogisticPredictor
 

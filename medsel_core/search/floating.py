@@ -28,7 +28,7 @@ class Walk:
 
 def two_forward_one_back(neighbours: Neighbours, searches: int, items: int, most: int) -> Walk:
     """Add the best item twice, then remove the one least missed, until a subset has held `most`."""
-    moves = [1, 1, -1] * (min(most, items) - 1) or [1]
+    moves = [1, 1, -1] * (min(most, items) - 1) if min(most, items) > 1 else [1]
     members, merits = np.empty((len(moves), searches, items), bool), np.empty((len(moves), searches))
     inside, first = np.zeros((searches, items), bool), np.arange(searches) * items
     handicap = 1 - 1e-12 * np.arange(items)  # rounding noise must not choose between twins

@@ -14,7 +14,8 @@ def run_every_kernel(methods: Iterable[str] = METHODS) -> None:
     cohort = EXAMPLES["magnetocardiography"].cohort()
     for name in methods:
         result = fit(METHODS[name], cohort)
-        if name == "cutoff" and (view := ScoreView.of(result)):
+        view = ScoreView.of(result)
+        if view and name == "cutoff":
             view.cutoff_interval("equal_error", 0.9, 0)
             density(view.tally.values, view.tally.ill, *view.span)
 

@@ -59,7 +59,8 @@ class Result:
     def cautions(self) -> tuple[str, ...]:
         names = self.model.selected_features_
         notes = [*self.cohort.doubts(names), *self.model.notes_]
-        if self.validation and len(names) == 1 and (share := self.selection_shares().get(names[0], 0)) < _STEADY:
+        share = self.selection_shares().get(names[0], 0) if self.validation and len(names) == 1 else 1
+        if share < _STEADY:
             notes.append(
                 f"{names[0]} was chosen in {percent(share)} of the folds, so the validated figures are those of "
                 "picking the best measurement, whichever it is."

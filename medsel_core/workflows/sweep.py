@@ -73,8 +73,9 @@ def sweep(
     """`seed` fixes the folds; the models' seeds count up from it. Everything is checked before any work starts."""
     settings = resolve(method.estimator, settings)
     vary = {name: list(dict.fromkeys(map(find(method.estimator, name).parse, values))) for name, values in vary.items()}
-    if len(vary) not in (1, 2) or not (grid := _grid(vary)):
+    if len(vary) not in (1, 2) or not all(vary.values()):
         raise InputError("Vary one or two settings, each over at least one value.")
+    grid = _grid(vary)
     if not 1 <= len(grid) * seeds <= MOST_RUNS:
         raise InputError(f"A sweep takes from 1 to {MOST_RUNS:,} runs (values times seeds); use fewer.")
     cohort.check_enough()

@@ -1,5 +1,7 @@
 """Every predictor is a score, a calibration and a cut."""
 
+import doctest
+import sys
 from functools import cache
 
 import numpy as np
@@ -44,3 +46,10 @@ def test_recalibration_changes_the_risks_and_no_answer(name):
     after = result.predictor.recalibrated(-1, 0.5).assess_sample(result.cohort.sample)
     assert logit(after.risk) == approx(-1 + 0.5 * logit(before.risk))
     assert np.array_equal(after.verdict, before.verdict)
+
+
+def test_the_docstring_names_every_parameter_and_its_example_runs(name):
+    estimator = METHODS[name].estimator
+    assert all(f"{parameter} : " in estimator.__doc__ for parameter in estimator().get_params())
+    failed, tried = doctest.testmod(sys.modules[estimator.__module__])
+    assert tried and not failed

@@ -26,7 +26,29 @@ _SEARCH_SHARE = 0.55  # of the time of a fit; calibration takes the rest
 
 @estimator
 class GeneticNetClassifier(ThresholdClassifier):
-    """A small neural network on the factors that a genetic search keeps. `trace_` holds the course of the search."""
+    """A small neural network on the factors that a genetic search keeps.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+    trace_ : Trace or None
+        The course of the search, with its Pareto `front`; None if the factors were named.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> model = GeneticNetClassifier(max_factors=4).fit(X, 1 - benign)
+    >>> len(model.selected_features_) <= 4
+    True
+    """
 
     predictor_type = NetworkPredictor
 

@@ -31,7 +31,28 @@ _INNER_ROWS = 200  # of one patient, on average; more would slow the inner searc
 
 @estimator
 class NeuroFuzzyClassifier(ThresholdClassifier):
-    """Soft rules whose weighted mean is a score with its own cut-off. After a fit, `curves_` shows the training."""
+    """Soft rules whose weighted mean is a score with its own cut-off. `vote` gives one answer for each patient.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+    curves_ : Curves
+        The training and held-out errors, generation by generation.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> NeuroFuzzyClassifier(n_rules=2).fit(X, 1 - benign).predict(X[:2]).tolist()
+    [1, 1]
+    """
 
     predictor_type = NeuroFuzzyPredictor
 

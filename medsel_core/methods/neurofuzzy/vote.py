@@ -3,13 +3,14 @@
 import numpy as np
 
 from medsel_core.arrays import Floats, Ints
+from medsel_core.outcomes.patients import Patients
 from medsel_core.stats.diagnostic import ILL, UNDECIDED, WELL
 from medsel_core.validation.performance import Assessment
 
 
 def patient_means(values: Floats, patient: Ints) -> Floats:
     """Over each patient's rows, which lie along the last axis."""
-    return np.apply_along_axis(lambda row: np.bincount(patient, row), -1, values) / np.bincount(patient)
+    return np.apply_along_axis(Patients(patient).means, -1, values)
 
 
 def majority(rows: Assessment, patient: Ints) -> Assessment:

@@ -23,7 +23,27 @@ SEARCHES = {"forward": "Add while it helps", "exhaustive": "Try every combinatio
 
 @estimator
 class PanelClassifier(ThresholdClassifier):
-    """A printed formula over a few markers, whose score has its own cut-off and risk zone."""
+    """A printed formula over a few markers, whose score has its own cut-off and risk zone.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> model = PanelClassifier(max_markers=3).fit(X, 1 - benign)
+    >>> len(model.selected_features_), model.predict(X[:2]).tolist()
+    (3, [1, 1])
+    """
 
     predictor_type = PanelPredictor
 
@@ -99,6 +119,7 @@ class PanelClassifier(ThresholdClassifier):
                     )
                 continue
             alike = np.flatnonzero((abs(fitted.within[c]) > 0.9995 * spread[c] * spread) & (spread > 1e-9))
-            if len(twins := sorted({names[other] for other in alike})) > 1:
+            twins = sorted({names[other] for other in alike})
+            if len(twins) > 1:
                 self.notes_.append(f"{listing(twins)} carry the same information; one of them is enough.")
         self.notes_ = list(dict.fromkeys(self.notes_))

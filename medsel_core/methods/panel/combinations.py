@@ -29,7 +29,8 @@ def best_combinations(
     sample, folds = sample.select(markers), []
     everyone = np.arange(len(sample.values))
     for train, test in splits or [(everyone, everyone)]:
-        if (outcomes := sample.outcomes.take(test)).has_both:
+        outcomes = sample.outcomes.weighed(test)
+        if outcomes.has_both:
             fitted = Discriminants(sample.take(train), clip, shrinkage, range(len(markers)))
             folds.append((fitted, fitted.centred(sample.values[test]), outcomes))
 

@@ -35,12 +35,7 @@ class PointsClassifier(ThresholdClassifier):
 
     Parameters
     ----------
-    max_measurements, max_bands, max_points : int
-        The most measurements in the score, bands of one measurement, and points of one band.
-    table : tuple of str
-        A published score to check in place of the search, such as ``("age >= 65: 1", "confusion = yes: 1")``.
-    positive : optional
-        The class that counts as ill. The other settings are listed in docs/settings.md.
+    {settings}
 
     Attributes
     ----------

@@ -54,8 +54,33 @@ class _Found:
 class RoughSetClassifier(Classifier):
     """A few IF-THEN rules that vote with printed points, and answer undecided where none holds.
 
-    After `fit`: `rules_`, `beta_`, `attributes_` (each measurement's bins), `reduct_` (names), its `gamma_`,
-    and `gamma_of_all_`.
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+    rules_ : tuple of Rule
+        Each with its conditions, points and counts.
+    beta_ : float
+        The beta that was given or chosen.
+    attributes_ : list of Attribute
+        Each measurement's bins.
+    reduct_ : list of str
+        The measurements that the rules were made from.
+    gamma_, gamma_of_all_ : float
+        The share of the table that the reduct classifies, and that all attributes do.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> RoughSetClassifier(beta=0.1).fit(X, 1 - benign).decide(X[:2]).tolist()
+    [1, 1]
     """
 
     predictor_type = RulePredictor
@@ -208,7 +233,10 @@ class RoughSetClassifier(Classifier):
         """The beta whose rules best rank patients they were not made from, with those patients' scores."""
         tried: dict[float, Floats] = {}
         for beta in _BETAS_TO_TRY:
-            if (tried and stop_requested()) or (scores := self._held_out(sample, beta, seed)) is None:
+            if tried and stop_requested():
+                break
+            scores = self._held_out(sample, beta, seed)
+            if scores is None:
                 break
             tried[beta] = scores
             report(len(tried) / len(_BETAS_TO_TRY))
