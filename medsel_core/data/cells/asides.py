@@ -1,30 +1,25 @@
 """Rows below the header that are not patients: notes, section headings, keys and summaries.
 
-The well-filled rows show what each column holds. A row is an aside if it begins with something that its column does
-not hold, and something else sets it apart too: it is thin, or has only words, or stands in a block of such rows, or
-sums up the rows above. One odd cell never costs a patient.
+The well-filled rows show what each column holds. An aside needs two signs against it, such as a label in place of its
+first cell and little else in the row. One odd cell never costs a patient.
 """
 
-import re
-from functools import cached_property
+from functools import cache
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsel_core.arrays import Bools, Ints
 from medsel_core.data.cells.arrow import matching, plain_numbers
 from medsel_core.data.cells.grids import Grid
-from medsel_core.data.cells.header import is_answer
+from medsel_core.data.cells.habits import FIGURE, NUMBER, Habit, among
 
 _SUMMARY = (
     r"(?i)^((grand |sub-?|group )?totals?|sum|mean|average|avg|median|итого|всего|среднее|разом|всього|середнє"
     r"|summe|gesamt|mittelwert|moyenne|promedio)( ?[:(±].*| all| values?| patients)?$"
 )
-_SPREAD = re.compile(r"(sd|se|sem|st\.? ?dev|std|standard deviation|min(imum)?|max(imum)?|n|count|range|iqr)\W*", re.I)
-_FIGURE = r"^([<>≤≥] ?)?[^\s\d]*\d"  # a number, a date or a code such as P041
-_NUMBER = r"^[-−+<>≤≥(]? ?[.,]?\d[^\pL]*(e-?\d+%?)?$"
-_LONGEST_FOOTER, _LABEL_COLUMNS, _SUMMED_COLUMNS, _SAMPLED_ROWS = 15, 3, 30, 500
+_SPREAD = r"(?i)^(sd|se|sem|st\.? ?dev|std|standard deviation|min(imum)?|max(imum)?|n|count|range|iqr)\W*$"
+_LONGEST_FOOTER, _LONGEST_BLOCK, _LABEL_COLUMNS, _JUDGED_COLUMNS, _SAMPLED_ROWS = 15, 30, 3, 30, 500
 
 
 def aside_rows(grid: Grid, rows: Ints) -> Ints:
@@ -34,130 +29,108 @@ def aside_rows(grid: Grid, rows: Ints) -> Ints:
     is_aside = body.notes() | np.isin(rows, _labelled(grid, rows))
     is_aside |= body.foreign_blocks(is_aside)
     is_aside |= body.footer(is_aside)
-    return rows[is_aside] if not is_aside.all() else rows[:0]
+    is_aside |= body.spreads(is_aside)
+    return rows[:0] if is_aside.all() else rows[is_aside]
 
 
 class _Body:
-    """The rows below a header. Its masks have an entry for each."""
+    """The rows below a header. Every mask has an entry for each of them."""
 
     def __init__(self, grid: Grid, rows: Ints) -> None:
         self.grid, self.rows = grid, rows
         self.widths, self.first = grid.widths[rows], grid.filled.argmax(axis=1)[rows]
+        self.first_cells = grid.at(rows, self.first)
         usual = np.quantile(self.widths, 0.6, method="higher")
-        self.is_thin = (self.widths <= max(2, usual / 2)) & (self.widths < usual)
-        self.full = rows[~self.is_thin]
-        self.sample = self.full[np.unique(np.linspace(0, len(self.full) - 1, _SAMPLED_ROWS).astype(int))]
-        self.essential = np.flatnonzero(grid.filled[self.sample].mean(axis=0) >= 0.9)
+        is_narrow = (self.widths <= max(2, usual / 2)) & (self.widths < usual)
+        self.full = rows[~is_narrow]
+        sample = self.full[np.unique(np.linspace(0, len(self.full) - 1, _SAMPLED_ROWS).astype(int))]
+        self.habit = cache(lambda column: Habit(grid.column(column, sample)))
+        self.essential = np.flatnonzero(grid.filled[sample].mean(axis=0) >= 0.8)  # columns that patients fill
         self.has_gaps = ~grid.filled[:, self.essential].all(axis=1)[rows]
-        self.is_worded = ~matching(grid.at(rows, self.first), _FIGURE)  # its first cell
-        self.is_foreign = np.zeros(len(rows), bool)  # its first cell is not what that column holds
-        self.is_misnamed = np.zeros(len(rows), bool)  # and that column names the patients
+        self.lacks_its_start = self.has_gaps & ~grid.filled[:, self.essential[:1]].any(axis=1)[rows]
+        self.is_thin = is_narrow & self.has_gaps
+        self.follows_blank = grid.widths[rows - 1] == 0
+
+        # Of each row's first cell:
+        self.is_label = np.zeros(len(rows), bool)
+        self.is_misnamed = np.zeros(len(rows), bool)  # a label, in the column of the patients' codes
+        self.is_new = np.zeros(len(rows), bool)  # a word that no other patient has, in a column of levels
         for column in np.unique(self.first):
-            self._judge(column, np.flatnonzero(self.first == column))
+            self._judge_first_cells(column, np.flatnonzero(self.first == column))
 
-    def _judge(self, column: int, at: Ints) -> None:
-        cells, usual = self.grid.column(column, self.rows[at]), self.grid.column(column, self.sample).drop_null()
-        are_distinct = len(usual.unique()) > 0.8 * len(usual)
-        if len(usual) and matching(usual, _FIGURE).mean() >= 0.7:
-            is_phrase = matching(cells, r"\s\pL{3}|=") & (self.widths[at] == 1) & (_spaces(cells) > _most_spaces(usual))
-            is_odd = self.is_worded[at] | is_phrase
-            answers = pa.array(filter(is_answer, cells.filter(is_odd).unique().to_pylist()), pa.string())
-            self.is_foreign[at] = is_odd & ~_among(cells, answers)
-            self.is_misnamed[at] = self.is_foreign[at] & _are_codes(usual)
+    def _judge_first_cells(self, column: int, at: Ints) -> None:
+        cells, habit = self.first_cells.take(at), self.habit(column)
+        is_label = habit.labels(cells)
+        if habit.holds_figures and not is_label.any():
             return
-        counted = self.grid.column(column, self.full).value_counts()
-        levels = counted.field("values").filter(pc.greater(counted.field("counts"), 1))
-        is_new = ~_among(cells, levels)
-        if are_distinct and column in self.essential:  # names: a new one is a patient, unless it reads like a note
-            is_unlike = (_spaces(cells) > _most_spaces(usual)) | (_spaces(cells) < _spaces(usual).min())
-            stands_alone = (self.grid.widths[self.rows[at] - 1] == 0) & (self.widths[at] == 1)
-            is_new &= is_unlike | stands_alone | matching(cells, r"^[^\pL\d]|[:=!]")
-        self.is_foreign[at] = is_new
+        counted = self.grid.column(column, self.rows[~self.has_gaps]).value_counts()
+        is_level = among(cells, counted.field("values").filter(pc.greater(counted.field("counts"), 1)))
+        self.is_label[at] = (is_label | matching(cells, _SUMMARY)) & ~is_level
+        self.is_misnamed[at] = self.is_label[at] & habit.holds_codes
+        names_patients = habit.never_repeats and column in self.essential
+        if not (habit.holds_figures or names_patients):
+            self.is_new[at] = ~is_level & ~matching(cells, NUMBER)
 
-    @cached_property
-    def _has_numbers(self) -> Bools:
-        """Looked into only where the first cell is foreign."""
-        found = ~self.is_foreign
-        at = np.flatnonzero(self.is_foreign)
-        places, columns = np.nonzero(self.grid.filled[self.rows[at]])
-        found[at[places[matching(self.grid.at(self.rows[at][places], columns), _NUMBER)]]] = True
-        return found
+    def _other_cells(self, is_asked: Bools) -> tuple[Ints, Bools]:
+        """After the first cell of these rows: how many do not belong in their column, and whether any is a number."""
+        at = np.flatnonzero(is_asked)
+        misfits, has_numbers = np.zeros(len(self.rows), int), np.zeros(len(self.rows), bool)
+        for column in np.flatnonzero(self.grid.filled[self.rows[at]].any(axis=0))[:_JUDGED_COLUMNS]:
+            own = at[self.grid.filled[self.rows[at], column] & (self.first[at] < column)]
+            cells = self.grid.column(column, self.rows[own])
+            misfits[own] += self.habit(column).misfits(cells)
+            has_numbers[own] |= matching(cells, NUMBER)
+        return misfits, has_numbers
 
     def notes(self) -> Bools:
-        """Words with no number beside them, and a thin row that has words in place of a patient's code."""
-        is_note = self.is_thin & self.has_gaps & (self.is_misnamed | (self.is_foreign & ~self._has_numbers))
-        return is_note | (self.is_misnamed & ~self._has_numbers & self._has_numbers_elsewhere())
-
-    def _has_numbers_elsewhere(self) -> bool:
-        return matching(self.grid.at(self.sample[len(self.sample) // 2], self.essential), _NUMBER).sum() > 1
+        """Rows that begin with a label and do not go on like a patient, and lone words."""
+        misfits, has_numbers = self._other_cells(self.is_label | (self.is_new & self.is_thin))
+        is_unlike_a_patient = self.is_thin | ((misfits > 0) & self.has_gaps) | ((misfits > 1) & ~has_numbers)
+        is_lone_word = (self.widths == 1) & self.follows_blank & ~matching(self.first_cells, FIGURE)
+        is_remark = (self.is_new & (~has_numbers | (misfits > 0))) | is_lone_word
+        return (self.is_label & is_unlike_a_patient) | (self.is_thin & is_remark)
 
     def foreign_blocks(self, is_aside: Bools) -> Bools:
-        """Runs of rows, set off by blank rows or notes, that are a key or a table of their own."""
-        starts = np.r_[True, (np.diff(self.rows) > 1) | is_aside[:-1]]
-        block = np.cumsum(starts) - 1
-        sizes = np.bincount(block)
-        is_stray = self.is_thin & ~self.grid.filled[:, self.essential[:2]].any(axis=1)[self.rows] & self.has_gaps
-        is_last = self.rows > self.full[-1]
-        is_entry = self.is_worded & (self.widths <= 2)  # as in a key
-        is_odd = is_aside | self.is_misnamed | (is_last & (self.is_foreign | is_stray | is_entry))
-        has_own_header = (self.is_foreign & ~self._has_numbers)[starts] | np.r_[False, is_aside[:-1]][starts]
-        is_odd |= self.is_foreign & has_own_header[block] & (sizes[block] > 1)
-        is_set_apart = has_own_header | (np.bincount(block, self.has_gaps) == sizes)
-        is_foreign = is_set_apart & (np.bincount(block, is_odd) > sizes / 2) & (sizes < len(self.rows) / 2)
-        return is_foreign[block] & (is_odd | self.has_gaps | is_last)
+        """Short runs of rows, after a blank row or a note, of which most are odd: a key, or a table of their own."""
+        starts = self.follows_blank | np.diff(is_aside.astype(int), prepend=0).clip(0).astype(bool)
+        block = np.cumsum(starts)
+        sizes = np.bincount(block)[block]
+        is_short = (block > 0) & (sizes <= _LONGEST_BLOCK) & (sizes < len(self.rows) / 2)
+        misfits, has_numbers = self._other_cells(is_short & ~is_aside)
+        is_last = self.is_thin & (self.rows > self.full[-1])
+        continues_a_key = (self.widths > 1) & ~has_numbers & _follows(is_aside)
+        signs = misfits + (self.is_label | self.is_new) + (is_last & (self.lacks_its_start | continues_a_key))
+        is_odd = is_aside | ((signs > 0) & self.has_gaps) | (signs > 1)
+        is_foreign = is_short & (np.bincount(block, is_odd)[block] > sizes / 2)
+        return is_foreign & (is_odd | ((signs > 0) & _follows(is_odd)))
 
     def footer(self, is_aside: Bools) -> Bools:
-        """The last rows, as long as each sums up the patients or trails a row that does."""
+        """The last rows, as long as each sums up the patients, lacks what they all have, or opens the notes."""
         found, left = np.zeros(len(self.rows), bool), np.flatnonzero(~is_aside)
         for end in range(len(left), max(2, len(left) - _LONGEST_FOOTER), -1):
-            at, upper = left[end - 1], self.rows[left[:end]]
-            filled = self.grid.filled[upper[-1], self.essential]
-            label = self.grid.row(upper[-1])[self.first[at]]
-            is_set_off = upper[-1] > upper[-2] + 1 or found[at:].any() or self.has_gaps[at]
-            opens_a_note = self.widths[at] == 1 and self.has_gaps[at] and label.isalpha() and is_aside[at:].any()
+            at, down_to_it = left[end - 1], self.rows[left[:end]]
+            is_set_off = self.follows_blank[at] or self.has_gaps[at] or found.any() or is_aside[at - 1]
+            is_word = self.first_cells[at].as_py().isalpha()
             found[at] = (
-                (self.is_misnamed[at] and (is_set_off or _adds_up(self.grid, upper, tolerance=0.01)))
-                or opens_a_note
-                or (self.is_foreign[at] and self.is_thin[at] and _reads_as_label(label))
-                or (bool(_SPREAD.fullmatch(label)) and is_aside[at - 1 :].any() and self._is_rare(label, at))
-                or (len(left) >= 35 and _lacks_the_essentials(filled))
-                or (self.has_gaps[at] and _adds_up(self.grid, upper))
+                (self.is_misnamed[at] and is_set_off)
+                or (self.widths[at] == 1 and self.is_thin[at] and is_word and is_aside[at:].any())
+                or (len(left) >= 35 and _lacks_the_essentials(self.grid.filled[self.rows[at], self.essential]))
+                or ((self.has_gaps[at] or self.is_label[at]) and _adds_up(self.grid, down_to_it))
             )
             if not found[at]:
                 break
         return found
 
-    def _is_rare(self, label: str, at: int) -> bool:
-        """ "N" and "SD" are answers too, in a column that has them elsewhere."""
-        return pc.equal(self.grid.column(self.first[at], self.rows), label).true_count == 1
+    def spreads(self, is_aside: Bools) -> Bools:
+        """Rows such as SD and Max below a summary. Elsewhere, these words may be a patient's answer or initials."""
+        found, is_odd = is_aside.copy(), self.has_gaps | self.is_label | self.is_new
+        for at in np.flatnonzero(matching(self.first_cells, _SPREAD) & is_odd & _follows(self.widths > 1)):
+            found[at] |= found[at - 1]
+        return found
 
 
-def _among(cells: pa.Array, texts: pa.Array) -> Bools:
-    return pc.is_in(cells, texts).to_numpy(zero_copy_only=False)
-
-
-def _spaces(cells: pa.Array) -> Ints:
-    return pc.count_substring(cells, " ").to_numpy()
-
-
-def _most_spaces(cells: pa.Array) -> float:
-    return float(np.quantile(_spaces(cells), 0.9, method="higher"))
-
-
-def _are_codes(cells: pa.Array) -> bool:
-    """Whether the figures of a column name patients or rows: they rise, or have letters, or are dates."""
-    figures = cells.filter(matching(cells, _FIGURE))
-    numbers = plain_numbers(figures)
-    if numbers is None:
-        return bool(matching(figures, r"^\pL|^\d+[-/.]\d+[-/.]\d").mean() > 0.5 and len(figures.unique()) > 4)
-    is_whole = (numbers % 1 == 0).all()
-    return bool(
-        is_whole and len(np.unique(numbers)) > 2 and ((np.diff(numbers) >= 0).mean() > 0.9 or numbers.min() > 9999)
-    )
-
-
-def _reads_as_label(cell: str) -> bool:
-    return " " in cell or cell.endswith(":")
+def _follows(is_such: Bools) -> Bools:
+    return np.r_[False, is_such[:-1]]
 
 
 def _labelled(grid: Grid, rows: Ints) -> Ints:
@@ -190,17 +163,18 @@ def _lacks_the_essentials(filled: Bools) -> bool:
     return len(filled) >= 8 and not filled[:2].any() and filled.mean() <= 0.75
 
 
-def _adds_up(grid: Grid, rows: Ints, tolerance: float = 1e-6) -> bool:
-    """Whether the last row holds the sums or the means of the others, without saying so."""
-    matches = []
-    for j in np.flatnonzero(grid.filled[rows[-1]])[:_SUMMED_COLUMNS]:
-        values = plain_numbers(grid.column(j, rows))
+def _adds_up(grid: Grid, rows: Ints) -> bool:
+    """Whether the last row holds the sums or the rounded means of the others, without saying so."""
+    sums, means, are_fractions = [], [], []
+    for column in np.flatnonzero(grid.filled[rows[-1]])[:_JUDGED_COLUMNS]:
+        values = plain_numbers(grid.column(column, rows))
         if values is None:
             continue
-        above = values[:-1][~np.isnan(values[:-1])]
-        if len(np.unique(above)) > 3:
-            matches.append(np.isclose(values[-1], [above.sum(), above.mean()], rtol=tolerance, atol=0))
-    if not matches:
+        last, above = values[-1], values[:-1][np.isfinite(values[:-1])]
+        if len(np.unique(above[:_SAMPLED_ROWS])) > 3:
+            sums.append(np.isclose(last, above.sum(), rtol=1e-6, atol=0))
+            means.append(np.isclose(last, [above.mean().round(places) for places in (1, 2, 3, 12)], 1e-6, 0).any())
+            are_fractions.append(last % 1 != 0 and not (above % 1).any())
+    if not sums:
         return False
-    sums, means = np.mean(matches, axis=0)
-    return bool(sums > 0.7 or (means > 0.7 and len(matches) > 2))
+    return bool(np.mean(sums) > 0.7 or (np.mean(means) > 0.7 and (len(means) > 2 or any(are_fractions))))

@@ -9,8 +9,9 @@ import numpy as np
 
 from medsel_core.arrays import Ints
 from medsel_core.data.cells.grids import Grid
+from medsel_core.data.cells.habits import is_answer
 from medsel_core.data.cells.ledger import Ambiguous
-from medsel_core.data.cells.words import BLANKS, NO_RESULT, UNDETECTED, UNIT, as_typed, is_value, tidy
+from medsel_core.data.cells.words import UNIT, as_typed, is_value, tidy
 from medsel_core.errors import InputError
 
 _SEARCHED_ROWS, _SEARCHED_COLUMNS = 60, 200
@@ -38,7 +39,9 @@ def find_header(grid: Grid, used: Ints, chosen: int | None) -> Header:
         return Header(-1, blank, blank)
     if chosen is not None and chosen - 1 not in used:
         raise InputError(f"Row {chosen} is empty, so it cannot be the header; choose the row with the column names.")
-    row = _Top(grid, used[:_SEARCHED_ROWS]).header() if chosen is None else chosen - 1
+    first_wide = np.argmax(grid.widths[used] >= np.quantile(grid.widths[used], 0.9) / 2)  # past any number of titles
+    top = used[max(first_wide - _MOST_ROWS, 0) :][:_SEARCHED_ROWS]
+    row = _Top(grid, top).header() if chosen is None else chosen - 1
     header = Header(row, list(map(as_typed, grid.row(row))), blank)
     _add_headings(grid, header)
     _add_rows_below(grid, header, used[used > row][:_SEARCHED_ROWS])
@@ -128,11 +131,6 @@ class _Top:
         pairs = zip(self.cells[header], self.cells[row], self.grid.filled[row, self.columns], strict=True)
         is_merged = any(upper and upper == lower and not is_own for upper, lower, is_own in pairs)
         return is_merged and not self.holds_units(row)
-
-
-def is_answer(cell: str) -> bool:
-    """Whether these are words that a patient may have in place of a number, such as "not done"."""
-    return bool(cell in BLANKS or NO_RESULT.fullmatch(cell) or UNDETECTED.fullmatch(cell))
 
 
 def _may_be_result(cell: str) -> bool:

@@ -132,6 +132,14 @@ def test_odd_cells_do_not_cost_a_patient(odd, place):
     assert len(raw("a.csv", "\n".join(["id,age,hr,ill", *lines, ""]).encode()).rows) == 13
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [",46.5,89.5,", "n=12", "Ortalama,46.5,89.5,", "\nLegend\nM,male\n999,not recorded", "\n,yes,no\nM,4,8\nF,6,7"],
+)
+def test_a_footer_needs_no_known_word(foot):
+    assert len(raw("a.csv", f"id,age,hr,ill\n{PATIENTS}{foot}\n".encode()).rows) == 12
+
+
 def test_a_chosen_last_row_keeps_it_but_not_the_notes_above():
     content = f"id,age,hr,ill\nFirst ward,,,\n{PATIENTS}Mean,46,89,\nNote: ends here,,,\n".encode()
     assert raw("a.csv", content).rows.tolist() == list(range(3, 15))
