@@ -142,7 +142,9 @@ class Visitor:
         slider = self.page.get_by_role("slider", name=label).first
         for _ in range(abs(steps)):
             slider.press("ArrowRight" if steps > 0 else "ArrowLeft")
-        self.page.wait_for_timeout(300)
+        # The box beside the slider follows once the server has taken the value.
+        box = slider.locator("xpath=ancestor::*[@data-testid='stHorizontalBlock'][1]").get_by_role("textbox")
+        expect(box).to_have_value(f"{float(slider.get_attribute('aria-valuetext')):g}")
         return self.settle()
 
     def upload(self, *paths, nth=0):

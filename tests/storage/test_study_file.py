@@ -67,9 +67,9 @@ def test_version_1_opens_for_good():
         assert result.validated.auc.value == pytest.approx(trial.validated_auc, abs=0.02)
 
 
-def test_the_kept_study_opens_in_the_dashboard_with_its_settings(visitor):
-    visitor.go().upload(KEPT).sees("303 patients").go("panels").sees("A panel of 3 measurements")
-    visitor.go("explore").click("History and pinned runs").sees("6 combinations")
+def test_the_kept_study_opens_in_the_dashboard_with_its_settings(user):
+    user.go().upload(KEPT).sees("303 patients").go("panels").sees("A panel of 3 measurements")
+    user.go("explore").click("History and pinned runs").sees("6 combinations")
 
 
 def test_a_damaged_foreign_or_newer_study_is_refused():

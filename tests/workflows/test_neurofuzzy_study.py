@@ -137,18 +137,18 @@ def test_the_command_runs_with_a_patient_column(medsel, tmp_path):
     assert "a number from 0 to 0.5" in medsel(*command, "--set", "mutation_rate=2", fails=True)
 
 
-def test_the_page_shows_every_view_by_patient(visitor):
-    visitor.example("P waves (simulated)").go("neurofuzzy").sees("By a majority vote").sees("THEN lean to")
+def test_the_page_shows_every_view_by_patient(user):
+    user.example("P waves (simulated)").go("neurofuzzy").sees("By a majority vote").sees("THEN lean to")
     for view, text in {
         "Patients": "of 37",
         "Training": "Held out, refined",
         "Surface": "Cut-off",
         "ROC": "95% band",
     }.items():
-        visitor.click(view).sees(text)
+        user.click(view).sees(text)
 
 
-def test_an_experiment_is_one_click_and_goes_when_its_settings_change(visitor):
-    visitor.example().go("neurofuzzy").click("Experiments").click("Vary the variant").sees("Majority class")
-    assert "Mean test CCR" in visitor.text
-    assert "Mean test CCR" not in visitor.slide("Number of rules", 1).text
+def test_an_experiment_is_one_click_and_goes_when_its_settings_change(user):
+    user.example().go("neurofuzzy").click("Experiments").click("Vary the variant").sees("Majority class")
+    assert "Mean test CCR" in user.text
+    assert "Mean test CCR" not in user.slide("Number of rules", 1).text

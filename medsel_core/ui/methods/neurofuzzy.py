@@ -9,6 +9,7 @@ from medsel_core.ui.widgets.blocks import show_blocks
 from medsel_core.ui.widgets.display import show_figure
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.results import key_of
+from medsel_core.ui.widgets.text import plain
 from medsel_core.views.neurofuzzy.experiments import EXPERIMENTS, SEARCH_ALONE, SEEDS, experiment
 from medsel_core.views.neurofuzzy.figures import curves_figure
 from medsel_core.views.neurofuzzy.view import experiment_view
@@ -35,7 +36,7 @@ def show_experiments(result: Result) -> None:
         return repr(key_of(settings | {name: "varied"}, seed))
 
     for name in EXPERIMENTS:
-        if buttons.button(_BUTTONS[name], disabled=bool(cohort.too_few)):
+        if buttons.button(_BUTTONS[name], disabled=bool(cohort.too_few), help=plain(cohort.too_few or "")):
             study().choices[_ASKED] = key(name)
     asked = next((name for name in EXPERIMENTS if key(name) == study().choices.get(_ASKED)), None)
     if asked is None:

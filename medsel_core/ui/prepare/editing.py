@@ -62,7 +62,8 @@ def show_form(table: Table) -> None:
     except InputError as error:
         st.error(plain(error.problem if isinstance(error, StepError) else error))
     with st.container(horizontal=True):
-        taken = st.button("Add step" if is_new else "Save step", type=emphasis(), disabled=step is None)
+        why = None if step else "Complete the step above first."
+        taken = st.button("Add step" if is_new else "Save step", type=emphasis(), disabled=step is None, help=why)
         if not is_new:
             st.button("Cancel", on_click=lambda: study().forget(FORM))
     if taken and step:
