@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
+from sklearn.metrics import roc_auc_score
 
 from medsel_core import InputError, RoughSetClassifier
 from medsel_core.data.examples import EXAMPLES
@@ -190,7 +191,7 @@ def test_risks_stay_calibrated_after_selection():
 
 def test_rules_proposed_on_a_sample_of_a_large_table_hold_on_all_of_it():
     X, y = planted(0, patients=30_000, noise=0, shifts=(0.6,) * 20)
-    model = RoughSetClassifier().fit(X, y)
+    model = RoughSetClassifier(least_decided=0).fit(X, y)
     assert model.rules_ and all(rule.right >= 0.8 * rule.covered >= 0.8 * 900 for rule in model.rules_)
 
 
@@ -233,3 +234,12 @@ def test_the_command_takes_own_cuts_and_refuses_beta_out_of_range(medsel, tmp_pa
     assert summary["validated"]["auc"] > 0.8
     assert set(re.findall(r"age \(years\) . (\S+)", " ".join(summary["model"]))) == {"57.5"}
     assert "from 0 to below 0.5" in medsel(*command, "--set", "beta=0.5", fails=True)
+
+
+def test_weaker_rules_find_the_u_shapes_of_vital_signs_and_only_shift_the_risk(shared):
+    table = pd.read_csv(shared / "cohorts" / "support2.csv")
+    X, y = table[["meanbp", "hrt", "resp", "temp", "sod"]], table.hospdead
+    model = RoughSetClassifier().fit(X[::2], y[::2])
+    assert roc_auc_score(y[1::2], model.predict_proba(X[1::2])[:, 1]) >= 0.6
+    assert all(rule.right >= 0.8 * rule.covered for rule in model.rules_ if rule.is_firm)
+    assert "raised risk" in model.describe()

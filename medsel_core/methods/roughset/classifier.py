@@ -1,10 +1,10 @@
 """Cut the measurements, find a reduct, and keep a few of its rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from medsel_core.wording import percent, plural
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
 SEARCHES = {"greedy": "Most telling attributes first", "smallest": "Smallest of all reducts"}
 _BETAS_TO_TRY = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+_USUAL_BETA = 0.2
+_LOOSER_BETAS = (0.3, 0.4, 0.45)
 _INNER_FOLDS = 5
 _TOO_MANY_TO_FLATTER = 5000  # patients in the smaller class; a few rules cannot overfit so many
 
@@ -48,6 +50,16 @@ class _Found:
     def features(self) -> tuple[Feature, ...]:
         used = {condition.name for rule in self.rules for condition in rule.conditions}
         return tuple(each.feature for each in self.attributes if each.feature.name in used)
+
+
+def _may_add_weaker(chosen: Mapping[str, Any]) -> bool:
+    """A beta below the usual one is a demand for near certainty."""
+    return chosen["prune"] and chosen["beta"] != "auto" and chosen["beta"] >= _USUAL_BETA
+
+
+def _decided(rules: Sequence[Rule], sample: Sample) -> float:
+    total = total_points(rules, sample.features, sample.values)
+    return float(np.average(total != 0, weights=sample.outcomes.weights))
 
 
 @estimator
@@ -86,13 +98,23 @@ class RoughSetClassifier(Classifier):
     predictor_type = RulePredictor
 
     beta: float | Literal["auto"] = setting(
-        0.2,
+        _USUAL_BETA,
         "Beta: errors allowed",
         "The share of a rule's patients that may contradict it; higher gives shorter, less certain rules.",
         low=0,
         below=0.5,
         step=0.01,
         choices={"auto": "Choose beta for me"},
+    )
+    least_decided: float = setting(
+        0.85,
+        "Least share decided",
+        "Weaker rules, which only raise or lower the risk, are offered until this share of the patients is decided.",
+        published=0.0,
+        low=0,
+        high=1,
+        step=0.05,
+        in_force=_may_add_weaker,
     )
     mode: str = setting(
         "flexible",
@@ -214,10 +236,32 @@ class RoughSetClassifier(Classifier):
 
         draft = Draft(attributes, table, sample.outcomes, reduct, beta, self.min_support)
         rules = draft.few_rules(self.condition_cost, self.max_rules) if self.prune else draft.every_rule()
+        if _may_add_weaker(vars(self)) and _decided(rules, sample) < self.least_decided:
+            rules = self._with_weaker(rules, attributes, table, sample, reduct, beta)
         rules.sort(key=lambda rule: (not rule.says_ill, -abs(rule.points), -rule.right))
         gamma = float(draft.blocks.gamma(beta))
         why = "" if rules else f"There is no rule, as {self._obstacle(draft, gamma, beta)}."
         return _Found(attributes, reduct, tuple(rules), gamma, float(table.finest.gamma(beta)), tuple(notes), why)
+
+    def _with_weaker(
+        self,
+        rules: list[Rule],
+        attributes: Sequence[Attribute],
+        table: DecisionTable,
+        sample: Sample,
+        reduct: Sequence[int],
+        beta: float,
+    ) -> list[Rule]:
+        """Let the rules of looser betas, from their own reducts too, compete until enough patients are decided."""
+        offers, searched = [rules], set(reduct)
+        looser = [each for each in _LOOSER_BETAS if each > beta]
+        for count, loosest in enumerate(looser, 1):
+            searched |= set(ReductSearch(table, loosest, self.mode).greedy())
+            draft = Draft(attributes, table, sample.outcomes, sorted(searched), beta, self.min_support, looser[:count])
+            offers.append(draft.few_rules(self.condition_cost, self.max_rules))
+            if _decided(offers[-1], sample) >= self.least_decided:
+                break
+        return max(offers, key=lambda offer: round(_decided(offer, sample), 9))
 
     def _obstacle(self, draft: Draft, gamma: float, beta: float) -> str:
         if not gamma:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Bools, Floats, Ints
 
 POINTS_PER_LOG_ODDS = 5
 _RIDGE = 2.0  # in patients' worth of information: a rule on few patients gets few points
@@ -12,12 +12,14 @@ _NEWTON_STEPS = 3
 _MOST_OVERLAP = 0.7  # Jaccard index; beyond it, a rule only restates one that is already chosen
 
 
-def cover(fires: list[Ints], signs: Floats, costs: Floats, well: Floats, ill: Floats, most: int) -> dict[int, int]:
+def cover(
+    fires: list[Ints], signs: Floats, costs: Floats, is_weak: Bools, well: Floats, ill: Floats, most: int
+) -> dict[int, int]:
     """The chosen rules' points, by the rule's position. `fires` holds each rule's blocks; `well` and `ill` weigh them.
 
     A greedy cover in which a patient counts for less the better the votes so far explain them. Each round adds the
     rule that most raises the logistic likelihood, less its cost, and then fits all the votes again.
-    The first rule of each class need not repay its cost.
+    The first rule of each class need not repay its cost, unless it is weak: noise offers those too.
     """
     starts = np.cumsum([0, *map(len, fires)])
     firing = csr_array((np.ones(starts[-1]), np.concatenate(fires), starts), shape=(len(fires), len(ill)))
@@ -33,7 +35,7 @@ def cover(fires: list[Ints], signs: Floats, costs: Floats, well: Floats, ill: Fl
         pull, spread = pull_and_spread()
         gains = (signs * (firing @ pull)).clip(0) ** 2 / (2 * (firing @ spread + _RIDGE))
         is_first = (signs[:, None] != signs[chosen]).all(axis=1)
-        is_open = is_new & (gains > np.where(is_first, 0, costs))
+        is_open = is_new & (gains > np.where(is_first & ~is_weak, 0, costs))
         if not is_open.any():
             break
         best = int(np.where(is_open, gains - costs, -np.inf).round(9).argmax())

@@ -17,7 +17,7 @@ _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study,
 
 
 class Draft:
-    """All the rules of one reduct, before any is chosen."""
+    """All the rules of one reduct, before any is chosen. Those of the `looser` betas are offered too, but not firm."""
 
     def __init__(
         self,
@@ -27,13 +27,15 @@ class Draft:
         reduct: Sequence[int],
         beta: float,
         least_support: float,
+        looser: Sequence[float] = (),
     ) -> None:
         self._attributes, self._outcomes, self._ratio = attributes, outcomes, as_ratio(beta)
         self._patient_weights = whole_weights(outcomes, balanced=False)
         self.blocks = table.blocks(reduct)
         self._steps = [(a, bins) for a in reduct for bins in attributes[a].steps()]
         self._holds = step_matrix(self._steps, table.codes[:, self.blocks.first_rows])
-        found = induce(self.blocks, self._holds, beta, least_support)
+        induced = (rule for each in (beta, *looser) for rule in induce(self.blocks, self._holds, each, least_support))
+        found = {rule.steps: rule for rule in induced}.values()
         self.candidates = sorted(found, key=lambda rule: rule.wrong**0.5 - rule.right**0.5)  # strongest first
 
     def every_rule(self) -> list[Rule]:
@@ -52,7 +54,9 @@ class Draft:
         well, ill = self.blocks.weights.T * (patients / self.blocks.weights.sum())
         costs = cost * max(patients / _SMALL_STUDY, 1) * np.array([len(self._bins(each)) for each in offered])
         signs = np.array([2 * each.of_class - 1 for each in offered])
-        points = cover([np.flatnonzero(self._fires(each)) for each in offered], signs, costs, well, ill, most)
+        allowed, out_of = self._ratio
+        is_weak = np.array([each.wrong * out_of > (each.right + each.wrong) * allowed for each in offered])
+        points = cover([np.flatnonzero(self._fires(each)) for each in offered], signs, costs, is_weak, well, ill, most)
         return [self._rule(offered[i], earned) for i, earned in points.items()]
 
     def _fires(self, candidate: Candidate) -> Bools:
