@@ -83,7 +83,7 @@ class RoleOptions(StartsFromStudy):
         if not roles.positive:
             raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
         cohort = build_cohort(table, roles)
-        for line in open_findings(each for each in cohort.findings if each.weight == "question"):
+        for line in open_findings(each for each in (*table.raised, *cohort.findings) if each.weight == "question"):
             print(printable(line), file=sys.stderr)
         return cohort
 

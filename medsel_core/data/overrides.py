@@ -144,11 +144,12 @@ class ReadOptions:
         """Undo an answer, whether it is a finding's or one of `answers`."""
         if not answer.column:
             return replace(self, **{answer.option: None})  # type: ignore[arg-type]
-        said, kept = getattr(self, answer.option).get(answer.column, ()), None
+        said = getattr(self, answer.option).get(answer.column, ())
+        kept: object = None
         if answer.option == "meanings":
             kept = {text: said[text] for text in said if text not in answer.value}
         elif answer.option in ("missing", "real"):
-            return self.with_column(answer.column, **{answer.option: tuple(v for v in said if v not in answer.value)})
+            kept = tuple(each for each in said if each not in answer.value)
         return self.with_column(answer.column, **{answer.option: kept})
 
     def arguments(self) -> list[str]:
@@ -170,7 +171,7 @@ def argument(option: str, value: Any, column: str = "") -> list[str]:
     if option == "sources":
         return [flag, column, value]
     if option == "valid":
-        value = "..".join("" if end is None else as_text(end) for end in value)
+        value = range_text(value)
     values = value if isinstance(value, list | tuple) else [value]
     if not column:
         return [word for each in values for word in (flag, as_text(each))]
@@ -187,6 +188,10 @@ def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
         column = parts[1] or parts[2]
         found[column] = (*found.get(column, ()), *split_list(parts[3]))
     return found
+
+
+def range_text(ends: Range) -> str:
+    return "..".join("" if end is None else as_text(end) for end in ends)
 
 
 def typed_range(text: str) -> Range:

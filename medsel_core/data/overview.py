@@ -20,6 +20,7 @@ def layout_lines(layout: Layout) -> list[str]:
 def column_summaries(table: Table) -> list[dict[str, Any]]:
     numbers = table.frame[[name for name, kind in table.kinds.items() if kind == "number"]]
     missing, means = table.frame.isna().sum().to_dict(), numbers.mean().to_dict()
+    labels = {entry.name: entry.label for entry in table.dictionary.entries}
     summaries = []
     for name, kind in table.kinds.items():
         summary = {"name": name, "kind": kind, "missing": missing[name]}
@@ -27,6 +28,8 @@ def column_summaries(table: Table) -> list[dict[str, Any]]:
             summary["mean"] = None if pd.isna(means[name]) else means[name]
         elif kind == "category":
             summary["levels"] = table.frame[name].cat.categories.tolist()
+        if labels.get(name):
+            summary["label"] = labels[name]
         if name in table.waiting:
             summary["waiting"] = True
         summaries.append(summary)

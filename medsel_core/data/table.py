@@ -15,6 +15,8 @@ from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
 
+WAITS = "waits for an answer about its cells"  # the reason for which an analysis leaves such a column out
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -244,3 +244,36 @@ def test_a_model_from_python_scores_its_own_untidy_names_and_levels(clinic):
     model = LogisticClassifier().fit(untidy(FIRST), FIRST.ill)
     save_model(model, clinic.model)
     assert clinic.score(untidy(NEW)).risk.to_numpy() == approx(model.predict_proba(untidy(NEW))[:, 1])
+
+
+def test_a_scale_that_is_numbered_from_0_waits(clinic):
+    assert clinic.train().holds_back(NEW.assign(grade=NEW.grade - 1), "both of its ends lie one step away")
+
+
+def test_a_code_that_was_left_in_training_vouches_for_no_new_patient(clinic):
+    clinic.train(FIRST.assign(age=FIRST.age.mask(FIRST.index < 4, 999)))
+    assert clinic.score(NEW.assign(age=[999, *NEW.age[1:]])).risk.isna().sum() == 1
+
+
+def test_the_users_answers_travel_in_the_model(clinic):
+    def untidy(table):
+        return table.assign(grade=(table.grade - 1).astype(object).replace(0, "nil"), af=np.where(table.af, "AF", "SR"))
+
+    answers = "--level", "grade", "nil", "0", "--level", "af", "AF", "yes", "--level", "af", "SR", "no"
+    clinic.train(untidy(FIRST), *answers, "--valid", "age=30..100")
+    plain = NEW.assign(grade=NEW.grade - 1, af=np.where(NEW.af, "yes", "no"))
+    assert clinic.score(untidy(NEW)).equals(clinic.score(plain))
+    assert clinic.score(plain[:3].assign(age=[29, 30, 101])).risk.isna().tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize("name", ["glucose", "Glukose", "FPG"])
+def test_file_decide_and_card_agree_under_any_name(clinic, medsel, tmp_path, name):
+    glucose = np.linspace(72, 184, 57)
+    first = pd.DataFrame({name: [0, 0, *glucose], "ill": ["no", "yes", *np.where(glucose > 130, "yes", "no")]})
+    roles = "--outcome", "ill", "--positive", "yes", "--missing", f"{name}=0"
+    medsel("run", "cutoff", clinic.file(first), *roles, "--save", clinic.model, "--card", tmp_path / "card.html")
+    new = pd.DataFrame({name: [11, 0, 60, 600], "age": 50})
+    scored = clinic.score(new)
+    assert scored.decision.tolist() == ["undecided", "undecided", "no", "undecided"] and "missing" in scored.note[1]
+    assert load_model(clinic.model).decide(new).tolist() == [None, None, "no", None]
+    assert f"{name}: valid 18 to 552, and 0 means missing" in (tmp_path / "card.html").read_text("utf-8")

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from medsel_core.data.findings import REMARK, WARNING, Answer, Finding, OpenQuestion, Wording, rows_named, worst_first
+from medsel_core.data.findings import Answer, Finding, OpenQuestion, Wording, worst_first
 from medsel_core.wording import listing
 
-__all__ = ["Ambiguous", "Ledger", "rows_named"]
 _TOLD_ONE_BY_ONE = 5
 _MOST_NAMED = 300
 _CHANGED = Wording("changed", "{column}: {n:value} {change}.")
@@ -23,8 +22,6 @@ class Ambiguous(OpenQuestion):
 
 @dataclass
 class Ledger:
-    cautions: list[str] = field(default_factory=list)
-    sentences: list[str] = field(default_factory=list)
     _found: list[Finding] = field(default_factory=list)
     _changes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
@@ -37,8 +34,7 @@ class Ledger:
             self._changes[change][column] += int(values)
 
     def findings(self) -> tuple[Finding, ...]:
-        found = [WARNING(text=text) for text in self.cautions] + [REMARK(text=text) for text in self.sentences]
-        found += self._found
+        found = list(self._found)
         for change, columns in self._changes.items():
             if len(columns) <= _TOLD_ONE_BY_ONE:
                 found += [_CHANGED(column, n=n, change=change) for column, n in columns.items()]

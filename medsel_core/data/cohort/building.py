@@ -16,7 +16,7 @@ from medsel_core.data.prepare.flow import Count, flow
 from medsel_core.data.prepare.lineage import leaks
 from medsel_core.data.prepare.prepared import barred_in, sources_of, with_outcomes
 from medsel_core.data.sample import Sample
-from medsel_core.data.table import Table
+from medsel_core.data.table import WAITS, Table
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.wording import listing, plural
@@ -120,6 +120,7 @@ class Cohort:
 
     def having(self, column: str) -> "Cohort":
         """The patients in whom `column` was measured."""
+        self.table.check_settled([column])
         if column in self.left_out:
             raise InputError(f"{column} is left out, as it {self.left_out[column]}; put it back, or choose another.")
         if column not in self.X:
@@ -148,6 +149,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     left_out = left_out_of(candidates, table, roles, outcomes)
     X = candidates.drop(columns=list(left_out))
     if X.columns.empty:
+        table.check_settled(name for name, reason in left_out.items() if reason == WAITS)
         raise InputError(
             "No column is usable as a predictor; add measurements, or put back a column that was left out."
         )

@@ -12,7 +12,7 @@ from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
 from medsel_core.data.findings import Answer, Finding, Wording
 from medsel_core.data.prepare.lineage import leaks
 from medsel_core.data.prepare.prepared import barred_in, sources_of
-from medsel_core.data.table import Table
+from medsel_core.data.table import WAITS, Table
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.signals.columns import BOOKKEEPING
 from medsel_core.wording import listing, percent
@@ -71,7 +71,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
     if kind in REASON_BY_KIND:
         return REASON_BY_KIND[kind]
     if column.name in table.waiting:
-        return "waits for an answer about its cells"
+        return WAITS
     level, levels = pd.factorize(column.array)
     if len(levels) < 2:
         return _NEVER_VARIES if len(levels) else _EMPTY

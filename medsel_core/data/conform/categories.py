@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Ints
-from medsel_core.data.cells.words import as_typed, folded, is_a_visit, tidy
+from medsel_core.data.cells.words import NO_RESULT, as_typed, folded, is_a_visit, tidy
 from medsel_core.data.conform import unread
 from medsel_core.data.conform.codes import as_known, is_code
 from medsel_core.data.conform.column import Column
@@ -152,7 +152,7 @@ def _proposed_levels(column: Column, sizes: Counter[str]) -> tuple[list[str], bo
 def _scale_with_strays(column: Column, sizes: Counter[str]) -> list[str]:
     if column.edits.kind or column.raw.labels or len(sizes) > MOST_LEVELS:
         return []
-    scale = scale_among(sizes)
+    scale = scale_among(sizes) or usual_order([level for level in sizes if not NO_RESULT.fullmatch(level)]) or []
     strays = [level for level in sizes if level not in scale]
     if len(strays) > _MOST_STRAYS or any(level in column.edits.real or is_a_visit(level) for level in strays):
         return []

@@ -12,7 +12,7 @@ def _meanings(**words: str) -> dict[str, str]:
     return {word: meaning for meaning, spelt in words.items() for word in spelt.split()}
 
 
-YES_NO = _meanings(yes="yes y true ja oui si sí sim да так tak", no="no n false nein non não нет ні nie nee")
+YES_NO = _meanings(yes="yes y true ja j oui si sí sim да д так tak", no="no n false nein non não нет н ні nie nee")
 _DIGITS = {"1": "yes", "0": "no"}
 _PAIRS = (
     YES_NO,
@@ -39,13 +39,12 @@ def spellings(counts: Mapping[str, int], known: Collection[str] = (), with_digit
         uses[keys[text]] += n
     synonyms = _synonyms(uses, with_digits and are_yes_and_no(counts))
 
-    def merit(text: str) -> tuple[bool, int, int, int]:
-        return keys[text] not in _DIGITS, uses[keys[text]], len(keys[text]), counts[text]
+    def merit(text: str) -> tuple[bool, int, int]:
+        return keys[text] not in _DIGITS, counts[text], len(keys[text])
 
     chosen: dict[object, str] = {}
     meaning = {text: synonyms.get(key, key) for text, key in keys.items()}
     for text in (*known, *sorted(counts, key=merit, reverse=True)):
-        chosen.setdefault(keys[text] if text in known else meaning[text], text)
         chosen.setdefault(meaning[text], text)
     exact = {keys[text]: text for text in reversed(list(known))}
     return {text: text if text in known else exact.get(keys[text], chosen[meaning[text]]) for text in counts}

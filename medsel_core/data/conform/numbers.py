@@ -31,9 +31,9 @@ _FEW_STEPS = 12
 _LIST = re.compile(r"\d{1,2}(, ?\d{1,2}){2,}")
 _FAR_THOUSANDS = Wording(
     "far_thousands",
-    "{column}: numbers read as thousands lie far above the rest, in {rows}; check that they are not fractions typed "
+    "{column}: as thousands, the numbers in {rows} would lie far above the rest; say whether they are fractions typed "
     "with the other mark.",
-    "caution",
+    "question",
 )
 _WORDS_AS_LEVELS = Wording(
     "words_as_levels", "{column}: read as a category, as it has a word as often as any of its numbers."
@@ -140,13 +140,13 @@ class _TypedNumbers:
         for text, written, n in zip(self.texts, self.written, self.counts, strict=True):
             if (written.digits and _unit_key(written.unit) in ("", _unit_key(unit))) or UNDETECTED.fullmatch(text):
                 numbers[text] = n
-            elif not NO_RESULT.fullmatch(text):
+            elif not (NO_RESULT.fullmatch(text) or unread.AN_EXTREME.fullmatch(text)):
                 words[text] = n
         if not words or len(numbers) > _FEW_STEPS:
             return False
         is_usual = max(words.values()) >= max(2, 0.8 * max(numbers.values(), default=0))
         if is_usual:
-            self.column.report(_WORDS_AS_LEVELS)
+            self.column.report(_WORDS_AS_LEVELS, answers=[self.column.answer("Read as numbers", "kinds", "number")])
         return is_usual
 
     def _common_unit(self) -> str:
@@ -256,8 +256,11 @@ class _TypedNumbers:
         column.count(pc.sum(pc.match_substring(digits, ",")).as_py(), "read with a decimal comma")
         values = np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False))
         others = np.abs(values[~grouped & ~np.isnan(values)])
-        if grouped.any() and len(others) and np.abs(values[grouped]).min() > _FAR * others.max():
-            column.report(_FAR_THOUSANDS, column.rows[grouped])
+        may_be_slips = grouped.any() and not column.edits.mark and (others % 1).any()
+        if may_be_slips and np.abs(values[grouped]).min() > _FAR * others.max():
+            read_with, other = ("comma", "point") if decimal == "," else ("point", "comma")
+            answers = [column.answer("Fractions", "marks", other), column.answer("Thousands", "marks", read_with)]
+            column.report(_FAR_THOUSANDS, column.rows[grouped], answers)
         return values
 
 

@@ -24,6 +24,7 @@ from medsel_core.wording import exact, listing, number
 _FAR = 10  # times
 _NARROW = 25  # a range whose ends are no more times apart than this keeps well away from zero
 _FEWEST_TO_SHOW_A_RANGE = 5
+_LONGEST_SCALE = 10
 _SUSPECTED = "{column}: {n:value} of {shown}, {why}; not changed."
 _SUSPECT = Wording(SUSPECT, _SUSPECTED, "caution")
 _SUSPECT_IN_NEW = Wording(SUSPECT, _SUSPECTED, "question")
@@ -32,6 +33,12 @@ OTHER_RANGE = Wording(
     "other_range",
     "{column}: most values lie outside the training range ({span}), as in another unit; convert them, or keep them "
     "as real.",
+    "question",
+)
+_SHIFTED = Wording(
+    OTHER_RANGE.code,
+    "{column}: the scale ran from {span} in training, and here both of its ends lie one step away; renumber it, or "
+    "keep the values as real.",
     "question",
 )
 
@@ -63,13 +70,24 @@ def _check_new(column: Column, numbers: Floats, seen: tuple[float, float]) -> No
     if not (outside.any() or column.entry.valid):
         return
     is_measured = ~np.isnan(numbers) & ~np.isin(numbers, [0, *USUAL_CODES])
-    is_vouched = WHOLE_RANGE in column.edits.real
-    if not is_vouched and is_measured.sum() >= _FEWEST_TO_SHOW_A_RANGE and outside[is_measured].mean() > 0.5:
+    is_elsewhere = is_measured.sum() >= _FEWEST_TO_SHOW_A_RANGE and outside[is_measured].mean() > 0.5
+    if WHOLE_RANGE not in column.edits.real and (is_elsewhere or _is_shifted(numbers, seen)):
         keep = column.answer("Keep as real", "real", [WHOLE_RANGE])
-        column.report(OTHER_RANGE, column.rows[~np.isnan(numbers)], [keep], span=span(seen))
+        column.report(
+            OTHER_RANGE if is_elsewhere else _SHIFTED, column.rows[~np.isnan(numbers)], [keep], span=span(seen)
+        )
         return
     for values, why in doubted_beyond(numbers, seen, column.entry.valid):
         _raise(column, numbers, values, why)
+
+
+def _is_shifted(numbers: Floats, seen: tuple[float, float]) -> bool:
+    """As 0 to 4 is from 1 to 5. Only a scale that starts at 0 or 1 is numbered in both ways."""
+    low, high = seen
+    if low not in (0, 1) or high not in range(2, _LONGEST_SCALE + 1):
+        return False
+    step = -1 if low else 1
+    return np.unique(numbers[~np.isnan(numbers)]).tolist() == np.arange(low + step, high + step + 1).tolist()
 
 
 def _raise(column: Column, numbers: Floats, values: list[float], why: str) -> list[float]:

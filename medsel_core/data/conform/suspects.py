@@ -88,7 +88,7 @@ def codes_apart(distinct: Floats, counts: np.ndarray) -> list[float]:
     while low < high - 2 and distinct[low] in _LOW_CODES:
         low += 1
     while low and not (
-        (distinct[low] >= 0 and (distinct[low - 1] < -1 or distinct[high - 1] > 5))
+        (distinct[low] >= 0 and (distinct[low - 1] < -1 or distinct[high - 1] > 5 or high - low > 10))
         or (distinct[low - 1] <= -77 and distinct[low - 1] < 2 * distinct[low])
     ):
         low -= 1

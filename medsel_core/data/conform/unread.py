@@ -16,7 +16,7 @@ from medsel_core.data.findings import Answer, Wording
 # A NaN like any other, but for its last bits. So a cell stays marked however its frame is sliced, sorted or joined.
 _MARK = np.uint64(0x7FF8_0000_0000_0BAD)
 _MOST_QUOTED, _MOST_OFFERED = 10, 3
-_AN_EXTREME = naming(
+AN_EXTREME = naming(
     r"none|nil|no|zero|never|neg(ativ[eo]?)?|pos(itiv[eo]?)?|trace|normal|absent|high|low|max\w*|min\w*|above|below"
     r"|over|under|too|tntc|many|(un|im)?measurable|unrecordable|range|limit|palp\w*|unable|kein\w*|aucune?|ningun[oa]|нет"
 )
@@ -67,7 +67,7 @@ def _few(column: Column) -> int:
 
 def _may_be_extreme(text: str, values: Floats | None) -> bool:
     """Whether leaving it out could take the illest or the healthiest patients with it."""
-    if _AN_EXTREME.search(text) or re.search(r"[<>≤≥+↑↓]", text):
+    if AN_EXTREME.search(text) or re.search(r"[<>≤≥+↑↓]", text):
         return True
     numbers = as_numbers(re.findall(r"\d+(?:[.,]\d+)?", text)[:1])
     if not numbers or values is None or np.isnan(values).all():

@@ -12,9 +12,8 @@ _WRITTEN = re.compile(
     r"(?P<limit>[<>]=?|[≤≥])? ?(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d+)? ?(?P<unit>.*)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_FLAG = re.compile(
-    r"(?<![/A-Za-zµμ]) ?[(\[]?(HH?|LL?|(?i:high|low)|[*!↑↓]+)[)\]]?\*?$|(?<=[A-Za-z]) [(\[]?([HL])[)\]]?$"
-)
+# A letter that ends a unit, as in mmol/L, is no flag.
+_FLAG = re.compile(r"(?:(?<=\d)|(?<=%)| |(?=[(\[*!↑↓]))[(\[]?(HH?|LL?|(?i:high|low)|[*!↑↓]+)[)\]]?\*?$")
 _LEADING_FLAG = re.compile(r"^([*↑↓]+|[HL](?= )) ?(.+)$")
 _BELOW = "less than|lower than|under|below|unter|kleiner(?: als)?|weniger als|moins de|menos de|menor (?:de|que)|менее"
 _ABOVE = "(?:more|greater|higher) than|over|above|über|größer(?: als)?|mehr als|plus de|más de|mayor (?:de|que)|более"
@@ -66,7 +65,7 @@ def _without_flag(text: str) -> tuple[str, str]:
     if leading := _LEADING_FLAG.match(text):
         return leading[2], leading[1]
     if trailing := _FLAG.search(text):
-        return text[: trailing.start()], trailing[1] or trailing[2]
+        return text[: trailing.start()], trailing[1]
     return text, ""
 
 

@@ -44,6 +44,7 @@ def completed(table: Table, design: VisitDesign) -> VisitDesign:
         raise InputError(_EITHER)
     for name in (*design.ignore, *design.covariates):
         table.column(name)
+    table.check_settled([design.group, design.visit, design.patient, *design.covariates])
     if design.patient and design.patient in (design.group, design.visit):
         raise InputError(f"{design.patient} cannot name the patient and also the arm or visit; choose another column.")
     if not design.visit:

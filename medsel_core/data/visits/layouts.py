@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from medsel_core.arrays import Ints
 from medsel_core.data.cohort.exclusions import REASON_BY_KIND
 from medsel_core.data.cohort.roles import matching_level
-from medsel_core.data.table import Table
+from medsel_core.data.table import WAITS, Table
 from medsel_core.data.time_order import UNMARKED, comes_before, in_time_order
 from medsel_core.data.visits.design import VisitDesign, known_order
 from medsel_core.data.visits.names import pair_names, stem_of, visits_of
@@ -70,6 +70,10 @@ def long_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
 
 def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout:
     pairs = [pair for pair in dict.fromkeys(design.pairs) if set(pair).isdisjoint(design.ignore)]
+    waiting = {name for pair in pairs for name in pair if name in table.waiting}
+    pairs = [pair for pair in pairs if waiting.isdisjoint(pair)]
+    if not pairs:
+        table.check_settled(sorted(waiting))
     courses: dict[str, list[str]] = {}
     for first, later in pairs:
         for name in (first, later):
@@ -100,6 +104,7 @@ def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
     placed = {design.group, design.patient, *design.ignore, *design.covariates, *(n for p in design.pairs for n in p)}
     unpaired = (name for name, kind in table.kinds.items() if name not in placed and kind not in REASON_BY_KIND)
     left_out = dict.fromkeys(unpaired, "is not paired with a column of the other visit")
+    left_out |= dict.fromkeys(sorted(waiting), WAITS)
     backwards = [(first, later) for first, later in pairs if comes_before(marks[first][later], marks[first][first])]
     return Layout(visits, places, rows, left_out, [], backwards)
 
@@ -137,4 +142,4 @@ def _not_a_measure(name: str, table: Table, design: VisitDesign) -> str | None:
         return "is not wanted"
     if design.visit == "redcap_event_name" and (name.endswith("_complete") or name.startswith("redcap_")):
         return "is REDCap's own bookkeeping"
-    return REASON_BY_KIND.get(table.kinds[name])
+    return REASON_BY_KIND.get(table.kinds[name], WAITS if name in table.waiting else None)

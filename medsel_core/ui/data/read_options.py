@@ -7,10 +7,10 @@ from typing import Any, get_args
 import streamlit as st
 
 from medsel_core.data.findings import OpenQuestion
-from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator
+from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator, range_text, typed_range
 from medsel_core.data.table import Layout, Table
 from medsel_core.errors import InputError
-from medsel_core.settings import split_list, typed
+from medsel_core.settings import assignments, split_list, typed
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
@@ -83,11 +83,23 @@ def ask_column(table: Table, scope: str) -> ReadOptions:
             "units": cells.text_input(
                 "Unit", options.units.get(name, ""), placeholder=how.unit, help="A label: no value is converted."
             ),
+            "labels": cells.text_input("Label", options.labels.get(name, ""), placeholder=how.label),
         }
+        valid = range_text(options.valid[name]) if name in options.valid else ""
+        valid = cells.text_input("Valid range", valid, placeholder="Such as 18..110")
+        said = typed([f"{text}={meaning}" for text, meaning in options.meanings.get(name, {}).items()])
+        said = cells.text_input("What texts mean", said, placeholder="Such as none=0, Y=yes")
         if how.levels:
             order = how.levels if name in options.orders else ()
             changes["orders"] = tuple(st.multiselect("Every level, lowest first", how.levels, order))
-        return options.with_column(name, **changes) if st.form_submit_button("Apply") else options
+        if not st.form_submit_button("Apply"):
+            return options
+        try:
+            meanings = assignments(split_list(said))
+            return options.with_column(name, **changes, meanings=meanings, valid=typed_range(valid) if valid else None)
+        except InputError as error:
+            st.error(plain(error))
+            return options
 
 
 def _key(scope: str, name: str, options: ReadOptions) -> str:
