@@ -70,6 +70,14 @@ def followed(seed, measures=1, effects=(0.0,), patients=40, visits=4, leaving=0.
     return pd.concat(rows, ignore_index=True)
 
 
+def in_schools(seed, measures=1):
+    """No effect, but each of twelve schools moves its ten pupils together."""
+    study, school = programme(seed, measures, arms=(60, 60)), np.arange(120) // 10
+    later = [name for name in study if name.endswith("_post")]
+    study[later] += np.random.default_rng([seed, 1]).normal(0, 0.6, (12, measures))[school]
+    return study.assign(place=[f"school {number}" for number in school])
+
+
 def drawn(result):
     return {block.title: block.draw() for block in unfolded(effect_view(result)) if isinstance(block, Figure)}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, stdtr, stdtrit
 
-from medsel_core.arrays import Bools, Floats
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.stats.estimate import Estimate
 
 
@@ -29,13 +29,26 @@ class Difference:
 
 def adjusted_differences(after: Floats, before: Floats, arms: Bools, covariates: Floats) -> list[Difference]:
     """ANCOVA, `after ~ arms + before + covariates`. `arms` is patients by treated arms; the rest are controls."""
-    if np.ptp(before):
-        covariates = np.column_stack([covariates, (before - before.mean()) / before.std()])
-    return _fit(after, arms, covariates, np.ptp(after))
+    return _fit(after, arms, _with_first_visit(covariates, before), np.ptp(after))
 
 
 def differences_in_differences(after: Floats, before: Floats, arms: Bools, covariates: Floats) -> list[Difference]:
     return _fit(after - before, arms, covariates, max(np.ptp(after), np.ptp(before)))
+
+
+def between_clusters(
+    after: Floats, before: Floats, arms: Bools, covariates: Floats, cluster: Ints
+) -> tuple[list[Difference], list[Difference]]:
+    """Both differences where whole clusters joined an arm: patients are adjusted, then clusters' means compared."""
+    _, member, level = np.unique(cluster, return_index=True, return_inverse=True)
+
+    def compared(outcome: Floats, terms: Floats) -> list[Difference]:
+        terms = independent_terms(terms)
+        slopes = np.linalg.lstsq(np.column_stack([terms, arms, np.ones(len(arms))]), outcome)[0][: terms.shape[1]]
+        means = np.bincount(level, outcome - terms @ slopes) / np.bincount(level)
+        return _fit(means, arms[member], np.empty((len(means), 0)), max(np.ptp(after), np.ptp(before)))
+
+    return compared(after, _with_first_visit(covariates, before)), compared(after - before, covariates)
 
 
 def paired_change(after: Floats, before: Floats, is_yes_no: bool) -> Difference:
@@ -71,6 +84,10 @@ def independent_terms(terms: Floats) -> Floats:
     """Centred, orthonormal columns that say what `terms` do, however many of those repeat each other."""
     basis, sizes, _ = np.linalg.svd(terms - terms.mean(axis=0), full_matrices=False)
     return basis[:, sizes > 1e-7]
+
+
+def _with_first_visit(covariates: Floats, before: Floats) -> Floats:
+    return np.column_stack([covariates, (before - before.mean()) / before.std()]) if np.ptp(before) else covariates
 
 
 def _fit(outcome: Floats, arms: Bools, covariates: Floats, span: float) -> list[Difference]:

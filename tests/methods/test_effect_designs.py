@@ -12,7 +12,7 @@ from medsel_core import InputError, effectiveness, read_table
 from medsel_core.views.effect.command import command_options
 from medsel_core.views.effect.statements import headline, sentence
 from medsel_core.views.effect.summary import effect_summary
-from tests.programmes import QUICK, analysed, as_answers, everything_said, followed, programme
+from tests.programmes import QUICK, analysed, as_answers, everything_said, followed, in_schools, programme
 
 
 def trial(table, **design):
@@ -71,6 +71,19 @@ def test_several_arms_with_covariates_agree_with_statsmodels():
         "“dose 2” raised m0 (“week 0” to “week 4”). No effect is established for “dose 1”."
     )
     assert "m0, dose 2" in everything_said(result)
+
+
+def test_schools_that_joined_an_arm_whole_are_compared_as_schools():
+    from scipy.stats import ttest_ind
+
+    study = in_schools(0)
+    change = (study.m0_post - study.m0_pre).groupby([study.arm, study.place]).mean()
+    result = analysed(study)
+    assert result.measures[0].change.p_pooled == approx(ttest_ind(change["school"], change["usual"]).pvalue)
+    assert "these 12 clusters" in everything_said(result)
+    one_by_one = analysed(study.drop(columns="place")).records()
+    assert analysed(study, ignore="place").records() == one_by_one != result.records()
+    assert analysed(study.assign(place=study.arm + np.resize(["F", "M"], 120))).records() == one_by_one
 
 
 def test_losses_go_by_visit(medsel, shared, tmp_path):

@@ -22,6 +22,7 @@ from medsel_core.text_files import CODE_PAGES, decoded, separator_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_WIDE = 5000
 _SAMPLED_BYTES = 500_000
 _ENCODING = Wording("encoding", "The text was read as {encoding}; if letters look wrong, choose another encoding.")
 
@@ -115,7 +116,9 @@ def _lines_of(lines: bytes, mark: str, width: int) -> tuple[pa.Table, list[csv.I
         return "skip"
 
     names = list(map(str, range(width)))
-    reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=limits.ROW_MEGABYTES * 2**20)
+    # Each block costs a kilobyte in every column, so a very wide file is read as one.
+    block = len(lines) + 1 if width > _WIDE else limits.ROW_MEGABYTES * 2**20
+    reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=block)
     parsing = csv.ParseOptions(
         delimiter=mark, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
     )

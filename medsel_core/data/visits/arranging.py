@@ -8,6 +8,7 @@ import numpy as np
 from medsel_core.data.cohort.exclusions import exclusion_notes
 from medsel_core.data.cohort.roles import EVERY_OTHER
 from medsel_core.data.table import Table
+from medsel_core.data.visits.clusters import find_clusters
 from medsel_core.data.visits.design import VisitDesign
 from medsel_core.data.visits.layouts import Layout, Place, long_layout, wide_layout
 from medsel_core.data.visits.patients import Patients, covariate_terms, find_patients
@@ -49,9 +50,13 @@ def arrange(table: Table, design: VisitDesign) -> Programme:
         for pair in _pairs(place, replace(each, values=each.values[order]), visits)
     ]
     cautions = _cautions(table, design, layout)
-    return Programme(
+    programme = Programme(
         patients.arms, arm[order], visits, _with_logs(pairs, design.log), covariates[order], tuple(notes), cautions
     )
+    placed = {design.group, design.patient, design.visit, *design.ignore, *(c for p in measures for c in p.columns)}
+    if clusters := find_clusters(table, (name for name in table.kinds if name not in placed), patients):
+        return replace(programme, cluster_column=clusters[0], cluster=clusters[1][order])
+    return programme
 
 
 def called(pairs: Sequence[Pair], names: Iterable[str]) -> dict[Pair, str]:

@@ -91,6 +91,8 @@ class Programme:
     covariates: Floats  # patients by terms
     notes: tuple[str, ...]
     cautions: tuple[str, ...]
+    cluster_column: str | None = None  # if whole clinics or classes joined an arm
+    cluster: Ints | None = None  # of each patient
 
     @property
     def has_control(self) -> bool:

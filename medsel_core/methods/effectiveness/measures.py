@@ -13,6 +13,7 @@ from medsel_core.stats.bootstrap import resampled_patients
 from medsel_core.stats.difference import (
     Difference,
     adjusted_differences,
+    between_clusters,
     differences_in_differences,
     mean_interval,
     paired_change,
@@ -137,8 +138,11 @@ def _against_control(programme: Programme, pair: Pair) -> list[Measure]:
     before, after, arm = pair.values[0][rows], pair.values[1][rows], programme.arm[rows]
     model = after, before, arm[:, None] == places, programme.covariates[rows]
     control_means = mean_interval(before[arm == control]), mean_interval(after[arm == control])
-    fits = zip(places, adjusted_differences(*model), differences_in_differences(*model), strict=True)
-    for place, adjusted, change in fits:
+    if programme.cluster is None:
+        fits = adjusted_differences(*model), differences_in_differences(*model)
+    else:
+        fits = between_clusters(*model, programme.cluster[rows])
+    for place, adjusted, change in zip(places, *fits, strict=True):
         treated = arm == place
         both = treated | (arm == control)
         measures[place] = replace(

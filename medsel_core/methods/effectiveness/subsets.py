@@ -85,7 +85,7 @@ def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: Effec
         return f"{' with '.join(separating.names)} separates the arms perfectly; leave one out"
     best = [path[step] for step in walk.best_steps()[:, 0]]
 
-    gap = 0.0 if settings.randomised else _lasting_gap(before, treated)
+    gap = 0.0 if settings.randomised else _lasting_gap(*both[0], treated)
     rng, shuffled = np.random.default_rng(seed), []
     batch = max(_CELLS_IN_A_BATCH // max(len(treated), len(best) * len(names)), 1)
     for start in range(0, settings.permutations, batch):
@@ -98,12 +98,12 @@ def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: Effec
     return Search(tuple(path), tuple(best), tuple(np.quantile(e, 0.95, axis=1).tolist()), p_values, len(treated))
 
 
-def _lasting_gap(before: Floats, treated: Bools) -> Floats:
+def _lasting_gap(before: Floats, powers: Floats, treated: Bools) -> Floats:
     """The arms' gap at the first visit, less its share of noise.
 
     A real gap widens the spread of E, even with no effect. Shuffling erases it, so it is put back at both visits.
     """
-    gap = _scatter(powers_of(before), treated[None]).gap
+    gap = _scatter(powers, treated[None]).gap
     noise = np.nanvar(before, axis=0) / (~np.isnan(before)).sum(axis=0)
     return gap * np.sqrt(1 - 1 / max(np.mean(gap**2 / noise), 1))
 

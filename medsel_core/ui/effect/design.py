@@ -130,7 +130,10 @@ def _ask_wide(cells: Any, table: Table, layout: proposals.WideLayout) -> Answers
     if not (courses and all(later[-1] for later in courses.values())):
         return "Choose the columns of the first visit above, and pair each with its later column."
     pairs = tuple((first, column) for first, later in courses.items() for column in later)
-    return {"pairs": pairs, "after": visits[1] if visits and len(pairs) > len(courses) else None}
+    about = "A measure, or a column that is wrongly taken for clusters."
+    options = {"options": list(table.kinds), "help": about, "placeholder": "None"}
+    ignore = tuple(remembered(st.multiselect, "effect.wide.ignore", [], "Leave out", **options))
+    return {"pairs": pairs, "ignore": ignore, "after": visits[1] if visits and len(pairs) > len(courses) else None}
 
 
 def _ask_courses(table: Table, scope: str, proposed: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -67,7 +67,7 @@ def _with_plan(table: Table, design: VisitDesign, has_control: bool) -> VisitDes
     placed = {design.group, design.patient, design.visit, *(later for _, later in design.pairs)}
     columns = [name for name, kind in table.kinds.items() if kind in ("number", "category") and name not in placed]
     # A wide table's measure goes by its first column, which outlives a change of the primary visit.
-    last = dict(design.pairs)
+    last = dict(pair for pair in design.pairs if set(pair).isdisjoint(design.ignore))
     names = dict(zip(last, pair_names(last.items()), strict=True)) or {c: c for c in columns if c not in design.ignore}
     measures = list(names)
     about = "Named before the data were seen. It is tested first, by itself; the others get verdicts only if it does."

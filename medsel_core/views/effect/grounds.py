@@ -43,6 +43,12 @@ def cautions(result: Effect) -> list[str]:
             "The arms are not stated to be randomised, so a difference may come from who joined the programme. "
             "A verdict is given only where the adjusted difference and the difference in changes agree."
         )
+    if programme.cluster is not None:
+        said.append(
+            f"Each {programme.cluster_column} lies within one arm, so the differences compare the means of these "
+            f"{len(set(programme.cluster))} clusters; E and the subsets still count patients. If patients were "
+            f"allocated one by one, leave {programme.cluster_column} out."
+        )
     return said + _about_losses(result)
 
 
@@ -72,6 +78,8 @@ def methods(result: Effect) -> str:
             f"We estimated the mean change in {measures} in one arm, in patients seen at both visits, with paired t "
             "intervals. A verdict needed a Holm-adjusted p below 0.05, and for yes/no answers McNemar's exact test too."
         ]
+    if programme.cluster_column:
+        said.append(f"As each {programme.cluster_column} lay within one arm, their adjusted means were compared.")
     if design.primary:
         said.append(f"The primary measure, {design.primary}, was tested first; the others were judged only if it was.")
     if logged := dict.fromkeys(pair.course.name for pair in programme.pairs if pair.course.is_log):
@@ -87,7 +95,7 @@ def methods(result: Effect) -> str:
 def limits(result: Effect) -> list[str]:
     gaps = "Nothing is imputed. No analysis can allow for patients who left for reasons that were not measured."
     if result.programme.has_control:
-        return [gaps, "Patients are taken as independent of each other."]
+        return [gaps, "Clinics or classes that joined an arm whole are allowed for only if a column names them."]
     return [gaps, "One arm shows a change, but not what caused it."]
 
 
