@@ -5,6 +5,7 @@ Texts are plain: each renderer escapes them. A bare string is a sentence. `views
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from medsel_core.wording import listing
@@ -121,6 +122,7 @@ class Slow:
     work: Callable[[], Any]
     then: Callable[[Any], Iterable["Block"]]
     in_terminal: bool = True
+    on_request: bool = False  # it validates other settings, so a document holds it only once a page has shown it
     until: Sequence["Block"] = ()  # what a page shows meanwhile
     live: Callable[[Any], Iterable["Block"]] = lambda snapshot: ()  # lays out what the work reports as it goes
     trials: Callable[[Any], Iterable[Any]] | None = None  # the settings that the work tried, for the history
@@ -207,7 +209,7 @@ def figure_titled(blocks: Iterable[Block], title: str) -> Figure:
 
 
 def unfolded(
-    blocks: Iterable[Block], terminal: bool = False, answers: Mapping[str, Any] | None = None, depth: int = 1
+    blocks: Iterable[Block], terminal: bool = False, answers: Mapping[str, Any] = MappingProxyType({}), depth: int = 1
 ) -> Iterator[Plain | Heading]:
     """In reading order, with sections opened, choices made and slow work done. An empty section leaves no heading."""
 
@@ -226,12 +228,14 @@ def unfolded(
                 if contents := list(inner(block.contents(), deeper=1)):
                     yield Heading(block.title, depth)
                     yield from contents
+            case Slow(on_request=True) if not answers.get(block.name):
+                pass
             case Slow():
                 yield from inner(block.then(block.work()))
             case OnScreen():
                 yield from inner(block.otherwise)
             case Choice() | Number():
-                yield from inner(block.then(block.allowed((answers or {}).get(block.name, block.default))))
+                yield from inner(block.then(block.allowed(answers.get(block.name, block.default))))
             case Table() | Figure() if block.note:
                 yield block
                 yield Note(block.note)

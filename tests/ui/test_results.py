@@ -35,9 +35,11 @@ def test_a_swept_value_reaches_the_methods_page_and_replaces_what_was_chosen_the
     assert (settings["max_markers"], settings["search"]) == (1, "forward")
 
 
-def test_the_report_takes_the_prevalence_typed_on_the_page(clinic):
-    clinic.go("markers").click("Accuracy").type("Prevalence in your clinic (%)", 2)
-    assert "PPV at your prevalence, 2%" in clinic.download("Report").read_text("utf-8")
+def test_the_report_holds_what_was_typed_and_opened_on_the_page(clinic):
+    clinic.go("rules").click("Modes").click("Accuracy").type("Prevalence in your clinic (%)", 2)
+    report = clinic.download("Report").read_text("utf-8")
+    assert "PPV at your prevalence, 2%" in report and "The three modes" in report
+    assert "Against beta" not in report
 
 
 @pytest.mark.parametrize(

@@ -63,9 +63,8 @@ def test_text_stays_text_in_a_document():
 def test_titles_are_unique_so_that_they_can_be_pinned(name):
     X, y = planted(0, patients=24, noise=1)
     cohort = cohort_of(pd.concat([X, X + 0.1], ignore_index=True), [*y, *y], [*range(24)] * 2)
-    quick = [block for block in model_view(fit(METHODS[name], cohort)) if isinstance(block, Section)]
-    quick = [block for block in quick if block.title not in ("Against beta", "Modes")]
-    titles = [(type(block), block.title) for block in unfolded(quick) if isinstance(block, Table | Figure)]
+    view = model_view(fit(METHODS[name], cohort))
+    titles = [(type(block), block.title) for block in unfolded(view) if isinstance(block, Table | Figure)]
     assert len(titles) == len(set(titles)) > 6
 
 

@@ -161,6 +161,8 @@ def _show_slow(block: Slow) -> None:
 
     with st.container():
         done = computed(block.name, block.key, work, block.doing, 0.3, lambda so_far: show_blocks(block.live(so_far)))
+    if done and block.on_request:
+        study().choices[block.name] = True
     if done and block.trials:
         study().record_all(block.trials(done[0]))
     show_blocks(block.then(done[0]) if done else block.until)

@@ -43,8 +43,12 @@ def _own_limits(result: Result) -> dict[str, Any]:
     """Limits that the user moved or rounded, starting from those of `result`; nothing unless they ask."""
     view = ScoreView.of(result)
     scope = f"{result.method.name}.limits.{result.model.selected_features_}"
-    if view is None or not remembered(st.toggle, scope, False, "Move or round the limits"):
+    if view is None:
+        st.caption("This model has no scale to cut, so the cut-off rule and the zone do nothing.")
         return {}
+    if not remembered(st.toggle, scope, False, "Move or round the limits"):
+        return {}
+    st.caption("Once you move a limit, the cut-off rule no longer sets it.")
     low, high = view.span
     places = 2 - math.floor(math.log10(high - low) + 0.3)
     if view.cut.is_whole:

@@ -112,12 +112,12 @@ def _against_beta(result: Result) -> list[Block]:
 
     work = partial(beta_sweep, result.cohort, result.settings, result.seed)
     tried = None if too_few else trials_of
-    return [Slow("rules/beta", key_of(result, "beta"), "Varying beta", work, curves, trials=tried)]
+    return [Slow("rules/beta", key_of(result, "beta"), "Varying beta", work, curves, on_request=True, trials=tried)]
 
 
 def _modes(result: Result) -> list[Block]:
+    def compared(rows: pd.DataFrame) -> list[Block]:
+        return [Table("The three modes", rows, find(RoughSetClassifier, "mode").help)]
+
     work = partial(modes_table, result.cohort, result.settings, result.seed)
-    return [
-        Note(find(RoughSetClassifier, "mode").help),
-        Slow("rules/modes", key_of(result, "mode"), "Comparing", work, lambda rows: [Table("The three modes", rows)]),
-    ]
+    return [Slow("rules/modes", key_of(result, "mode"), "Comparing", work, compared, on_request=True)]
