@@ -154,20 +154,20 @@ class Cut:
             return f"{name} is {stretch(self.levels, int(low), int(high))}"
         return f"{name} = {exact(low)}" if low == high else f"{exact(low)} ≤ {name} ≤ {exact(high)}"
 
-    def sentence(self, name: str, labels: Labels) -> str:
+    def sentence(self, name: str, labels: Labels, verb: str = "points to") -> str:
         if self.cutoff is None:
             return "there is no useful cut-off, as every patient has the same value."
         ranges = self.ranges(name)
         if self.levels:
             ranges = {answer: f"“{values}”" for answer, values in ranges.items()}
         if self.zone is None:
-            return f"{ranges[ILL]} points to {labels.ill}."
+            return f"{ranges[ILL]} {verb} {labels.ill}."
         zone = " to ".join(dict.fromkeys(map(exact, self.zone)))
         if self.levels or any(self.open_ends):
             zone = ranges[UNDECIDED]
         forced = f"“{self.condition(name)}” counts as {labels.ill}" if self.levels else f"cut at {exact(self.cutoff)}"
         decided = [
-            f"{ranges[answer]} points to {answer_names(labels)[answer]}, and "
+            f"{ranges[answer]} {verb} {answer_names(labels)[answer]}, and "
             for answer in (ILL, WELL)
             if answer in ranges
         ]

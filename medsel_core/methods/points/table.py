@@ -121,7 +121,8 @@ class PointsPredictor(Predictor):
         if not self.features:
             return "There is no score, as no measurement earns a point."
         size = plural(len(self.features), "measurement")
-        return f"A points score on {size} ({listing(self.names, most=5)}): {self.cut.sentence('a total', labels)}"
+        answer = self.cut.sentence("a total", labels, "suggests")  # "6 points to" would read as points
+        return f"A points score on {size} ({listing(self.names, most=5)}): {answer}"
 
     def score_lines(self, labels: Labels) -> list[str]:
         lines = ["total = the sum of the points, in brackets, of one band of each measurement"]
