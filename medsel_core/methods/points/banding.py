@@ -11,6 +11,7 @@ from scipy.optimize import isotonic_regression
 from medsel_core.arrays import Floats, Ints, kernel
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
 from medsel_core.methods.points.search import SmoothModel
 from medsel_core.methods.points.table import Item, Limit
 from medsel_core.wording import significant
@@ -30,6 +31,8 @@ def banded(
         known = ~np.isnan(x)
         rows = x[known], contribution[known], weights[known]
         if feature.levels is not None:
+            if choice.position in own_cuts:
+                raise InputError(f"Each level of {feature.name} has its own points; change those, not its limits.")
             items.append(_level_item(feature, *rows))
         elif choice.position in own_cuts:
             items.append(_number_item(feature, own_cuts[choice.position], None, choice.may_turn, *rows))

@@ -16,7 +16,6 @@ from medsel_core.wording import exact
 _MOST_LEVELS = 60  # rarer levels are treated as missing
 _LEAST_BIN = 0.1  # of the weight, for a supervised cut
 _LEAST_CHI_SQUARED = 3.84  # raised in a large study, which offers noise more places to be cut
-_HOW_TO_CUT = "Write each of your own cuts as COLUMN=NUMBER, with a point for decimals: systolic=140."
 
 
 @dataclass(frozen=True)
