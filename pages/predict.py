@@ -91,7 +91,7 @@ if model.derivation:
     st.caption(plain(f"{views_for(validated).trust(validated, model.labels)} {NOT_A_DEVICE}"))
 show_cautions(model.cautions)
 with st.expander("The model in full"):
-    show_lines(model.predictor.lines(model.labels))
+    show_lines(model.printed)
 if open_tab("predict", ["One patient", "A file of patients"]) == "One patient":
     show_one_patient(model)
 else:

@@ -1,11 +1,12 @@
 """The file argument that every command takes, with the options that say how to read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from medsel_core.cli.preparing import StepOptions
 from medsel_core.cli.studies import StartsFromStudy, table_of
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def _for_a_column(values: str, about: str) -> Any:
 
 
 @dataclass
-class FileOptions(StartsFromStudy):
+class FileOptions(StepOptions, StartsFromStudy):
     file: Annotated[Path, Argument(help="Text, workbook, SPSS, Stata, SAS, Parquet, ARFF, or a saved study.")]
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
     header_row: Annotated[int | None, Option(metavar="N", min=0, help="The row of column names; 0 for none.")] = None
@@ -39,6 +40,11 @@ class FileOptions(StartsFromStudy):
     valid: Annotated[list[str] | None, _for_a_column("LOW..HIGH", "The range of possible values")] = None
     label: Annotated[list[str] | None, _for_a_column("TEXT", "Describes a column")] = None
     mark: Annotated[list[str] | None, _for_a_column("MARK", "As --decimal, for one column")] = None
+
+    @property
+    def paths(self) -> list[Path]:
+        """All that is read, which nothing may overwrite."""
+        return [self.file, *self.other_paths()]
 
     def table(self, like: "Dictionary | None" = None, sources: dict[str, str] | None = None) -> "Table":
         from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column, typed_range
@@ -63,4 +69,11 @@ class FileOptions(StartsFromStudy):
             marks=single(self.mark),
             sources=sources or {},
         )
-        return table_of(self.study, options, like) if self.study else open_file(self.file, options, like)
+        # A column that is bridged to a model meets the model's dictionary only once it is derived.
+        bridged, vouched = self.bridged(like) if like else {}, options.real
+        if like and bridged:
+            like = like.only(like.by_name().keys() - bridged.values())
+            options = replace(options, real={name: vouched[name] for name in vouched.keys() - bridged.values()})
+        table = table_of(self.study, options, like) if self.study else open_file(self.file, options, like)
+        table = self.prepared(table, self.file, bridged)
+        return replace(table, options=replace(table.options, real=table.options.real | vouched)) if bridged else table

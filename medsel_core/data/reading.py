@@ -6,21 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Bools
 from medsel_core.data.cells import limits
 from medsel_core.data.cells.formats import EXTENSIONS, read_columns
 from medsel_core.data.cells.ledger import Ambiguous, Ledger
 from medsel_core.data.cells.typed import frame_columns
-from medsel_core.data.cells.words import folded, tidy
 from medsel_core.data.conform import unread
 from medsel_core.data.conform.columns import conform
 from medsel_core.data.conform.marks import WHICH_MARK
-from medsel_core.data.conform.ranges import OTHER_RANGE
 from medsel_core.data.dictionary.entries import Dictionary
-from medsel_core.data.findings import SUSPECT, Answer, Finding, OpenQuestion
+from medsel_core.data.findings import Answer, Finding, OpenQuestion
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -114,18 +110,6 @@ def from_frame(
     ledger = Ledger()
     table = conform(frame_columns(frame, ledger), like or Dictionary(), options, ledger, name)
     return replace(table, credit=credit, original=frame.copy(deep=False))
-
-
-def as_new_patients(frame: pd.DataFrame, dictionary: Dictionary, all_real: bool = False) -> tuple[Table, Bools]:
-    """The columns that a model needs, and the rows that an open question holds back."""
-    wanted = {folded(tidy(name)) for entry in dictionary.entries for name in (entry.name, entry.source)}
-    table = from_frame("", frame.loc[:, [folded(tidy(str(name))) in wanted for name in frame]], like=dictionary)
-    held = np.zeros(len(frame), bool)
-    for name in table.waiting.keys() & dictionary.by_name():
-        for question in table.waiting[name]:
-            if not (all_real and question.code in (SUSPECT, OTHER_RANGE.code)):
-                held |= table.rows_in(question)
-    return table, held
 
 
 def reread(table: Table, options: ReadOptions, like: Dictionary | None = None) -> Table:

@@ -3,7 +3,7 @@
 import warnings
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,10 @@ from medsel_core.outcomes.outcome import Labels
 from medsel_core.settings import check_all, declared, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
+from medsel_core.wording import listing
+
+if TYPE_CHECKING:
+    from medsel_core.data.prepare.new_patients import Completed
 
 Class = TypeVar("Class", bound=type)
 _SHARED_PARAMETERS = """positive : optional
@@ -109,7 +113,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
         self.labels_ = getattr(self, "labels_", Labels())
-        vars(self).pop("dictionary_", None)  # that of a model from a file does not describe these patients
+        for name in ("dictionary_", "recipe_"):  # those of a model from a file do not describe these patients
+            vars(self).pop(name, None)
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
         self.predictor_ = self._learn(sample.as_seen().answered(), int(seed))
@@ -201,15 +206,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         >>> model.decide(pd.DataFrame({"age": [71, 999]}))  # doctest: +SKIP
         array(['ill', None], dtype=object)
         """
-        from medsel_core.data.dictionary.entries import Dictionary
-        from medsel_core.data.reading import as_new_patients
+        from medsel_core.data.conform.ranges import OTHER_RANGE
+        from medsel_core.data.findings import SUSPECT
 
         check_is_fitted(self)
-        trained = getattr(self, "dictionary_", Dictionary())  # a model from a file has its own
-        dictionary = trained.as_met(self.predictor_.features)
-        table, held = as_new_patients(self._frame(X, reset=False), dictionary, all_real)
+        table = self._new_patients(self._frame(X, reset=False))
         verdict = self.predictor_.assess_frame(table.frame).verdict
-        verdict[held] = UNDECIDED
+        verdict[table.held_back(self.predictor_.names, (SUSPECT, OTHER_RANGE.code) if all_real else ())] = UNDECIDED
         answers = self._classes(verdict == ILL).astype(object)
         answers[verdict == UNDECIDED] = None
         return answers
@@ -221,7 +224,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def describe(self) -> str:
         """The fitted model as printed text."""
         check_is_fitted(self)
-        return "\n".join(self.predictor_.lines(self.labels_))
+        steps = self.recipe_.lines(self.predictor_.names) if hasattr(self, "recipe_") else []
+        return "\n".join([*steps, *self.predictor_.lines(self.labels_)])
 
     @property
     def _ill(self) -> int:
@@ -232,7 +236,24 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _assess(self, X: ArrayLike) -> Assessment:
         check_is_fitted(self)
-        return self.predictor_.assess_frame(self._frame(X, reset=False))
+        frame = self._frame(X, reset=False)
+        if hasattr(self, "recipe_") and self.recipe_.derived:
+            table = self._new_patients(frame)
+            frame = frame.assign(**{name: table.frame[name].array for name in table.worked_out})
+        return self.predictor_.assess_frame(frame)
+
+    def _new_patients(self, frame: pd.DataFrame) -> "Completed":
+        """A model from a file has its own dictionary and recipe."""
+        from medsel_core.data.dictionary.entries import Dictionary
+        from medsel_core.data.prepare.new_patients import from_python
+        from medsel_core.data.prepare.recipe import Recipe
+
+        recipe = getattr(self, "recipe_", Recipe())
+        dictionary = getattr(self, "dictionary_", None) or Dictionary().as_met(self.predictor_.features)
+        table = from_python(frame, recipe, dictionary)
+        if absent := recipe.lacking(self.predictor_.names, table.kinds):
+            raise InputError(f"The model needs {listing(absent)}; add each as a column with exactly that name.")
+        return table
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         """A frame is matched by column name, so at scoring it needs only the selected features."""

@@ -1,6 +1,7 @@
 """Score new patients with a frozen model. Every row gets a result or a named reason."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,9 @@ import pandas as pd
 from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
 from medsel_core.data.findings import Answer, OpenQuestion
+from medsel_core.data.prepare.new_patients import Completed
+from medsel_core.data.prepare.prepared import steps_of
+from medsel_core.data.prepare.steps import Criterion, Step, moves_rows
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.scoring.external import ExternalValidation, validate_externally
@@ -18,6 +22,7 @@ from medsel_core.validation.performance import Assessment
 from medsel_core.wording import listing, plural
 
 _MOST_OFFERED = 5
+_NOT_CHOSEN = "left out by a criterion, or as the row holds no patient"
 _NO_PATIENT = "left out, as the row is blank or holds no patient"
 
 
@@ -31,27 +36,44 @@ class Scored:
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """`table` was read by `model.dictionary`. Rows that repeat the `training` predictors do not count as external."""
-    if absent := [name for name in model.predictor.names if name not in table.kinds]:
+    steps, table = steps_of(table), model.completed(table)
+    if absent := model.lacking(table):
         spare = spare_columns(model, table)
         answers = [Answer(f"{column} holds it", "sources", column, absent[0]) for column in spare[:_MOST_OFFERED]]
         offered = f", or say which of {listing(spare, last='or')} holds it" if spare else ""
         raise OpenQuestion(f"The model needs {listing(absent)}; add each to the file{offered}.", answers)
     assessment, rows, in_doubt = score_rows(model, table)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
-    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table)
+    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table, steps)
 
-    cautions = []
+    cautions = table.criteria_cautions
     if in_doubt.any():
         cautions.append(
             f"No decision in {plural(int(in_doubt.sum()), 'row')}, for an unknown level or a suspect value."
         )
     try:
-        if external := validate_externally(model, table, assessment, in_doubt, training):
+        if external := _validated_within_the_criteria(model, table, assessment, in_doubt, training):
             cautions += external.notes
     except InputError as error:
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
     return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
+
+
+def _validated_within_the_criteria(
+    model: FrozenModel, table: Completed, assessment: Assessment, in_doubt: Bools, training: pd.DataFrame | None
+) -> ExternalValidation | None:
+    """Where nobody meets them, as in a model of one centre that is tried in another, all are taken."""
+    rows = table.would_be_included
+    if rows.all():
+        return validate_externally(model, table, assessment, in_doubt, training)
+    if rows.any():
+        note = f"The figures leave out {plural(int((~rows).sum()), 'row')} not shown to meet the model's criteria."
+    else:
+        note, rows = "The figures are for patients outside the model's criteria.", ~rows
+    inside = replace(table, frame=table.frame[rows].reset_index(drop=True), file_rows=table.row_numbers[rows])
+    external = validate_externally(model, inside, assessment.take(rows), in_doubt[rows], training)
+    return external and replace(external, notes=(*external.notes, note))
 
 
 def spare_columns(model: FrozenModel, table: Table) -> list[str]:
@@ -60,19 +82,22 @@ def spare_columns(model: FrozenModel, table: Table) -> list[str]:
     return [entry.plain_name for entry in table.dictionary.entries if entry.name not in wanted]
 
 
-def _beside_the_file(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+def _beside_the_file(rows: pd.DataFrame, table: Table, steps: Sequence[Step]) -> pd.DataFrame:
     """A line for the rows that were left out too, so that a pasted result meets the right patient."""
     numbers = table.row_numbers
+    if moves_rows(steps):
+        return rows.set_axis(pd.Index(numbers, name="row")).reset_index()
+    why = _NOT_CHOSEN if any(isinstance(step, Criterion) for step in steps) else _NO_PATIENT
     every = pd.RangeIndex((table.layout.header_row or 0) + 1, numbers[-1] + 1, name="row")
     if len(every) > len(numbers):
         rows = rows.set_axis(numbers).reindex(every)
-        rows["note"] = rows["note"].cat.add_categories(_NO_PATIENT).fillna(_NO_PATIENT)
+        rows["note"] = rows["note"].cat.add_categories(why).fillna(why)
     return rows.set_axis(every).reset_index()
 
 
 def score_rows(model: FrozenModel, table: Table) -> tuple[Assessment, pd.DataFrame, Bools]:
     """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
-    predictor = model.predictor
+    predictor, table = model.predictor, model.completed(table)
     values = encode(table.frame, predictor.features)
     assessment, troubles = predictor.assess(values), Troubles.of(predictor, table, values)
     assessment.verdict[troubles.in_doubt] = UNDECIDED

@@ -1,21 +1,25 @@
 """A model on its own, away from the patients that it came from."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.cohort.copies import rows_digest
-from medsel_core.data.cohort.roles import YES_NO, Roles, levels_of
+from medsel_core.data.cohort.roles import YES_NO, Roles
 from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.dictionary.kinds import MOST_LEVELS, PATIENT_NAME
+from medsel_core.data.prepare.lineage import ancestors
+from medsel_core.data.prepare.new_patients import Completed, completed
+from medsel_core.data.prepare.recipe import Recipe, personal
+from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
 from medsel_core.outcomes.yes_no import Labels
+from medsel_core.scoring.trained_dictionary import trained_dictionary
 from medsel_core.scoring.training_overlap import Doubted, doubted_values, own_hashes
 from medsel_core.settings import declared
 from medsel_core.validation.performance import Figures
@@ -41,6 +45,7 @@ class Derivation:
     rows_digest: str  # recognises the same rows when they are offered as new ones
     analysed_digest: str = "0"  # the same, without the rows that were not analysed
     doubted: Doubted = ()  # suspect values, which both digests take as gaps
+    recipe: Recipe = field(default_factory=Recipe)
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,27 @@ class FrozenModel:
         """How to read new patients."""
         trained = self.derivation.dictionary if self.derivation else Dictionary()
         entries = trained.as_met(self.predictor.features).by_name()
+        entries |= trained.only(self.recipe.judged).by_name()  # a value that a criterion removed is no slip
         if self.derivation and (patient := self.derivation.roles.patient):
             entries[patient] = Entry(patient, patient, "identifier")
         return Dictionary(tuple(entries.values()))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.derivation.recipe if self.derivation else Recipe()
+
+    @property
+    def printed(self) -> list[str]:
+        """The model in full, under its formulas and criteria."""
+        return [*self.recipe.lines(self.predictor.names), *self.predictor.lines(self.labels)]
+
+    def completed(self, table: Table) -> Completed:
+        """New patients that were read by `dictionary`, with the derived columns."""
+        return completed(table, self.recipe, self.dictionary)
+
+    def lacking(self, table: Table) -> list[str]:
+        """The columns that these new patients must still be given."""
+        return self.recipe.lacking(self.predictor.names, table.kinds)
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -77,7 +100,8 @@ class FrozenModel:
         model = self.method.estimator(**self.settings, positive=self.positive)
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
         model.labels_, model.n_features_in_ = self.labels, len(self.columns)
-        model.dictionary_ = self.dictionary.only(self.predictor.names)
+        used = [*ancestors(self.predictor.names, self.recipe.sources), *self.recipe.judged]
+        model.dictionary_, model.recipe_ = self.dictionary.only(used), self.recipe
         if self.has_names:
             model.feature_names_in_ = np.array(self.columns, dtype=object)
         return model
@@ -88,9 +112,11 @@ def freeze(result: Result) -> FrozenModel:
     table, roles = cohort.table, cohort.roles
     if result.validated is None:
         raise InputError("Only a validated model can be saved; let the validation finish.")
-    if named := [name for name in names if table.kinds[name] not in ("number", "category")]:
+    if named := [*(name for name in names if table.kinds[name] == "date"), *personal(table, names)]:
         raise InputError(f"The model uses {named[0]}, which may identify patients; leave it out, or change its kind.")
-    doubted = doubted_values(table, names)
+    outcomes = [name for name in roles.outcome_columns if not personal(table, [name])]
+    recipe = Recipe.of(table, [*names, *outcomes])
+    doubted = tuple((name, value) for name, value in doubted_values(table, names) if name in names)
     first, second = own_hashes(table.frame, result.predictor.features, doubted)
     derivation = Derivation(
         table.name,
@@ -98,13 +124,14 @@ def freeze(result: Result) -> FrozenModel:
         cohort.outcomes.patients,
         cohort.outcomes.cases,
         roles,
-        _trained_dictionary(cohort, names, doubted),
+        trained_dictionary(cohort, names, recipe),
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
         rows_digest(first),
         rows_digest(second[cohort.X.index]),
         doubted,
+        recipe,
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
     return FrozenModel(
@@ -118,24 +145,6 @@ def freeze(result: Result) -> FrozenModel:
         True,
         derivation,
     )
-
-
-def _trained_dictionary(cohort: Cohort, names: Sequence[str], doubted: Doubted) -> Dictionary:
-    """A suspect value that was left in the training table does not vouch for the same in a new patient."""
-    table, roles = cohort.table, cohort.roles
-    entries = []
-    for entry in table.dictionary.only(names).entries:
-        if entry.kind == "number":
-            values = cohort.X[entry.name].dropna()
-            trusted = values[~values.isin([value for name, value in doubted if name == entry.name])]
-            entry = replace(entry, seen=(float(trusted.min()), float(trusted.max())) if len(trusted) else None)
-        entries.append(entry)
-    # An outcome's codes, such as 0 and 1, are kept as levels, so that a new file's other codes are noticed.
-    for entry in table.dictionary.only([roles.outcome]).entries:
-        levels = tuple(levels_of(table.frame[entry.name]))
-        has_codes = roles.threshold is None and entry.kind == "number" and len(levels) <= MOST_LEVELS
-        entries.append(entry.with_levels(levels) if has_codes else replace(entry, seen=None))
-    return Dictionary(tuple(entries))
 
 
 def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:

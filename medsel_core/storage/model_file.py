@@ -38,7 +38,7 @@ class _Stored(BaseModel):
 def model_bytes(model: FrozenModel) -> bytes:
     stored = _Stored(
         method=model.method.name,
-        printed=model.predictor.lines(model.labels),
+        printed=model.printed,
         predictor=TypeAdapter(type(model.predictor)).dump_python(model.predictor, mode="json"),
         **{
             name: getattr(model, name)

@@ -30,7 +30,7 @@ def compare(
     from medsel_core.storage.files import check_destinations
 
     methods = [find_method(name) for name in dict.fromkeys(names or METHODS)]
-    check_destinations([report], [source.file])
+    check_destinations([report], source.paths)
     cohort = roles.cohort(source.table())
 
     from medsel_core.render.documents import write_document

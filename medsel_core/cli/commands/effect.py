@@ -99,7 +99,7 @@ def effect(
     from medsel_core.views.effect.summary import effect_summary
     from medsel_core.views.effect.view import effect_report, effect_view
 
-    check_destinations([report], [source.file])
+    check_destinations([report], source.paths)
     flags = {
         "randomised": randomised,
         "lower_is_better": lower_is_better,

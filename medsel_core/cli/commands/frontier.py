@@ -30,7 +30,7 @@ def frontier(
     from medsel_core.views.points.frontier import frontier_report, frontier_summary, frontier_view
     from medsel_core.workflows.frontier import frontier as find_frontier
 
-    check_destinations([report], [source.file])
+    check_destinations([report], source.paths)
     cohort = roles.cohort(source.table())
     found = output.with_progress("Validating each step", lambda: find_frontier(cohort, costs or (), seed), scheduler)
     if report:

@@ -47,7 +47,7 @@ def run(
     settings = given.of(method.estimator)
     if card:
         method.check_card()
-    check_destinations([save, report, card], [source.file])
+    check_destinations([save, report, card], source.paths)
     cohort = roles.cohort(source.table())
     settings = given.with_own_limits(method, cohort, settings, seed)
     result = output.with_progress(

@@ -34,7 +34,7 @@ def sweep(
 
     method = find_method(name)
     settings, values = given.of(method.estimator), {key: split_list(text) for key, text in assignments(vary).items()}
-    check_destinations([report], [source.file])
+    check_destinations([report], source.paths)
     cohort = roles.cohort(source.table())
     swept = output.with_progress(
         "Sweeping", lambda: run_sweep(method, cohort, values, settings, seeds, seed, shuffled), scheduler

@@ -15,7 +15,7 @@ from medsel_core.errors import InputError
 _NOT_INCLUDED = Wording("criterion_gaps", "{n:row} not included, as a gap leaves it open whether {formula}.")
 _NOT_EXCLUDED = Wording("criterion_gaps", "{n:row} not excluded, as a gap leaves it open whether {formula}.")
 _GAPS = Wording("derived_gaps", "{column}: {n:gap}, where a value that it needs is missing.")
-_IMPOSSIBLE = Wording(
+IMPOSSIBLE = Wording(
     "derived_impossible", "{column}: {n:gap} from a division by zero or another sum with no value, in {rows}."
 )
 
@@ -35,7 +35,7 @@ def select(draft: Draft, step: Criterion) -> None:
 
 
 def derive(draft: Draft, step: Derived) -> None:
-    if step.name in draft.kinds:
+    if step.name in draft.kinds and step.name not in draft.replaceable:
         raise InputError(f"There is already a column {step.name}; give the new one another name.")
     if not step.name.strip() or "`" in step.name or not step.name.isprintable():
         raise InputError("A derived column needs a name, on one line and without backticks.")
@@ -48,7 +48,7 @@ def derive(draft: Draft, step: Derived) -> None:
     if gaps := int(computed.column.isna().sum()) - len(impossible):
         draft.findings.append(_GAPS(step.name, n=gaps))
     if len(impossible):
-        draft.findings.append(_IMPOSSIBLE(step.name, impossible, n=len(impossible)))
+        draft.findings.append(IMPOSSIBLE(step.name, impossible, n=len(impossible)))
 
 
 def _kind(column: pd.Series, of_sources: list[Kind]) -> Kind:

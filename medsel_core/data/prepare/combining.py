@@ -40,6 +40,7 @@ def stack(draft: Draft, step: Stack, others: Mapping[str, Table], own_name: str)
         kinds.append({names[name]: kind for name, kind in table.kinds.items()})
         draft.kinds |= {name: kind for name, kind in kinds[-1].items() if name not in draft.kinds}
         draft.findings += _ledger_of(file, table)
+        draft.barred |= {names[name]: _unsettled_in(file) for name in table.waiting}
     sizes = [len(frame) for frame in frames.values()]
     limits.check_shape(sum(sizes), len(draft.kinds))
     origin = pd.Categorical.from_codes(np.repeat(np.arange(len(sizes)), sizes), list(frames))
@@ -93,6 +94,10 @@ def _one_below_another(parts: Sequence[pd.Series], kind: Kind) -> pd.Series:
         codes.append(values.recoded(each, list(spelt.values()), order))
     keeps_order = levels[0].ordered and len(order) == len(levels[0].categories)
     return pd.Series(pd.Categorical.from_codes(np.concatenate(codes), order, ordered=keeps_order))
+
+
+def _unsettled_in(file: str) -> str:
+    return f"has cells in {file} that could not be read for certain"
 
 
 def _ledger_of(file: str, table: Table) -> list[Finding]:
@@ -178,5 +183,6 @@ def join(draft: Draft, step: Join, other: Table) -> None:
     draft.frame = pd.concat([draft.frame, added.rename(columns=names)], axis=1)
     draft.kinds |= {new: other.kinds[old] for old, new in names.items()}
     draft.findings += [_MATCHES(text=matches.sentence), *_ledger_of(step.file, other)]
+    draft.barred |= {names[name]: _unsettled_in(step.file) for name in other.waiting if name in names}
     if step.repeats == "all" and matches.repeated:
         draft.patient = draft.patient or draft.named(step.on[0][0])

@@ -1,6 +1,6 @@
 """The table while the steps are at work on it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -20,6 +20,7 @@ class Draft:
     kinds: dict[str, Kind]
     rows: Ints  # their numbers in the file
     check_settled: Callable[[Iterable[str]], None]  # a step cannot use a column that waits for an answer
+    replaceable: Collection[str] = ()  # the columns that a derived one may take the place of
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived column -> those its formula names
     barred: dict[str, str] = field(default_factory=dict)  # column -> why it must not predict
     findings: list[Finding] = field(default_factory=list)
@@ -34,7 +35,9 @@ class Draft:
         return name
 
     def add(self, name: str, values: object, kind: Kind) -> None:
-        self.frame = pd.concat([self.frame, pd.DataFrame({name: values})], axis=1)
+        others = self.frame.drop(columns=name) if name in self.kinds else self.frame
+        self.kinds.pop(name, None)
+        self.frame = pd.concat([others, pd.DataFrame({name: values})], axis=1)
         self.kinds[name] = kind
 
     def unused(self, name: str, hint: str) -> str:

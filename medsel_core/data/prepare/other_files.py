@@ -1,32 +1,32 @@
 """Open the files that are stacked or joined, and propose the columns that steps go by."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from medsel_core.data.dictionary.kinds import PATIENT_NAME, naming
 from medsel_core.data.overrides import EVERY_COLUMN, ReadOptions
 from medsel_core.data.prepare.formulas.syntax import column_named
-from medsel_core.data.reading import open_bytes
 from medsel_core.data.table import Table
 
 SHEET_MARK = "#"  # as in labs.xlsx#March
 _VISIT = naming("visit|redcap_event_name|timepoint|wave|besuch|visite|візит|визит")
 
 
-def open_other(name: str, content: bytes, sheet: str | None, base: Table) -> Table:
+def open_other(name: str, read: Callable[[ReadOptions], Table], sheet: str | None, base: Table) -> Table:
     """What the user said of the study's file holds for the columns that this one shares with it."""
-    file_name, said = Path(name).name, base.options
+    said = base.options
     plain = ReadOptions(sheet=sheet, decimal=said.decimal, dates=said.dates)
-    table = open_bytes(file_name, content, plain)
+    table = read(plain)
     shared = {EVERY_COLUMN, *(how.plain_name for how in table.dictionary.entries)}
     by_column = {field: entries for field, entries in vars(said).items() if isinstance(entries, dict)}
+    del by_column["sources"]  # only a model's own file has those
     kept: dict[str, Any] = {
         field: {column: value for column, value in entries.items() if column in shared}
         for field, entries in by_column.items()
     }
     if any(kept.values()):
-        table = open_bytes(file_name, content, replace(plain, **kept))
+        table = read(replace(plain, **kept))
     return replace(table, name=name + (f"{SHEET_MARK}{sheet}" if sheet else ""))
 
 

@@ -1,6 +1,6 @@
 """Replay steps on the table as it was read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 import pandas as pd
@@ -9,6 +9,7 @@ from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.findings import Finding, OpenQuestion, worst_first
 from medsel_core.data.prepare import by_formula, combining, per_patient
 from medsel_core.data.prepare.draft import Draft
+from medsel_core.data.prepare.formulas.evaluation import columns_used
 from medsel_core.data.prepare.formulas.syntax import column_named
 from medsel_core.data.prepare.lineage import Sources, ancestors
 from medsel_core.data.prepare.steps import MOST_STEPS, Carry, Criterion, Derived, Join, OneRow, Stack, Step, files_of
@@ -33,6 +34,7 @@ class Stage:
     step: Step
     keys: pd.DataFrame  # the columns that could say whose each row is
     findings: tuple[Finding, ...]
+    uses: tuple[str, ...]  # the columns that a criterion names
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -71,7 +73,9 @@ def unprepared(table: Table) -> Table:
     return table.base if isinstance(table, PreparedTable) else table
 
 
-def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | None = None) -> Table:
+def prepare(
+    table: Table, steps: Sequence[Step], others: Mapping[str, Table] | None = None, replaceable: Collection[str] = ()
+) -> Table:
     """Work through steps, from the table as it was read, which is never changed.
 
     Parameters
@@ -82,6 +86,8 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
         In the order in which they are done.
     others : mapping of str to Table, optional
         The files that `Stack` and `Join` name.
+    replaceable : collection of str, optional
+        Columns that a `Derived` of the same name may replace, as when a file is bridged to a model.
 
     Examples
     --------
@@ -94,7 +100,8 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
         return base
     if len(steps) > MOST_STEPS:
         raise InputError(f"A table may be prepared in {MOST_STEPS} steps; join some of them.")
-    draft, stages = Draft(base.frame.copy(deep=False), dict(base.kinds), base.row_numbers, base.check_settled), []
+    draft = Draft(base.frame.copy(deep=False), dict(base.kinds), base.row_numbers, base.check_settled, replaceable)
+    stages = []
     for place, step in enumerate(steps):
         told = len(draft.findings)
         try:
@@ -102,7 +109,8 @@ def prepare(table: Table, steps: Sequence[Step], others: Mapping[str, Table] | N
         except InputError as error:
             raise StepError(place, step, error) from None
         keys = [name for name, kind in draft.kinds.items() if kind == "identifier" or name == draft.patient]
-        stages.append(Stage(step, draft.frame[keys], tuple(draft.findings[told:])))
+        uses = columns_used(step.formula, draft.kinds) if isinstance(step, Criterion) else ()
+        stages.append(Stage(step, draft.frame[keys], tuple(draft.findings[told:]), uses))
 
     frame = draft.frame
     for name, column in frame.select_dtypes("category").items():

@@ -145,6 +145,11 @@ class Join:
 Step = Criterion | Derived | OneRow | Carry | Stack | Join
 
 
+def moves_rows(steps: Iterable[Step]) -> bool:
+    """Whether a row may hold values from another row or file."""
+    return not all(isinstance(step, Criterion | Derived) for step in steps)
+
+
 def files_of(steps: Iterable[Step]) -> list[str]:
     """The other files that the steps need."""
     names: list[str] = []

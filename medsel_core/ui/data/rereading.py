@@ -5,8 +5,10 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, new_names
+from medsel_core.data.prepare.prepared import StepError, others_of, prepare, steps_of
 from medsel_core.data.reading import ReadOptions, reread
 from medsel_core.data.table import Table
+from medsel_core.errors import InputError
 from medsel_core.ui.state.workspace import study, workspace
 
 
@@ -14,12 +16,21 @@ def read_again(table: Table, options: ReadOptions) -> None:
     old = study()
     with st.spinner("Reading…"):
         new = reread(table, options)
+    table = old.table or table
+    try:
+        new = prepare(new, steps_of(table), others_of(table))
+    except StepError as error:
+        if new.layout == table.layout:
+            raise InputError(f"Nothing was changed. {error} Edit or remove it on the Prepare page first.") from None
     renamed = new_names(table, new)
-    # Another sheet or header row loses columns, and with them what was said of them.
-    loses_work = bool(old.roles and old.roles.outcome) and len(renamed) < len(table.dictionary.entries)
+    # Another sheet or header row loses columns, and with them the steps and what was said of them.
+    loses_work = bool((old.roles and old.roles.outcome) or steps_of(table)) and len(renamed) < len(
+        table.dictionary.entries
+    )
     choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
     opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
+    opened.other_files = old.other_files
     opened.history = dict(old.history)  # what was tried still counts
 
 

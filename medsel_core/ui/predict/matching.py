@@ -17,7 +17,7 @@ def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> Read
     """What is already matched stays in the form, so that it can be changed."""
     absent = [name for name in model.dictionary.by_name() if name not in table.kinds]
     levels = _levels_to_match(model, table)
-    if needed := [name for name in absent if name in model.predictor.names]:
+    if needed := model.lacking(table):
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
     if not (absent or levels or options.sources):
         return options
@@ -46,7 +46,7 @@ def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> Read
 def _levels_to_match(model: FrozenModel, table: Table) -> dict[tuple[str, str], str | None]:
     """Column and the file's word -> what it is taken for. A code that fits may still mean something else here."""
     levels: dict[tuple[str, str], str | None] = {}
-    names = model.dictionary.by_name()
+    names = model.dictionary.by_name().keys() - model.recipe.sources.keys()
     for name, finding in table.findings_about(names):
         if finding.code in (UNKNOWN_LEVEL.code, CODES_IN_DOUBT.code):
             levels |= {(name, word): None for word in finding.values}

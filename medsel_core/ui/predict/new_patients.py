@@ -37,13 +37,13 @@ def new_patients(model: FrozenModel) -> Table | None:
     before = file.options_for(dictionary)
 
     def read() -> Table:
-        table = open_bytes(*file.upload, before, dictionary)
+        table = model.completed(open_bytes(*file.upload, before, dictionary))
         room.check_room(table_bytes(table))
         return table
 
     table, options = None, before
     try:
-        table = computed(_SCOPE, (file.upload, dictionary, repr(before)), read, "Reading")
+        table = computed(_SCOPE, (file.upload, dictionary, model.recipe, repr(before)), read, "Reading")
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
         if options.columns and st.button("Undo the matches"):
@@ -58,4 +58,4 @@ def new_patients(model: FrozenModel) -> Table | None:
     if options != before:
         study().new_patients = replace(file, answers=file.answers | {dictionary: options})
         st.rerun()
-    return table if table and set(model.predictor.names) <= set(table.kinds) else None
+    return table if table and not model.lacking(table) else None

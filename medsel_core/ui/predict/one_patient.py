@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from medsel_core.data.features import Feature, encode
+from medsel_core.data.conform.ranges import span
+from medsel_core.data.dictionary.entries import Entry
+from medsel_core.data.features import encode
+from medsel_core.data.prepare.lineage import ancestors
+from medsel_core.data.prepare.new_patients import Completed
 from medsel_core.data.reading import from_frame, judged, reread
-from medsel_core.data.table import Table
 from medsel_core.scoring.answers import score_rows
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.state.workspace import study
@@ -17,26 +20,29 @@ from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.model.statements import patient_sentence
 from medsel_core.views.predict.figures import pushes_figure, zone_figure
+from medsel_core.wording import number
 
 _MOST_FIELDS = 60
 _PATIENT_CHOICES = "one patient."
 
 
 def show_one_patient(model: FrozenModel) -> None:
-    predictor = model.predictor
-    if len(predictor.features) > _MOST_FIELDS:
-        st.info(f"This model needs {len(predictor.features):,} measurements; score a file instead.")
+    predictor, asked = model.predictor, _asked(model)
+    if len(asked) > _MOST_FIELDS:
+        st.info(f"This model needs {len(asked):,} measurements; score a file instead.")
         return
     fields = st.grid(min_column_width=220)
     entered = {}
-    for feature in predictor.features:
+    for entry in asked:
         with fields.container():
-            entered[feature.name] = [_ask(feature)]
+            entered[entry.name] = [_ask(entry)]
     if all(value == [None] for value in entered.values()):
         st.info("Enter the patient's values. Leave a field empty where it is not known.")
         return
     st.button("Next patient", on_click=_forget_patient)
     table = _as_confirmed(model, pd.DataFrame(entered))
+    for name, value in table.frame[list(table.worked_out)].iloc[0].dropna().items():
+        st.caption(plain(f"Worked out: {name} = {value if isinstance(value, str) else number(value, 4)}"))
     values = encode(table.frame, predictor.features)
     assessment, rows, in_doubt = score_rows(model, table)
     answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
@@ -53,23 +59,35 @@ def show_one_patient(model: FrozenModel) -> None:
         show_figure(pushes_figure(pushing, model.labels), "What each part adds")
 
 
-def _ask(feature: Feature) -> float | str | None:
-    name, label = f"{_PATIENT_CHOICES}{feature.name}.{feature.answers is None}", plain(feature.name)
-    if feature.answers is not None:
-        return remembered(st.selectbox, name, None, label, options=feature.answers, index=None, placeholder="Not known")
-    seen = f"Seen: {feature.span}"
+def _asked(model: FrozenModel) -> list[Entry]:
+    """The sources of a derived column in its place, and then what the criteria need, short of the outcome."""
+    recipe, entries = model.recipe, model.dictionary.by_name()
+    outcome = ancestors(model.derivation.roles.outcome_columns, recipe.sources) if model.derivation else []
+    judged = [name for name in recipe.inputs(recipe.judged) if name not in outcome]
+    return [entries[name] for name in dict.fromkeys([*recipe.inputs(model.predictor.names), *judged])]
+
+
+def _ask(entry: Entry) -> float | str | None:
+    name, label = f"{_PATIENT_CHOICES}{entry.name}.{entry.kind}", plain(entry.name)
+    if entry.levels:
+        return remembered(st.selectbox, name, None, label, options=entry.levels, index=None, placeholder="Not known")
+    if entry.kind == "date":
+        return remembered(st.text_input, name, "", label, placeholder="2024-01-31", autocomplete="off").strip() or None
+    seen = f"Seen: {span(entry.seen)}" if entry.seen else None
     return remembered(st.number_input, name, None, label, value=None, format="%g", step=1.0, placeholder=seen)
 
 
-def _as_confirmed(model: FrozenModel, entered: pd.DataFrame) -> Table:
+def _as_confirmed(model: FrozenModel, entered: pd.DataFrame) -> Completed:
     """The patient as a file of one row would be read, with a tick box for each value in doubt."""
-    table = from_frame("one patient", entered, like=model.dictionary)
+    table = model.completed(from_frame("one patient", entered, like=model.dictionary))
     confirmed = []
     for suspect in table.suspects:
         claim = f"{suspect.column} really is {suspect.values[0]}"
         if remembered(st.checkbox, f"{_PATIENT_CHOICES}{claim}", False, plain(claim)):
             confirmed.append(suspect)
-    return reread(table, judged(table.options, confirmed, "real"), model.dictionary) if confirmed else table
+    if not confirmed:
+        return table
+    return model.completed(reread(table, judged(table.options, confirmed, "real"), model.dictionary))
 
 
 def _forget_patient() -> None:

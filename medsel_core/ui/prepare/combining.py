@@ -1,12 +1,14 @@
 """The form that stacks or joins other files and sheets."""
 
+from functools import partial
+
 import streamlit as st
 
 from medsel_core.data.prepare.combining import Matches
 from medsel_core.data.prepare.other_files import SHEET_MARK, open_other, proposed_key
 from medsel_core.data.prepare.prepared import others_of, unprepared
 from medsel_core.data.prepare.steps import Join, Stack, Step
-from medsel_core.data.reading import EXTENSIONS
+from medsel_core.data.reading import EXTENSIONS, open_bytes, reread
 from medsel_core.data.table import Table
 from medsel_core.ui.prepare.asking import ask, ask_one
 from medsel_core.ui.state.study import table_bytes
@@ -26,7 +28,9 @@ def files_at_hand() -> dict[str, Table]:
 def ask_files(table: Table, given: Step | None) -> Step | None:
     base = unprepared(table)
     for name, content in take_uploads("Another file", "others", list(EXTENSIONS), accept_multiple_files=True):
-        _hold(open_other(f"other {name}" if name == base.name else name, content, None, base))
+        _hold(
+            open_other(f"other {name}" if name == base.name else name, partial(open_bytes, name, content), None, base)
+        )
     sheets = _unopened_sheets(base)
     names = list(dict.fromkeys([*files_at_hand(), *sheets]))
     if not names:
@@ -35,7 +39,7 @@ def ask_files(table: Table, given: Step | None) -> Step | None:
     def opened(name: str) -> Table:
         if name not in files_at_hand():
             book, sheet = sheets[name]
-            _hold(open_other(book.name, book.source or b"", sheet, base))
+            _hold(open_other(book.name, partial(reread, book), sheet, base))
         return files_at_hand()[name]
 
     start = "stack" if isinstance(given, Stack) else "join"

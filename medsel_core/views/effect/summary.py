@@ -3,11 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from medsel_core.data.prepare.flow import flow
 from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.records import measure_record
 from medsel_core.methods.effectiveness.subsets import Search, Subset
 from medsel_core.views.effect.grounds import cautions, skew_notes
 from medsel_core.views.effect.statements import headline, sentence
+from medsel_core.views.prepare.flow import flow_summary
 
 
 def effect_summary(result: Effect) -> dict[str, Any]:
@@ -17,6 +19,7 @@ def effect_summary(result: Effect) -> dict[str, Any]:
     return {
         "summary": headline(result),
         "patients": programme.patients,
+        **flow_summary(flow(result.table, result.design.patient)),
         "arms": {"treated": attendance[0], "control": attendance[-1] if programme.has_control else None},
         "visits": programme.visits,
         "attendance": attendance,

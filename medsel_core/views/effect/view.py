@@ -6,6 +6,7 @@ from functools import partial
 
 import pandas as pd
 
+from medsel_core.data.prepare.flow import flow
 from medsel_core.methods.effectiveness import Effect, EffectSettings
 from medsel_core.methods.effectiveness.verdicts import Finding, Verdict
 from medsel_core.views import report
@@ -13,6 +14,7 @@ from medsel_core.views.blocks import Block, Caution, Chart, Document, Figure, Le
 from medsel_core.views.effect import courses, figures, grounds, statements, tables
 from medsel_core.views.effect.amounts import ranked
 from medsel_core.views.effect.command import command_options
+from medsel_core.views.prepare.flow import preparation
 from medsel_core.wording import listing
 
 _MOST_DRAWN = 24
@@ -46,7 +48,11 @@ def effect_report(result: Effect) -> Document:
     return report.study_report(
         f"Before and after: {listing(result.programme.treated_arms)}",
         effect_view(result, _MOST_REPORTED),
-        participants=[grounds.basis(result), Table("Patient flow", tables.attendance_table(result.programme))],
+        participants=[
+            *preparation(result.table, flow(result.table, result.design.patient)),
+            grounds.basis(result),
+            Table("Patient flow", tables.attendance_table(result.programme)),
+        ],
         ledger=report.ledger(result.table, result.notes),
         methods=[grounds.methods(result)],
         limits=grounds.limits(result),

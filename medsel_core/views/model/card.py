@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from medsel_core.data.conform.ranges import usable_values
+from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.errors import InputError
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
@@ -23,7 +24,6 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
         f"the same way and in the same units. {origin.credit}"
     )
     features = model.predictor.features
-    rule = model.predictor.lines(labels)
     fewest = model.predictor.fewest_known
     needs = (
         f"It uses {listing(model.predictor.names, most=30) or 'no measurement'}. "
@@ -39,7 +39,7 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     ]
     blocks: list[Block] = [
         derived,
-        section("The rule", [Printed(rule), needs, *_limits(model)]),
+        section("The rule", [Printed(model.printed), needs, *_limits(model)]),
         section("How far to trust it", trust),
     ]
     if not origin.validated.beats_chance:
@@ -50,7 +50,7 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
 def _limits(model: FrozenModel) -> list[Block]:
     """So that a value which the program takes as missing, or holds back, is not scored by hand."""
     lines = []
-    for entry in model.dictionary.only(model.predictor.names).entries:
+    for entry in model.dictionary.only(ancestors(model.predictor.names, model.recipe.sources)).entries:
         parts = [usable_values(entry)] if entry.seen else []
         if entry.missing:
             parts.append(f"{listing(entry.missing, last='or')} means missing")
