@@ -11,7 +11,7 @@ from medsel_core import PanelClassifier, load_model, read_table, save_model
 from medsel_core.data.cohort.copies import row_hashes, rows_digest, rows_with_digest
 from medsel_core.data.conform.ranges import doubted_beyond
 from medsel_core.data.features import Feature, features_of
-from medsel_core.data.reading import from_frame
+from medsel_core.data.reading import Dictionary, from_frame
 from medsel_core.scoring.answers import score_table
 from medsel_core.scoring.frozen import freeze
 from medsel_core.workflows.catalogue import METHODS
@@ -236,13 +236,16 @@ def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):
         (Feature("glucose", low=44, high=199), [7], [30, 500]),
         (Feature("glucose", low=3.1, high=22), [100], [1.5, 40]),
         (Feature("age", low=40, high=95), [-80, 0, 3], [18]),
+        (Feature("FPG", low=72, high=184), [11, 600], [30, 500]),
+        (Feature("Harnstoff", low=2, high=12.4), [0, 0.1], [1, 30]),
         (Feature("Rankin", low=0, high=6), [9], [7]),
         (Feature("admissions", low=2, high=20), [], [0, 1, 40]),
         (Feature("troponin", low=0.5, high=900), [], [0, 0.01, 4000]),
     ],
 )
 def test_the_training_range_shows_codes_and_slips(feature, doubted, plausible):
-    found = doubted_beyond(np.array([*doubted, *plausible, np.nan]), (feature.low, feature.high))
+    (entry,) = Dictionary().as_met([feature]).entries
+    found = doubted_beyond(entry, np.array([*doubted, *plausible, np.nan]))
     assert sorted(value for values, _ in found for value in values) == doubted
 
 

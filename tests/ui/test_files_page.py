@@ -30,17 +30,34 @@ def test_suspects_are_declared_in_one_click_and_roles_outlive_every_rereading(us
 
 def test_an_ambiguous_file_asks_and_leaves_the_study_alone(user, tmp_path):
     path = tmp_path / "doubt.csv"
-    path.write_text("ferritin;ill\n1,250;yes\n2,500;no\n")
-    user.example().click("Open another table").upload(path).sees("fractions or thousands").sees("303 patients")
-    user.click("Decimal comma: 1,250 is one and a quarter").sees("2 values read with a decimal comma")
+    path.write_text("1,2,3\n4,5,6\n7,8,9\n")
+    user.example().click("Open another table").upload(path).sees("looks like a patient").sees("303 patients")
+    user.click("The file has no header").sees("column 1")
 
 
-def test_new_patients_are_asked_about_in_the_same_way(user, tmp_path, cleveland):
+def test_a_column_waits_until_its_question_is_answered(user, tmp_path):
+    path = tmp_path / "doubt.csv"
+    path.write_text("ferritin;drinks;ill\n1,250;none;yes\n2,500;3;no\n3,100;12;no\n")
+    user.go().upload(path).sees("fractions or thousands").sees("waits for an answer")
+    user.click("Decimal comma: 1,250 is one and a quarter").sees("3 values read with a decimal comma")
+    user.choose("Column to change", "drinks").type("What texts mean", "none=0").sees("“none” read as 0")
+    assert "waits for an answer" not in user.text
+
+
+def test_new_patients_are_asked_about_and_a_corrected_file_keeps_its_matches(user, tmp_path):
+    FIRST[["urea", "ill"]].to_csv(tmp_path / "first.csv", index=False)
+    user.go().upload(tmp_path / "first.csv").choose("Outcome", "ill").click(f"yes ({sum(FIRST.ill == 'yes')} rows)")
+    user.go("markers").go("predict").type("urea", "0,1").sees("No decision until")
+    assert "No decision until" not in user.click("urea really is 0.1").text
+
     path = tmp_path / "new.csv"
-    pd.read_csv(cleveland[0]).head(5).assign(ferritin="1,250").to_csv(path, sep=";")
-    user.example().go("markers").go("predict").click("A file of patients").upload(path, nth=1)
-    user.sees("fractions or thousands").click("Decimal comma: 1,250 is one and a quarter").sees("5 rows scored")
-    assert "fractions or thousands" not in user.text
+    path.write_text("id,BUN\na,4.5\nb,none\nc,6\n")
+    user.click("A file of patients").upload(path, nth=1).choose("Column for urea", "BUN").sees("No decision in 1 row")
+    assert "No decision in" not in user.click("Declare missing").sees("3 rows scored").text
+    path.write_text("id,BUN\na,4.5\nb,5,6\nc,6\n")
+    user.upload(path, nth=1).sees("The file that was open stays").sees("3 rows scored")
+    path.write_text("id,BUN\na,4.5\nb,5.6\n")
+    user.upload(path, nth=1).sees("2 rows scored")
 
 
 def test_the_data_page_needs_no_heavy_import():

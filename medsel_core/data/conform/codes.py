@@ -56,7 +56,7 @@ def as_known(
 
     if changed := {word: level for word, level in settled.items() if word != level}:
         is_a_guess = any(level and is_code(word) and word not in chosen for word, level in changed.items())
-        readings = [f"“{word}” as {level or 'missing'}" for word, level in changed.items()]
+        readings = [f"“{word}” as {level or 'missing'}" for word, level in sorted(changed.items())]
         column.report(_PRESUMED if is_a_guess else _READ, readings=readings)
     if foreign or doubted:
         _ask(column, foreign, sorted(doubted - foreign.keys()), rows_of({*foreign, *doubted}))

@@ -78,7 +78,7 @@ class _Opener:
         # A name as it was wins. Another spelling of it counts only where the file has no such column.
         self.exact = {e.name: e for e in entries if e.plain_name not in present and e.name not in options.sources}
         self.exact |= {entry.plain_name: entry for entry in entries}
-        self.alike = {}
+        self.alike: dict[str, Entry] = {}
         for entry in entries:
             names = {entry.plain_name} if entry.name in options.sources else {entry.plain_name, entry.name}
             if not names & present:

@@ -171,7 +171,8 @@ class _TypedNumbers:
         digits = pa.array([*(each.digits for each in written), None], pa.string()).take(self.codes)
         values = self._parse(pc.if_else(self.simple, self.cells, digits), marks)
 
-        strays, undetected = [], []
+        strays: list[int] = []
+        undetected: list[int] = []
         for code, (text, each) in enumerate(zip(self.texts, written, strict=True)):
             if each.digits:
                 self._finish(values, code, each)

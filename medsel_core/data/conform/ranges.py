@@ -14,6 +14,7 @@ from medsel_core.data.conform.suspects import (
     codes_apart,
     doubted,
     is_short_scale,
+    names_a_vital,
 )
 from medsel_core.data.conform.written import as_numbers
 from medsel_core.data.dictionary.entries import Entry
@@ -77,7 +78,7 @@ def _check_new(column: Column, numbers: Floats, seen: tuple[float, float]) -> No
             OTHER_RANGE if is_elsewhere else _SHIFTED, column.rows[~np.isnan(numbers)], [keep], span=span(seen)
         )
         return
-    for values, why in doubted_beyond(numbers, seen, column.entry.valid):
+    for values, why in doubted_beyond(column.entry, numbers):
         _raise(column, numbers, values, why)
 
 
@@ -103,8 +104,10 @@ def _raise(column: Column, numbers: Floats, values: list[float], why: str) -> li
     return rest
 
 
-def doubted_beyond(numbers: Floats, seen: tuple[float, float], valid: Range | None = None) -> Iterator[Doubt]:
-    """By the training range alone, and so alike for one patient and for many, under any name."""
+def doubted_beyond(entry: Entry, numbers: Floats) -> Iterator[Doubt]:
+    """By the training range, and so alike for one patient and for many."""
+    seen, valid = entry.seen, entry.valid
+    assert seen
     outside = np.unique(numbers[_outside(numbers, seen)])
     codes = [code for code in outside[np.isin(outside, USUAL_CODES)].tolist() if is_a_code(code, seen)]
     if codes:
@@ -113,9 +116,17 @@ def doubted_beyond(numbers: Floats, seen: tuple[float, float], valid: Range | No
         far, why = numbers[_outside(numbers, valid)], f"outside the valid range ({span(valid)})"
     else:
         far = outside[_outside(outside, plausible_range(seen))]
+        far = far[far != 0] if _may_be_zero(entry) else far
         why = "far outside the training range, like a slip or another unit"
     if len(far := np.setdiff1d(far, codes)):
         yield far.tolist(), why
+
+
+def _may_be_zero(entry: Entry) -> bool:
+    """A count or a grade may, although training began at 1, 2 or 3."""
+    assert entry.seen
+    low, high = entry.seen
+    return low in range(1, HIGHEST_GRADE + 1) and high % 1 == 0 and not names_a_vital(entry.name)
 
 
 def is_a_code(code: float, seen: tuple[float, float]) -> bool:
@@ -130,12 +141,12 @@ def plausible_range(seen: tuple[float, float]) -> tuple[float, float]:
     low, high = seen
     widest = _FAR * max(-low, high)
     is_narrow = low > 0 and high <= _NARROW * low
-    if low in range(1, HIGHEST_GRADE + 1) and high <= _FAR * low:  # a count or a grade, which may well be 0
-        lowest = 0.0
-    elif is_narrow:
+    if is_narrow:
         lowest = low / 4  # close enough to catch glucose in mmol/L for mg/dL
+    elif low > high / _FAR**2:
+        lowest = low / _FAR
     else:
-        lowest = low / _FAR if low > high / _FAR**2 else -widest
+        lowest = -widest
     highest = 3 * high if is_narrow and high > HIGHEST_GRADE else widest
     return float(f"{lowest:.12g}"), float(f"{highest:.12g}")
 
@@ -149,7 +160,8 @@ def usable_values(entry: Entry) -> str:
     codes = [exact(code) for code in usual if is_a_code(code, entry.seen)]
     unit = f" {entry.unit}" if entry.unit not in entry.name else ""
     exceptions = f" (not {listing(codes, 30, last='or')})" if codes else ""
-    return f"valid {span(ends)}{unit}{exceptions}"
+    zero = "0 or " if not entry.valid and _may_be_zero(entry) and ends[0] and ends[0] > 0 else ""
+    return f"valid {zero}{span(ends)}{unit}{exceptions}"
 
 
 def span(ends: Range) -> str:

@@ -41,7 +41,7 @@ def doubted(name: str, values: Floats) -> Iterator[Doubt]:
     if slips := _far_beyond_the_rest(values):
         yield slips, "far beyond the rest, like a slip or a number from another column"
         values = values[~np.isin(values, slips)]
-    is_vital = _NEVER_ZERO.search(name) and not _DERIVED.search(name)
+    is_vital = names_a_vital(name)
     if is_vital and values.min() >= 0 and values.any() and (typical := np.median(values[values > 0])) > HIGHEST_GRADE:
         yield from _impossible(name, values, typical)
 
@@ -65,6 +65,10 @@ def _far_beyond_the_rest(values: Floats) -> list[float]:
 def is_short_scale(values: Floats) -> bool:
     """Such as 1 to 5, beside which 9 is a code."""
     return bool(np.isin(values, range(8)).all())
+
+
+def names_a_vital(name: str) -> bool:
+    return bool(_NEVER_ZERO.search(name) and not _DERIVED.search(name))
 
 
 def _impossible(name: str, values: Floats, typical: float) -> Iterator[Doubt]:
