@@ -12,6 +12,15 @@ from medsel_core.errors import InputError
 
 Document = dict[str, Any]
 Migration = Callable[[Document], None]  # changes a document in place
+_LONGEST_LIST = 100_000
+
+
+def _within_bounds(part: Document) -> Document:
+    """Only numbers come in longer lists. Anything else would take seconds and gigabytes to check."""
+    for value in part.values():
+        if isinstance(value, list) and len(value) > _LONGEST_LIST and not set(map(type, value)) <= {int, float}:
+            raise ValueError("too long a list")
+    return part
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Format:
         return InputError(f"{name} is damaged, or is not a medsel {self.kind} file; choose one that medsel saved.")
 
     def opened(self, name: str, content: bytes) -> Document:
-        document = json.loads(content)
+        document = json.loads(content, object_hook=_within_bounds)
         if document["format"] != self.header["format"]:
             raise self.foreign(name)
         if document["version"] > self.version:

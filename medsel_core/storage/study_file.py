@@ -115,7 +115,8 @@ def read_study(name: str, content: bytes) -> SavedStudy:
                 if changes and method != EFFECT:
                     resolve(find_method(method).estimator, changes, preset)
         parts = {each.name: getattr(stored, each.name) for each in fields(SavedStudy)}
-        return SavedStudy(**(parts | {"table": prepare(table, stored.steps, others)}))
+        parts["table"] = prepare(table, stored.steps, others)
+        return SavedStudy(**parts)
 
 
 def open_study(path: Path) -> SavedStudy:

@@ -1,13 +1,12 @@
 """A saved study in place of FILE."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from pytest import approx
-
-from medsel_core.storage.study_file import open_study
 
 KEPT = Path(__file__).parents[1] / "formats" / "clinic-1"
 STUDY, GLUCOSE = KEPT / "settings.medsel", "glucose (mmol/L)"
@@ -16,7 +15,7 @@ STUDY, GLUCOSE = KEPT / "settings.medsel", "glucose (mmol/L)"
 @pytest.fixture
 def spelt_out(tmp_path):
     """The study's own file, with the options that say what the study says."""
-    (tmp_path / "clinic.csv").write_bytes(open_study(STUDY).table.source)
+    (tmp_path / "clinic.csv").write_bytes(zipfile.Path(STUDY, "source").read_bytes())
     reading = ["--missing=glucose=999", "--unit=glucose=mmol/L", "--order=pain=calm,sore,aching,unbearable"]
     return [tmp_path / "clinic.csv", *reading, "--outcome=ill", "--positive=yes", "--patient=who", "--ignore=hba1c"]
 

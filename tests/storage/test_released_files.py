@@ -1,5 +1,6 @@
 """Files that the first release wrote open whole, and give the answers that it gave."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -20,6 +21,7 @@ ANSWERS = pd.read_csv(KEPT / "answers.csv")
 GLUCOSE = "glucose (mmol/L)"
 
 
+@cache
 def kept_study(name):
     return read_study(name, (KEPT / f"{name}.medsel").read_bytes())
 

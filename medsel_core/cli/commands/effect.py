@@ -73,8 +73,8 @@ class DesignOptions(StartsFromStudy):
         saved, blank = self.study.design, VisitDesign()
         changed = [name for name, value in given.items() if value != getattr(saved, name)]
         void = {other: getattr(blank, other) for name in changed for other in _GOES_WITH.get(name, ())}
-        ignore = tuple(dict.fromkeys([*saved.ignore, *given.get("ignore", ())]))
-        return replace(saved, **(void | given | {"ignore": ignore}))
+        given["ignore"] = tuple(dict.fromkeys([*saved.ignore, *given.get("ignore", ())]))
+        return replace(saved, **(void | given))
 
 
 @with_groups

@@ -53,7 +53,7 @@ def sheet_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTa
 def _grid(sheet: Sheet) -> Grid:
     texts = trimmed(pa.array([*sheet.texts, ""], pa.string()))
     codes = np.full(sheet.shape, len(sheet.texts), np.int32)
-    codes.flat[sheet.places] = sheet.codes
+    codes.put(sheet.places, sheet.codes)
     filled = texts.is_valid().to_numpy(zero_copy_only=False)[codes]
     limits.check_shape(cells=sum(codes[merge].size for merge in sheet.formatting.merges))
     for merge in sheet.formatting.merges:

@@ -79,7 +79,7 @@ def _stands_in_blocks(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
     block, values = pd.factorize(column.array)
     if not 2 * _FEWEST_PATIENTS <= len(values) < len(block) or (np.diff(block) < 0).any():
         return False
-    changes = np.count_nonzero(np.diff(ill.to_numpy(int)))
+    changes = int(np.count_nonzero(np.diff(ill.to_numpy(int))))
     return _are_regular(np.bincount(block)) or (len(values) > _MOST_DIAGNOSES and (kind != "number" or changes > 1))
 
 
@@ -116,7 +116,7 @@ def _are_regular(sizes: Ints) -> bool:
 def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
     """Whether the outcome changes only where a block starts, beyond chance."""
     starts, changes = np.diff(block) != 0, np.diff(ill.to_numpy(int)) != 0
-    return not (changes & ~starts).any() and bool(starts.mean() ** changes.sum() < _BEYOND_CHANCE)
+    return bool(not (changes & ~starts).any() and starts.mean() ** changes.sum() < _BEYOND_CHANCE)
 
 
 def _keeps_its_outcome(column: pd.Series, ill: pd.Series) -> bool:

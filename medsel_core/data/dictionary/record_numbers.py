@@ -49,4 +49,4 @@ def _are_running(values: Floats) -> bool:
     """Consecutive in any order, or rising with few gaps. A measurement by which the sheet was sorted has wide ones."""
     span = np.ptp(values) + 1
     is_rising = len(values) >= 2 * _FEWEST and (np.diff(values) > 0).all()
-    return span == len(values) or (is_rising and span <= 1.5 * len(values))
+    return bool(span == len(values) or (is_rising and span <= 1.5 * len(values)))

@@ -66,7 +66,7 @@ def _roles(choices: Document) -> Document | None:
         said = {"positive": side or "above", "threshold": threshold}
     else:
         said = {"positive": positive or "", "negative": negative}
-    columns = {name: choices.pop(name) for name in ("patient", "ignore", "keep") if name in choices}
+    columns: Document = {name: choices.pop(name) for name in ("patient", "ignore", "keep") if name in choices}
     return {"outcome": outcome, **said, **columns} if outcome or columns else None
 
 
