@@ -20,7 +20,7 @@ from medsel_core.data.conform.written import as_numbers
 from medsel_core.data.dictionary.entries import Entry
 from medsel_core.data.findings import SUSPECT, Wording
 from medsel_core.data.overrides import WHOLE_RANGE, Range
-from medsel_core.wording import exact, listing, number
+from medsel_core.wording import exact, listing, number, significant
 
 _FAR = 10  # times
 _NARROW = 25  # a range whose ends are no more times apart than this keeps well away from zero
@@ -142,13 +142,13 @@ def plausible_range(seen: tuple[float, float]) -> tuple[float, float]:
     widest = _FAR * max(-low, high)
     is_narrow = low > 0 and high <= _NARROW * low
     if is_narrow:
-        lowest = low / 4  # close enough to catch glucose in mmol/L for mg/dL
+        lowest = low / 3  # close enough to catch glucose in mmol/L for mg/dL
     elif low > high / _FAR**2:
         lowest = low / _FAR
     else:
-        lowest = -widest
+        lowest = -widest if low < 0 else 0.0
     highest = 3 * high if is_narrow and high > HIGHEST_GRADE else widest
-    return float(f"{lowest:.12g}"), float(f"{highest:.12g}")
+    return significant(lowest, 3), significant(highest, 3)
 
 
 def usable_values(entry: Entry) -> str:
