@@ -18,16 +18,16 @@ CODE_PAGES = {
     "Japanese": "cp932",
     "Korean": "cp949",
 }
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *CODE_PAGES.values())
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _SNIFFED_CHARACTERS = 8_000
 _TAB_BETWEEN_CELLS = re.compile(r'[^,;|"\s]\t+[^,;|\s]')  # not padding beside another separator
 
 
-def encoding_of(content: bytes) -> str | None:
+def encoding_of(content: bytes, code_pages: Iterable[str] = CODE_PAGES.values()) -> str | None:
     """None if it is not text."""
     import chardet
 
-    return chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    return chardet.detect(content, include_encodings=[*_UNICODE, *code_pages], max_bytes=len(content))["encoding"]
 
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import edfio
 import pytest
 
 from medsel_core.signals.measuring import measure
+from medsel_core.signals.options import Options
 from medsel_core.signals.sources import uploaded
 from medsel_core.signals.table import windows_table
 from tests.recordings import eeg
@@ -45,3 +46,8 @@ def test_a_wfdb_gain_is_needed_and_is_per_millivolt():
 
     assert "not calibrated" in measured(0).problems[0]
     assert windows_table(measured(100_000)).alpha_power_uv2.tolist() == pytest.approx([200, 200], rel=0.02)
+
+
+def test_microvolts_in_a_windows_file_keep_their_name():
+    text = "Fz_µV;Cz_µV\n" + "".join(f"{value:.1f};3\n".replace(".", ",") for value in ALPHA)
+    assert measure("eeg", uploaded({"a.csv": text.encode("cp1252")}), Options(rate=250)).channels == ("Fz_µV", "Cz_µV")

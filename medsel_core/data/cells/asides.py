@@ -20,6 +20,7 @@ _SUMMARY = (
 )
 _SPREAD = r"(?i)^(sd|se|sem|st\.? ?dev|std|standard deviation|min(imum)?|max(imum)?|n|count|range|iqr)\W*$"
 _LONGEST_FOOTER, _LONGEST_BLOCK, _LABEL_COLUMNS, _JUDGED_COLUMNS, _SAMPLED_ROWS = 15, 30, 3, 30, 500
+_ENOUGH_TO_SHOW_LEVELS = 10  # rows
 
 
 def aside_rows(grid: Grid, rows: Ints) -> Ints:
@@ -46,8 +47,8 @@ class _Body:
         sample = self.full[np.unique(np.linspace(0, len(self.full) - 1, _SAMPLED_ROWS).astype(int))]
         self.habit = cache(lambda column: Habit(grid.column(column, sample)))
         self.essential = np.flatnonzero(grid.filled[sample].mean(axis=0) >= 0.8)  # columns that patients fill
-        self.has_gaps = ~grid.filled[:, self.essential].all(axis=1)[rows]
-        self.lacks_its_start = self.has_gaps & ~grid.filled[:, self.essential[:1]].any(axis=1)[rows]
+        self.has_gaps = grid.filled[:, self.essential].sum(axis=1, dtype=np.int32)[rows] < len(self.essential)
+        self.lacks_its_start = self.first > self.essential.min(initial=grid.filled.shape[1])
         self.is_thin = is_narrow & self.has_gaps
         self.follows_blank = grid.widths[rows - 1] == 0
 
@@ -65,10 +66,11 @@ class _Body:
             return
         counted = self.grid.column(column, self.rows[~self.has_gaps]).value_counts()
         is_level = among(cells, counted.field("values").filter(pc.greater(counted.field("counts"), 1)))
+        is_level |= self.is_thin[at] & among(cells, habit.usual)
         self.is_label[at] = (is_label | matching(cells, _SUMMARY)) & ~is_level
         self.is_misnamed[at] = self.is_label[at] & habit.holds_codes
         names_patients = habit.never_repeats and column in self.essential
-        if not (habit.holds_figures or names_patients):
+        if not (habit.holds_figures or names_patients) and len(self.full) >= _ENOUGH_TO_SHOW_LEVELS:
             self.is_new[at] = ~is_level & ~matching(cells, NUMBER)
 
     def _other_cells(self, is_asked: Bools) -> tuple[Ints, Bools]:

@@ -55,7 +55,10 @@ class Habit:
         fewest, most = np.quantile(_spaces(self.usual), [0.1, 0.9], method="nearest")
         is_wordier = _spaces(cells) > most
         if self.holds_figures:
-            return self._words(cells) | (is_wordier & matching(cells, _PHRASE))
+            is_word_odd = (
+                self.holds_codes or self._words(self.usual).mean() < 0.2
+            )  # not so on a scale of neg, trace, 1+, 2+
+            return (self._words(cells) & (is_wordier | is_word_odd)) | (is_wordier & matching(cells, _PHRASE))
         is_label = is_wordier | ((_spaces(cells) < fewest) & self.never_repeats)
         for pattern in _OF_A_NOTE:
             if self._share(pattern) < 0.1:

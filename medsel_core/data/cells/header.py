@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -177,7 +178,7 @@ def _add_headings(grid: Grid, header: Header) -> None:
         if grid.widths[row] < 2 or any(map(is_value, above)) or _is_form(above):
             return
         uses = Counter(header.names)
-        groups = accumulate(above, lambda left, own: own or left)
+        groups: Iterator[str] = accumulate(above, lambda left, own: own or left)
         joined = [
             f"{group} {name}".strip() if name and uses[name] > 1 and group != name else name or own
             for name, own, group in zip(header.names, above, groups, strict=True)

@@ -21,11 +21,14 @@ from medsel_core.errors import InputError
 _HEADER, _ABOVE, _BLANK = "as the header", "above the header", "as blank"
 _REPEATED, _ASIDE, _BELOW = "for repeating the header", "as a summary or a footnote", "below the last row"
 _UNDER_THE_NAMES = {
-    "units": "for holding units, which were added to the column names",
+    "units": "for holding the units that the column names now have",
     "labels": "for holding the columns' labels",
     "dashes": "for holding only dashes",
 }
 _LEFT_OUT = Wording("rows_left_out", "{n:row} left out {reason}: {rows}.")
+_ACCOUNT = Wording(
+    "rows_accounted", "Of the file's {total:row}, the table has {kept}. The others are left out: {others}."
+)
 _HEADINGS = Wording("headings", "Headings in {rows} were added to column names that are repeated or blank.")
 _BLANK_COLUMNS = Wording("blank_columns", "{n:blank column} left out.")
 _UNNAMED = Wording("unnamed_columns", "Named here, as the header is blank: {names}.")
@@ -112,14 +115,19 @@ def _tell_left_out(left_out: dict[str, Ints], patients: Ints, ledger: Ledger) ->
             answers.append(Answer(f"Row {following} is the last patient", "last_row", following))
         if reason != _HEADER and len(rows):
             ledger.add(_LEFT_OUT(rows=rows + 1, answers=answers, n=len(rows), reason=reason))
+    if set(left_out) - {_HEADER, _BLANK}:
+        counts = {reason: len(rows) for reason, rows in left_out.items()}
+        others = [f"{n:,} {reason}" for reason, n in counts.items()]
+        total = len(patients) + sum(counts.values())
+        ledger.add(_ACCOUNT(total=total, kept=len(patients), others=others, counts=counts))
 
 
 def _columns(grid: Grid, header: Header, rows: Ints, ledger: Ledger) -> list[RawColumn]:
     is_patient = np.zeros((len(grid.filled), 1), bool)
     is_patient[rows] = True
-    holds_values = (grid.filled & is_patient).any(axis=0)
+    holds_values = set(np.flatnonzero((grid.filled & is_patient).any(axis=0)))
     is_named = grid.filled[[*header.headings, header.row]].any(axis=0) & (header.row >= 0)
-    kept = [j for j, name in enumerate(header.names) if holds_values[j] or (name and is_named[j])]
+    kept = [j for j, name in enumerate(header.names) if j in holds_values or (name and is_named[j])]
     if blank := kept[-1] + 1 - len(kept):
         ledger.add(_BLANK_COLUMNS(n=blank))
     if header.row >= 0 and (unnamed := [f"column {j + 1}" for j in kept if not header.names[j]]):

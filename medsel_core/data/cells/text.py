@@ -53,7 +53,7 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
     del text
     cells, lengths = _split(lines + b"\n" if ends_abruptly else lines, mark)
     if b'"' in lines:
-        _check_quotes(cells, lengths, mark)
+        _check_quotes(cells, lengths, mark, ends_in_quote=lines[-100:].rstrip().endswith(b'"'))
     del lines
     cells = trimmed(cells)
     filled = cells.is_valid().to_numpy(zero_copy_only=False).reshape(-1, len(lengths)).T
@@ -139,7 +139,7 @@ def _too_long(lines: bytes) -> InputError:
     return InputError(f"Row {longest + 1} is longer than {limits.ROW_MEGABYTES} MB; shorten or remove its long texts.")
 
 
-def _check_quotes(cells: pa.Array, lengths: Ints, mark: str) -> None:
+def _check_quotes(cells: pa.Array, lengths: Ints, mark: str, ends_in_quote: bool) -> None:
     """A quotation mark left open takes the patients below it into one cell."""
     width, height = int(np.median(lengths)), len(lengths)
     letters = cells.buffers()[2].to_pybytes()
@@ -150,7 +150,7 @@ def _check_quotes(cells: pa.Array, lengths: Ints, mark: str) -> None:
         column, row = divmod(place, height)
         inner = cell.splitlines()[1:-1] or cell.splitlines()[1:]
         holds_rows = width > 2 and inner and all(line.count(mark) == width - 1 for line in inner)
-        runs_to_the_end = (row, column) == (height - 1, lengths[-1] - 1) and inner and cell.endswith(("\n", "\r"))
+        runs_to_the_end = (row, column) == (height - 1, lengths[-1] - 1) and inner and not ends_in_quote
         if holds_rows or runs_to_the_end:
             raise _left_open(row)
 

@@ -6,7 +6,8 @@ import unicodedata
 # Missing in any column. "None" and "-" are not here: in a category they are answers.
 BLANKS = (
     *("NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", "?", ".", "н/д"),
-    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#FIELD!"),
+    *("#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"),
 )
 # Missing among numbers. These are safe to quote in the ledger.
 NO_RESULT = re.compile(

@@ -19,6 +19,7 @@ _MILLISECONDS = re.compile(r"(.*[\W_])?ms\W*", re.I)
 _LABEL = re.compile(r"label|state|stage", re.I)
 _COUNTER = re.compile(r"\W*(sample|index|patient|subject|id|unnamed)([\W_]*(id|no|number|\d+))?\W*", re.I)
 _NOT_SIGNALS = _TIME, _LABEL, _COUNTER
+_CODE_PAGES = ("cp1252", "cp1251")  # a lone "µV" would pass for a Korean letter
 _UNIT = re.compile(r"[\W_]([uµμm]?v)\W*$", re.I)
 
 
@@ -48,7 +49,7 @@ def open_csv(name: str, content: bytes, options: Options) -> Recording:
 
 
 def _layout(content: bytes) -> dict[str, Any]:
-    encoding = encoding_of(content) or "utf-8"
+    encoding = encoding_of(content, _CODE_PAGES) or "utf-8"
     head = content[:20_000].decode(encoding, "ignore").removeprefix("\ufeff")
     first = head.splitlines()[0]
     # Below a lone name, commas are decimal ones.

@@ -11,11 +11,12 @@ from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, S
 from medsel_core.data.table import Layout, Table
 from medsel_core.errors import InputError
 from medsel_core.settings import assignments, split_list, typed
+from medsel_core.text_files import CODE_PAGES
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 
-_ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "koi8-r", "gb18030", "shift_jis")
+_ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES.values(), "koi8-r")
 
 
 def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOptions:
@@ -52,6 +53,7 @@ def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadO
         ask(cells.number_input, "last_row", "Last patient's row", min_value=1)
     if layout is None or layout.separator:
         ask(cells.selectbox, "separator", "Separator", options=get_args(Separator))
+    if layout is None or layout.encoding:
         ask(cells.selectbox, "encoding", "Encoding", options=_ENCODINGS, accept_new_options=True)
     ask(cells.selectbox, "decimal", "Decimal mark", options=get_args(Decimal))
     ask(cells.selectbox, "dates", "Dates", options=get_args(DateOrder))

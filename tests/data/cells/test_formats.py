@@ -72,6 +72,19 @@ def test_what_a_sheet_hides_or_lacks_is_said():
     assert any(caution.endswith("other columns: b.") for caution in table.cautions)
 
 
+def test_an_error_of_a_newer_excel_is_missing():
+    frame = open_bytes("a.csv", b"id,ill\n1,yes\n2,#SPILL!\n3,no\n").frame
+    assert frame.ill.isna().tolist() == [False, True, False]
+
+
+def test_the_ledger_accounts_for_every_row():
+    table = open_bytes("a.csv", b"Audit\n\nid,age\n1,50\n2,61\n3,47\n4,58\nNote: by hand\n")
+    assert (
+        "Of the file's 8 rows, the table has 4. The others are left out: 1 as the header, 1 above the header, "
+        "1 as a summary or a footnote and 1 as blank."
+    ) in table.notes
+
+
 def test_a_duration_over_a_day_is_in_hours():
     def add(book, sheet):
         sheet.write_datetime("A2", timedelta(hours=26, minutes=5), book.add_format({"num_format": "[h]:mm"}))
@@ -133,6 +146,7 @@ def test_the_encoding_is_detected_shown_and_changeable(encoding, words):
 def test_row_names_padding_lists_and_long_cells_are_read():
     assert cells(raw("a.txt", b'"age" "ill"\n"4" 54  "no"\n"9" 61 "yes"\n'))["age"] == ["54", "61"]
     assert cells(raw("a.csv", b'a, b\n1, "x, ""y"""\n2, z\n'))["b"] == ['x, "y"', "z"]
+    assert cells(raw("a.csv", b'a,b\n1,"x\ny\n"\n'))["b"] == ["x\ny"]
     arff = b"@relation r\n@attribute a numeric\n@attribute b {yes,no}\n@data\n1,yes\n2,\tno \n"
     assert cells(raw("a.arff", arff.replace(b"numeric", b"{1,2}")))["b"] == ["yes", "no"]
     assert len(cells(raw("a.csv", b"a,b\n1," + b"x" * 140_000 + b"\n2,y\n"))["b"][0]) == 140_000

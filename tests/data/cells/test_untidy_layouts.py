@@ -140,6 +140,10 @@ def test_a_footer_needs_no_known_word(foot):
     assert len(raw("a.csv", f"id,age,hr,ill\n{PATIENTS}{foot}\n".encode()).rows) == 12
 
 
+def test_a_short_table_full_of_gaps_loses_nobody():
+    assert len(raw("a.csv", b"protein,ill\ntrace,yes\n,no\n2+,yes\nneg,\n1+,yes\n3+,yes\n").rows) == 6
+
+
 def test_a_chosen_last_row_keeps_it_but_not_the_notes_above():
     content = f"id,age,hr,ill\nFirst ward,,,\n{PATIENTS}Mean,46,89,\nNote: ends here,,,\n".encode()
     assert raw("a.csv", content).rows.tolist() == list(range(3, 15))
