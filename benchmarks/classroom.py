@@ -21,6 +21,7 @@ VISITORS, MOVES, PAUSE = 20, 8, 5.0
 class Student:
     def __init__(self, socket: object, page: str) -> None:
         self.socket, self.page, self.widgets, self.polls = socket, page, {}, {}
+        self.page_hash = ""  # without it, the rerun that ends a poll would open the first page
 
     async def rerun(self, *states: object, fragment: str = "") -> str:
         """Ask for a rerun of the page, and return all the text that it drew."""
@@ -29,6 +30,7 @@ class Student:
 
         request, text, polls = BackMsg(), [], {}
         request.rerun_script.page_name, request.rerun_script.fragment_id = self.page, fragment
+        request.rerun_script.page_script_hash = self.page_hash
         request.rerun_script.is_auto_rerun = bool(fragment)
         request.rerun_script.widget_states.widgets.extend(states)
         await self.socket.send(request.SerializeToString())
@@ -37,6 +39,8 @@ class Student:
             kind, element = message.WhichOneof("type"), message.delta.new_element
             if kind == "auto_rerun":
                 polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            elif kind == "navigation":
+                self.page_hash = message.navigation.page_script_hash
             elif kind == "delta":
                 self.widgets |= {widget.label: widget.id for widget in (element.slider, element.selectbox)}
                 text += [element.heading.body, element.markdown.body, element.alert.body, element.progress.text]

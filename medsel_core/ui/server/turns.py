@@ -87,7 +87,8 @@ class Turns:
     def deal(self) -> None:
         """Each seat goes to the visitor who has waited longest, and to the job of theirs that has."""
         with self._changed:
-            ready, seated = self._ready(), set()
+            ready = self._ready()
+            seated: set[Ticket] = set()
             while ready and len(seated) < self._seats:
                 ticket = min(ready, key=lambda each: each.rank)
                 ticket.last_turn = ticket.owner.last_turn = next(self._clock)
