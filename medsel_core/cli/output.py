@@ -1,7 +1,7 @@
 """Results go to standard output and progress to standard error. Users' text is never read as markup."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
@@ -10,20 +10,15 @@ from rich.progress import Progress
 
 from medsel_core.cli.workers import workers
 from medsel_core.progress import Monitor, watched_by
-from medsel_core.render.terminal import print_blocks, print_lines, print_table, printable
+from medsel_core.render.terminal import print_blocks, print_lines, printable
 
-__all__ = ["print_blocks", "print_json", "print_lines", "print_notes", "print_table", "printable", "with_progress"]
+__all__ = ["print_blocks", "print_json", "print_lines", "printable", "with_progress"]
 
 Value = TypeVar("Value")
 
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
-
-
-def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(f"Note: {printable(note)}")
 
 
 def with_progress(doing: str, work: Callable[[], Value], scheduler: str | None = None) -> Value:

@@ -44,14 +44,14 @@ def _print(block: Plain | Heading) -> None:
             print_lines(lines)
         case Table(title, rows):
             print(printable(title))
-            print_table(rows)
+            _print_table(rows)
 
 
 def print_lines(lines: Iterable[str]) -> None:
     print(*map(printable, lines), sep="\n", end="\n\n")
 
 
-def print_table(frame: "pd.DataFrame") -> None:
+def _print_table(frame: "pd.DataFrame") -> None:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
     for name in frame.columns:
         grid.add_column(printable(name), overflow="fold")

@@ -12,6 +12,8 @@ from medsel_core.validation.performance import Figures
 from medsel_core.views.blocks import Block, Section
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from medsel_core.scoring.external import ExternalValidation
     from medsel_core.scoring.frozen import FrozenModel
     from medsel_core.workflows.compare import Comparison
@@ -39,6 +41,12 @@ class OutcomeViews(Protocol):
 
     def compared(self, comparison: "Comparison") -> tuple[Sequence[Block], Sequence[Section]]:
         """What joins the overview of a comparison, and further sections."""
+
+    def subgroup_table(self, comparison: "Comparison", column: str) -> "pd.DataFrame":
+        """Held-out figures within each level of a column."""
+
+    def calibration_summary(self, result: "Result") -> dict[str, Any]:
+        """The validated calibration as JSON."""
 
     def summary(self, figures: Any) -> dict[str, Any]:
         """The figures as JSON."""

@@ -12,8 +12,10 @@ from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.stats.bootstrap import roc_band
+from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.stats.roc import roc_points
+from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.performance import Figures
 from medsel_core.views.blocks import Block, Figure, Note, Number, OnScreen, Section, Slow, Table, Tile, Tiles, section
 from medsel_core.views.compare import figures as compare_figures
@@ -190,7 +192,7 @@ def compared(comparison: Comparison) -> tuple[list[Block], list[Section]]:
         yield Figure("Validated ROC curves", partial(compare_figures.roc_figure, comparison), half_width=True)
         calibration = partial(compare_figures.calibration_curves_figure, comparison)
         yield Figure("Validated calibration curves", calibration, half_width=True)
-        yield Table("Validated calibration", compare_statements.calibration_table(comparison))
+        yield Table("Validated calibration", calibration_table(comparison))
 
     about = "Find the risk at which you would test or treat. There, the highest curve does most good for least harm."
     decisions = Figure("Decision curves", partial(compare_figures.decision_figure, comparison), note=about)
@@ -276,3 +278,49 @@ def summary(performance: Figures) -> dict[str, Any]:
         accuracy_when_decided=answers.decided.accuracy,
     )
     return figures | {"forced": forced.counts, "answers": answers.counts}
+
+
+def calibration_summary(result: Result) -> dict[str, Any]:
+    assert result.validated
+    intercept, slope = calibration_line(result.validated.assessment.risk, result.cohort.outcomes)
+    return {"calibration_intercept": intercept, "calibration_slope": slope}
+
+
+def calibration_table(comparison: Comparison) -> pd.DataFrame:
+    rows = []
+    for title, performance in compare_statements.validated(comparison).items():
+        intercept, slope = calibration_line(performance.assessment.risk, comparison.cohort.outcomes)
+        rows.append(
+            {
+                "Method": title,
+                "Slope (1 is ideal; lower is too sure)": f"{slope:.2f}",
+                "Intercept (0 is ideal)": f"{intercept:+z.2f}",
+                "Brier score (lower is better)": performance.brier.text("{:.3f}".format),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
+    """Held-out answers within each level of `column`. The models are those fitted to everyone."""
+    cohort, rows = comparison.cohort, []
+    compare_statements.check_subgroup(cohort, column)
+    level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
+    for number, level in enumerate(levels):
+        members = level_of == number
+        outcomes = cohort.outcomes.take(members)
+        for result in comparison.results.values():
+            assert result.validation
+            area = auc_among(result.validation, cohort.outcomes, members)
+            table = result.validation.performance.assessment.take(members).forced_table(outcomes)
+            rows.append(
+                {
+                    "Subgroup": f"{column}: {'missing' if pd.isna(level) else as_text(level)}",
+                    "Patients (ill)": f"{outcomes.patients:,} ({outcomes.cases:,})",
+                    "Method": result.method.title,
+                    "AUC": area.text(two_places),
+                    "Sensitivity": table.sensitivity.text(percent),
+                    "Specificity": table.specificity.text(percent),
+                }
+            )
+    return pd.DataFrame(rows)

@@ -15,6 +15,7 @@ from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.folds import patient_folds
 from medsel_core.views.compare import statements
 from medsel_core.views.sweep.statements import suggested_values
+from medsel_core.views.yes_no import subgroup_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import compare, permutation_test
 from medsel_core.workflows.result import run
@@ -82,7 +83,7 @@ def test_subgroups_show_where_a_model_fails():
     X, y = planted(0, patients=400, noise=1, shifts=(2,))
     X["site"] = np.repeat(["north", "south"], 200)
     X.loc[200:, "signal0"] = np.random.default_rng(1).normal(1, size=200)
-    table = statements.subgroup_table(compare(cohort_of(X, y), QUICK[:1]), "site")
+    table = subgroup_table(compare(cohort_of(X, y), QUICK[:1]), "site")
     assert [float(text.split()[0]) for text in table["AUC"]] == approx([0.92, 0.5], abs=0.07)
 
 

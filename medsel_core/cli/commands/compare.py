@@ -50,8 +50,6 @@ def compare(
     if report:
         write_document(report, comparison_report(comparison, margin, subgroup, test))
     if as_json:
-        subgroups = statements.subgroup_table(comparison, subgroup).to_dict("records") if subgroup else []
-        extras = {"permutation_p": test.p if test else None, "subgroups": subgroups}
-        output.print_json(comparison_summary(comparison, margin) | extras)
+        output.print_json(comparison_summary(comparison, margin, subgroup, test))
     else:
         output.print_blocks([*comparison_view(comparison, margin, subgroup, test), *map(Note, cohort.all_notes)])

@@ -4,10 +4,8 @@ import pandas as pd
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.errors import InputError
-from medsel_core.stats.calibration import calibration_line
-from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.performance import Performance
-from medsel_core.wording import as_text, listing, p_value, percent, plural, two_places
+from medsel_core.wording import listing, p_value, plural, two_places
 from medsel_core.workflows.catalogue import MARGIN, YARDSTICK
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
@@ -90,21 +88,6 @@ TABLE_NOTE = (
 )
 
 
-def calibration_table(comparison: Comparison) -> pd.DataFrame:
-    rows = []
-    for title, performance in validated(comparison).items():
-        intercept, slope = calibration_line(performance.assessment.risk, comparison.cohort.outcomes)
-        rows.append(
-            {
-                "Method": title,
-                "Slope (1 is ideal; lower is too sure)": f"{slope:.2f}",
-                "Intercept (0 is ideal)": f"{intercept:+z.2f}",
-                "Brier score (lower is better)": performance.brier.text("{:.3f}".format),
-            }
-        )
-    return pd.DataFrame(rows)
-
-
 def selection_shares(comparison: Comparison, most: int = 25) -> pd.DataFrame:
     """Measurements by methods: the share of folds that chose each. The yardstick uses them all, so it is left out."""
     chooser = {r.method.title: r.selection_shares() for name, r in comparison.results.items() if name != YARDSTICK}
@@ -124,31 +107,6 @@ def check_subgroup(cohort: Cohort, column: str) -> None:
     if column not in (usable := subgroup_columns(cohort)):
         choices = f"choose {listing(usable, last='or')}" if usable else "this table has none"
         raise InputError(f"A subgroup column needs 2 to {_MOST_SUBGROUPS} levels; {choices}.")
-
-
-def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
-    """Held-out answers within each level of `column`. The models are those fitted to everyone."""
-    cohort, rows = comparison.cohort, []
-    check_subgroup(cohort, column)
-    level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
-    for number, level in enumerate(levels):
-        members = level_of == number
-        outcomes = cohort.outcomes.take(members)
-        for result in comparison.results.values():
-            assert result.validation
-            area = auc_among(result.validation, cohort.outcomes, members)
-            table = result.validation.performance.assessment.take(members).forced_table(outcomes)
-            rows.append(
-                {
-                    "Subgroup": f"{column}: {'missing' if pd.isna(level) else as_text(level)}",
-                    "Patients (ill)": f"{outcomes.patients:,} ({outcomes.cases:,})",
-                    "Method": result.method.title,
-                    "AUC": area.text(two_places),
-                    "Sensitivity": table.sensitivity.text(percent),
-                    "Specificity": table.specificity.text(percent),
-                }
-            )
-    return pd.DataFrame(rows)
 
 
 def permutation_sentence(test: PermutationTest) -> str:

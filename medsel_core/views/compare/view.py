@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from medsel_core.scoring.frozen import freeze
-from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.views import report
 from medsel_core.views.blocks import (
@@ -74,7 +73,9 @@ def _subgroups(comparison: Comparison, column: str | None) -> Iterator[Block]:
         about = (
             f"Held-out answers by {column}, of the models fitted to everyone. Small subgroups differ by chance alone."
         )
-        yield Table("Results by subgroup", statements.subgroup_table(comparison, column), about)
+        yield Table(
+            "Results by subgroup", views_for(comparison.cohort.outcomes).subgroup_table(comparison, column), about
+        )
     else:
         yield OnScreen(lambda: [Note("Choose a subgroup column in the sidebar.")])
 
@@ -120,19 +121,17 @@ def comparison_report(
     )
 
 
-def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
-    differences, methods = comparison.differences(), []
-    for name, result in comparison.results.items():
-        assert result.validated
-        intercept, slope = calibration_line(result.validated.assessment.risk, comparison.cohort.outcomes)
-        difference = flattened(difference_from_logistic=differences.get(name, Estimate(None)))
-        extras = {
-            "method": name,
-            "calibration_intercept": intercept,
-            "calibration_slope": slope,
-            "chosen_in": result.selection_shares(),
-        }
-        methods.append(result_summary(result) | difference | extras)
+def comparison_summary(
+    comparison: Comparison, margin: float, subgroup: str | None = None, test: PermutationTest | None = None
+) -> dict[str, Any]:
+    outcome, differences = views_for(comparison.cohort.outcomes), comparison.differences()
+    methods = [
+        result_summary(result)
+        | flattened(difference_from_logistic=differences.get(name, Estimate(None)))
+        | outcome.calibration_summary(result)
+        | {"method": name, "chosen_in": result.selection_shares()}
+        for name, result in comparison.results.items()
+    ]
     return {
         "summary": recommendation(comparison, margin),
         "recommended": comparison.recommended(margin),
@@ -140,4 +139,6 @@ def comparison_summary(comparison: Comparison, margin: float) -> dict[str, Any]:
         "methods": methods,
         "failures": comparison.failures,
         "notes": [*comparison.cohort.all_notes, *cautions(comparison, margin)],
+        "permutation_p": test.p if test else None,
+        "subgroups": outcome.subgroup_table(comparison, subgroup).to_dict("records") if subgroup else [],
     }
