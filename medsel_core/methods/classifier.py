@@ -210,7 +210,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         from medsel_core.data.findings import SUSPECT
 
         check_is_fitted(self)
-        table = self._new_patients(self._frame(X, reset=False))
+        frame = self._frame(X, reset=False)
+        if not self.predictor_.features:  # a table with no column has no rows to answer for
+            return np.full(len(frame), None)
+        table = self._new_patients(frame)
         verdict = self.predictor_.assess_frame(table.frame).verdict
         verdict[table.held_back(self.predictor_.names, (SUSPECT, OTHER_RANGE.code) if all_real else ())] = UNDECIDED
         answers = self._classes(verdict == ILL).astype(object)
