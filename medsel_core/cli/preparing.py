@@ -90,7 +90,7 @@ class StepOptions:
 
     def _combining(self, table: "Table", file: Path, others: "dict[str, Table]") -> "list[Step]":
         """The files that these steps name are opened into `others`."""
-        from medsel_core.data.prepare.other_files import proposed_key
+        from medsel_core.data.prepare.other_files import proposed_keys
         from medsel_core.data.prepare.steps import Join, Stack, files_of
 
         def opened(typed: str) -> str:
@@ -104,8 +104,8 @@ class StepOptions:
         if self.stack:
             steps.append(Stack(tuple(map(opened, self.stack))))
         for name in map(opened, self.join or ()):
-            keys = [_key(typed, table) for typed in self.on or ()] or [proposed_key(table, others[name])]
-            steps.append(Join(name, tuple(filter(None, keys)), self.repeats, self.matched_only))  # type: ignore[arg-type]
+            keys = tuple(_key(typed, table) for typed in self.on or ()) or proposed_keys(table, others[name])
+            steps.append(Join(name, keys, self.repeats, self.matched_only))  # type: ignore[arg-type]
         if not self.join and (self.on or self.matched_only or self.repeats != "refuse"):
             raise InputError("--on, --repeats and --matched-only belong to a join; name its file with --join.")
         return steps

@@ -10,11 +10,11 @@ from medsel_core.arrays import Bools
 from medsel_core.data.features import encode
 from medsel_core.data.findings import Answer, OpenQuestion
 from medsel_core.data.prepare.new_patients import Completed
-from medsel_core.data.prepare.prepared import steps_of
+from medsel_core.data.prepare.prepared import prepare, steps_of
 from medsel_core.data.prepare.steps import Criterion, Step, moves_rows
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
-from medsel_core.scoring.external import ExternalValidation, validate_externally
+from medsel_core.scoring.external import ExternalValidation, own_rows, validate_externally
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.scoring.row_notes import Troubles
 from medsel_core.stats.diagnostic import UNDECIDED
@@ -36,7 +36,7 @@ class Scored:
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """`table` was read by `model.dictionary`. Rows that repeat the `training` predictors do not count as external."""
-    steps, table = steps_of(table), model.completed(table)
+    given, table = table, model.completed(table)
     if absent := model.lacking(table):
         spare = spare_columns(model, table)
         answers = [Answer(f"{column} holds it", "sources", column, absent[0]) for column in spare[:_MOST_OFFERED]]
@@ -44,7 +44,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
         raise OpenQuestion(f"The model needs {listing(absent)}; add each to the file{offered}.", answers)
     assessment, rows, in_doubt = score_rows(model, table)
     identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
-    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table, steps)
+    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table, steps_of(given))
 
     cautions = table.criteria_cautions
     if in_doubt.any():
@@ -53,6 +53,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
         )
     try:
         if external := _validated_within_the_criteria(model, table, assessment, in_doubt, training):
+            _refuse_a_choice_of_own_rows(model, given)
             cautions += external.notes
     except InputError as error:
         external = None
@@ -71,9 +72,24 @@ def _validated_within_the_criteria(
         note = f"The figures leave out {plural(int((~rows).sum()), 'row')} not shown to meet the model's criteria."
     else:
         note, rows = "The figures are for patients outside the model's criteria.", ~rows
-    inside = replace(table, frame=table.frame[rows].reset_index(drop=True), file_rows=table.row_numbers[rows])
-    external = validate_externally(model, inside, assessment.take(rows), in_doubt[rows], training)
+    external = validate_externally(model, _only(table, rows), assessment.take(rows), in_doubt[rows], training)
     return external and replace(external, notes=(*external.notes, note))
+
+
+def _only(table: Table, rows: Bools) -> Table:
+    return replace(table, frame=table.frame[rows].reset_index(drop=True), file_rows=table.row_numbers[rows])
+
+
+def _refuse_a_choice_of_own_rows(model: FrozenModel, table: Table) -> None:
+    """The model knows its own patients only as a whole, so they are looked for before the user's criteria."""
+    steps = [step for step in steps_of(table) if not isinstance(step, Criterion)]
+    if model.derivation is None or len(steps) == len(steps_of(table)):
+        return
+    whole = model.completed(prepare(table, steps, replaceable=model.dictionary.by_name()))
+    included = whole.would_be_included
+    own = own_rows(model.derivation, model.predictor.features, _only(whole, included)) if included.any() else []
+    if shared := int(np.isin(table.row_numbers, own).sum()):
+        raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
 
 
 def spare_columns(model: FrozenModel, table: Table) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from medsel_core.arrays import Bools
+from medsel_core.arrays import Bools, Ints
 from medsel_core.data.cohort.copies import rows_in_common, rows_with_digest, with_copies_joined
 from medsel_core.data.cohort.outcome_rows import OutcomeRows, outcome_rows
 from medsel_core.data.cohort.patients import identifiers
@@ -79,11 +79,16 @@ def _without_held_rows(analysed: OutcomeRows, table: Table, names: Sequence[str]
     return replace(analysed, rows=analysed.rows & ~in_doubt, outcomes=outcomes, notes=(*analysed.notes, note))
 
 
-def _refuse_own_rows(origin: Derivation, features: Sequence[Feature], table: Table) -> None:
+def own_rows(origin: Derivation, features: Sequence[Feature], table: Table) -> Ints:
+    """The numbers of the rows that the model was made from, where the table holds them all."""
     hashes = own_hashes(table.frame, features, origin.doubted)
-    for own in map(rows_with_digest, hashes, (origin.rows_digest, origin.analysed_digest)):
-        if len(own) == len(table.frame):
-            raise InputError("They are the patients that it was made from.")
-        if own:
-            first, last = table.row_numbers[[own[0], own[-1]]]
-            raise InputError(f"It was made from rows {first:,} to {last:,}; remove those from the file.")
+    stretches = map(rows_with_digest, hashes, (origin.rows_digest, origin.analysed_digest))
+    return table.row_numbers[list(next(filter(None, stretches), ()))]
+
+
+def _refuse_own_rows(origin: Derivation, features: Sequence[Feature], table: Table) -> None:
+    own = own_rows(origin, features, table)
+    if len(own) == len(table.frame):
+        raise InputError("They are the patients that it was made from.")
+    if len(own):
+        raise InputError(f"It was made from rows {own[0]:,} to {own[-1]:,}; remove those from the file.")

@@ -10,7 +10,7 @@ from medsel_core.data.cohort.roles import levels_of
 from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.dictionary.kinds import MOST_LEVELS
 from medsel_core.data.prepare.lineage import ancestors
-from medsel_core.data.prepare.prepared import others_of, unprepared
+from medsel_core.data.prepare.prepared import PreparedTable, others_of, unprepared
 from medsel_core.data.prepare.recipe import Recipe
 from medsel_core.data.table import Table
 from medsel_core.scoring.training_overlap import doubted_values
@@ -49,10 +49,10 @@ def _of_the_outcome(cohort: Cohort, entry: Entry) -> Entry:
 
 def _as_in_the_file(table: Table, entry: Entry) -> Entry:
     """Before any criterion. A column of 0 and 1 has them as levels, so that yes and no are understood."""
-    for file in (unprepared(table), *others_of(table).values()):
-        if as_read := file.dictionary.by_name().get(entry.name):
-            values = pd.concat([file.frame[entry.name], table.frame[entry.name]]).dropna()
-            if entry.kind == "number" and set(values.unique()) == {0, 1}:
-                return entry.with_levels(("0", "1"))
-            return replace(entry, levels=tuple(dict.fromkeys([*as_read.levels, *entry.levels])))
+    if entry.kind == "number":
+        files = (table, unprepared(table), *others_of(table).values())
+        values = pd.concat(file.frame[entry.name] for file in files if entry.name in file.kinds)
+        return entry.with_levels(("0", "1")) if set(values.dropna().unique()) == {0, 1} else entry
+    if isinstance(table, PreparedTable) and entry.name in table.levels:
+        return replace(entry, levels=table.levels[entry.name])
     return entry

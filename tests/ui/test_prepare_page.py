@@ -38,3 +38,12 @@ def test_a_sheet_is_joined_once_its_repeats_are_settled_and_visits_become_one_ro
     user.click("One row per patient").choose("Take", "The last value").sees("Choose the decision visit")
     user.choose("Decision visit", "1").click("Add step")
     assert user.study.table.frame["crp"].dropna().tolist() == [5.5, 7]
+
+
+def test_a_doubtful_date_is_settled_where_it_is_used_and_the_steps_outlive_the_new_reading(user, tmp_path):
+    (tmp_path / "ward.csv").write_text("age,seen\n9,01/02/2024\n50,02/01/2024\n61,03/01/2024\n")
+    user.go().upload(tmp_path / "ward.csv").go("prepare").choose("Column", "age").type("Value", 18).click("Add step")
+    user.click("Derived column").type("Name", "wait").type("Formula", "days('2024-01-01', seen)")
+    assert user.named("Add step", "button").disabled
+    user.click("Month first").click("Add step")
+    assert user.study.table.frame["wait"].tolist() == [31, 60]

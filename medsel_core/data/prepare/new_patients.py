@@ -51,13 +51,18 @@ class Completed(Table):
     def would_be_included(self) -> Bools:
         return np.all([np.ones(len(self.frame), bool), *(passes(step, met) for step, met in self.met)], axis=0)
 
+    @property
+    def is_outside(self) -> Bools:
+        """Known to be, where `would_be_included` also counts the gaps."""
+        return np.any([np.zeros(len(self.frame), bool), *(met == step.excludes for step, met in self.met)], axis=0)
+
     def breaches(self) -> dict[str, Bools]:
         """What is said of a patient who is outside a criterion, or may be; with the rows that it is said of."""
         found = {}
         for step, met in self.met:
             made = f"{'without' if step.excludes else 'for'} patients with {step.formula}"
             found[f"outside the criteria, as the model was made {made}"] = met == step.excludes
-            found[f"the criteria cannot be checked, as a gap leaves it open whether {step.formula}"] = np.isnan(met)
+            found[f"a criterion cannot be checked, as a gap leaves it open whether {step.formula}"] = np.isnan(met)
         return {text: rows for text, rows in found.items() if rows.any()}
 
     @property

@@ -1,6 +1,6 @@
 """Open the files that are stacked or joined, and propose the columns that steps go by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -42,7 +42,12 @@ def proposed_visit(table: Table) -> str | None:
     return max(named, key=lambda name: table.frame[name].count(), default=None)
 
 
-def proposed_key(table: Table, other: Table) -> tuple[str, str] | None:
-    """A patient column that both have."""
-    pairs = ((name, column_named(name, other.kinds)) for name in patient_columns(table))
-    return next(((here, there) for here, there in pairs if there), None)
+def proposed_keys(table: Table, other: Table) -> tuple[tuple[str, str], ...]:
+    """A patient column that both have, and with it the visit column if both have that too."""
+
+    def shared(names: Iterable[str | None]) -> list[tuple[str, str]]:
+        pairs = ((name, column_named(name, other.kinds)) for name in names if name)
+        return [(here, there) for here, there in pairs if there]
+
+    patient = shared(patient_columns(table))[:1]
+    return tuple(dict.fromkeys([*patient, *shared([proposed_visit(table)])])) if patient else ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 import pandas as pd
 
 from medsel_core.data.dictionary.entries import Dictionary, Entry
-from medsel_core.data.findings import Finding, OpenQuestion, worst_first
+from medsel_core.data.findings import WARNING, Finding, OpenQuestion, worst_first
 from medsel_core.data.prepare import by_formula, combining, per_patient
 from medsel_core.data.prepare.draft import Draft
 from medsel_core.data.prepare.formulas.evaluation import columns_used
@@ -46,11 +46,18 @@ class PreparedTable(Table):
     stages: tuple[Stage, ...]
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived column -> those its formula names
     barred: dict[str, str] = field(default_factory=dict)  # column -> why it must not predict
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with those that no row is left in
     patient: str | None = None  # where a step names the column
 
     def findings_about(self, names: Iterable[str]) -> list[tuple[str, Finding]]:
         """A doubt about a column is a doubt about all that is derived from it."""
         return super().findings_about(ancestors(names, self.sources))
+
+    def doubts(self, names: Iterable[str]) -> list[str]:
+        """A step's own caution bears on every result. Those of another file's ledger do not."""
+        found = (finding for stage in self.stages for finding in stage.findings)
+        own = [each.sentence for each in found if each.weight == "caution" and each.code != WARNING.code]
+        return [*super().doubts(names), *own]
 
 
 def steps_of(table: Table) -> tuple[Step, ...]:
@@ -112,8 +119,9 @@ def prepare(
         uses = columns_used(step.formula, draft.kinds) if isinstance(step, Criterion) else ()
         stages.append(Stage(step, draft.frame[keys], tuple(draft.findings[told:]), uses))
 
-    frame = draft.frame
+    frame, levels = draft.frame, {}
     for name, column in frame.select_dtypes("category").items():
+        levels[name] = tuple(column.cat.categories)
         if not column.value_counts(sort=False).all():
             frame[name] = column.cat.remove_unused_categories()
     own = {each.name: getattr(base, each.name) for each in fields(Table)}
@@ -128,6 +136,7 @@ def prepare(
         stages=tuple(stages),
         sources=draft.sources,
         barred=draft.barred,
+        levels=levels,
         patient=draft.patient,
     )
 

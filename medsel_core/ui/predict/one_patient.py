@@ -46,6 +46,8 @@ def show_one_patient(model: FrozenModel) -> None:
     values = encode(table.frame, predictor.features)
     assessment, rows, in_doubt = score_rows(model, table)
     answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
+    if table.is_outside[0]:
+        answer = f"This patient is outside the model's criteria, so its answer may not hold. {answer}"
     show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
     show_cautions([f"Note: {note}." for note in rows["note"] if note and note != predictor.undecided_note])
 

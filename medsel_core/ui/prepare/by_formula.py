@@ -1,5 +1,7 @@
 """The forms for a criterion and a derived column."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -28,7 +30,7 @@ def ask_criterion(table: Table, given: Step | None) -> Step | None:
     known = given if isinstance(given, Criterion) else Criterion("")
     with st.container(horizontal=True, vertical_alignment="center"):
         names = {False: "Include", True: "Exclude"}
-        looks = {"horizontal": True, "label_visibility": "collapsed"}
+        looks: dict[str, Any] = {"horizontal": True, "label_visibility": "collapsed"}
         excludes = ask(
             st.radio, "Include or exclude", known.excludes, options=list(names), format_func=names.get, **looks
         )

@@ -1,11 +1,12 @@
 """The form that stacks or joins other files and sheets."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from medsel_core.data.prepare.combining import Matches
-from medsel_core.data.prepare.other_files import SHEET_MARK, open_other, proposed_key
+from medsel_core.data.prepare.other_files import SHEET_MARK, open_other, proposed_keys
 from medsel_core.data.prepare.prepared import others_of, unprepared
 from medsel_core.data.prepare.steps import Join, Stack, Step
 from medsel_core.data.reading import EXTENSIONS, open_bytes, reread
@@ -70,7 +71,7 @@ def _unopened_sheets(base: Table) -> dict[str, tuple[Table, str]]:
 
 
 def _ask_join(table: Table, other: Table, known: Join | None) -> Join | None:
-    start = known.on if known and known.file == other.name else tuple(filter(None, [proposed_key(table, other)]))
+    start = known.on if known and known.file == other.name else proposed_keys(table, other)
     keys = []
     for side, (place, label, source) in enumerate(
         zip(st.columns(2), ("Key in this table", "Key in the other file"), (table, other), strict=True)
@@ -86,7 +87,7 @@ def _ask_join(table: Table, other: Table, known: Join | None) -> Join | None:
     matched_only = ask(st.checkbox, "Keep only the rows that find a match", bool(known and known.matched_only))
     if matches.repeated:
         start_rule = known.repeats if known and known.repeats in _REPEATS else None
-        options = {"options": list(_REPEATS), "format_func": _REPEATS.get, "index": None}
+        options: dict[str, Any] = {"options": list(_REPEATS), "format_func": _REPEATS.get, "index": None}
         repeats = ask(st.radio, "Where the other file repeats a key, take", start_rule, **options)
         if repeats is None:
             st.warning(plain(matches.sentence), icon=":material/warning:")

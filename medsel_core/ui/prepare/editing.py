@@ -8,11 +8,12 @@ import streamlit as st
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import proposed_patient
 from medsel_core.data.prepare.flow import flow
-from medsel_core.data.prepare.prepared import PreparedTable, StepError, prepare, steps_of
+from medsel_core.data.prepare.prepared import PreparedTable, StepError, prepare, steps_of, unprepared
 from medsel_core.data.prepare.steps import Carry, Criterion, Derived, Join, OneRow, Stack, Step
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
-from medsel_core.ui.data.rereading import roles_that_apply
+from medsel_core.ui.data.findings import ask_answers
+from medsel_core.ui.data.rereading import read_again, roles_that_apply
 from medsel_core.ui.prepare.asking import FORM
 from medsel_core.ui.prepare.by_formula import ask_criterion, ask_derived, show_first_values
 from medsel_core.ui.prepare.combining import ask_files, files_at_hand
@@ -59,8 +60,10 @@ def show_form(table: Table) -> None:
         if drafted := form(table if is_new else prepare(table, steps[:place]), None if is_new else steps[place]):
             _show_effect(prepare(table, [*steps[:place], drafted], files_at_hand()), drafted)
             step = drafted
+    except StepError as error:
+        _show_problem(table, error)
     except InputError as error:
-        st.error(plain(error.problem if isinstance(error, StepError) else error))
+        st.error(plain(error))
     with st.container(horizontal=True):
         why = None if step else "Complete the step above first."
         taken = st.button("Add step" if is_new else "Save step", type=emphasis(), disabled=step is None, help=why)
@@ -68,6 +71,15 @@ def show_form(table: Table) -> None:
             st.button("Cancel", on_click=lambda: study().forget(FORM))
     if taken and step:
         _take(table, [*steps[:place], step, *steps[place + 1 :]])
+
+
+def _show_problem(table: Table, error: StepError) -> None:
+    """A column that waits for an answer, such as the order of a date, gets it here."""
+    st.error(plain(error.problem))
+    options = ask_answers(error.answers, table.options, "prepare")
+    if options != table.options:
+        read_again(unprepared(table), options)
+        st.rerun()
 
 
 def _show_effect(after: Table, step: Step) -> None:

@@ -65,6 +65,8 @@ def test_a_model_is_scored_from_raw_columns_and_names_those_outside_its_criteria
     with pytest.warns(UserWarning, match="outside the criteria"):
         assert [answer or "undecided" for answer in model.decide(new)] == rows.decision.tolist()
     assert "patients that it was made from" in " ".join(scored(old)[0]["notes"])
+    assert scored(old, "--where", "height > 165")[0]["external"] is None
+    assert scored(old, "--where", "age < 60")[0]["external"]["patients"] == (~older).sum()
 
 
 def test_a_doubt_about_a_source_holds_back_its_patient(medsel, scored):
@@ -76,6 +78,11 @@ def test_a_doubt_about_a_source_holds_back_its_patient(medsel, scored):
     assert notes[3] == "no decision, as bmi is missing"
     new[["height"]].to_csv("new.csv", index=False)
     assert "needs weight" in medsel("predict", "m.json", "new.csv", "--output", "out.csv", fails=True)
+
+
+def test_the_form_asks_for_sources_and_says_who_is_outside(trained, user, tmp_path):
+    user.go("predict").upload(tmp_path / "m.json").type("weight", 81).type("height", 180).type("age", 30)
+    user.sees("Worked out: bmi = 25").sees("This patient is outside the model's criteria")
 
 
 def test_a_derived_column_bridges_another_hospitals_file(scored):

@@ -62,7 +62,7 @@ def _on_numbers(work: Callable[..., Floats]) -> Callable[..., Floats]:
     return lambda *parts: work(*map(values.number, parts))
 
 
-_OPERATORS = {
+_OPERATORS: dict[type, Callable[..., Value]] = {
     ast.Add: operators.add,
     ast.Sub: operators.subtract,
     ast.Mult: _on_numbers(np.multiply),
@@ -85,8 +85,8 @@ class _Evaluator(SimpleEval):
         self.formula, self.frame, self.checks_levels = formula, frame, checks_levels
         self.impossible = np.zeros(len(frame), bool)
         self.nodes = {
-            ast.BinOp: self.nodes[ast.BinOp],
-            ast.UnaryOp: self.nodes[ast.UnaryOp],
+            ast.BinOp: self._eval_binop,
+            ast.UnaryOp: self._eval_unaryop,
             ast.Name: self._name,
             ast.Call: self._call,
             ast.Compare: self._compare,

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Floats
+from medsel_core.data.conform.levels import YES_NO
 from medsel_core.wording import as_text, listing
 
 # A number or date (one, or an array), a `Truth`, a `pd.Categorical`, a typed text, or a typed list.
 Value = Any
 
-_TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "present", "positive", "pos", "checked"), 1.0)
-_TRUTHS |= dict.fromkeys(("no", "n", "false", "0", "absent", "negative", "neg", "unchecked"), 0.0)
+_TRUTHS = {word: float(meaning == "yes") for word, meaning in YES_NO.items()}
+_TRUTHS |= dict.fromkeys(("1", "present", "positive", "pos", "checked"), 1.0)
+_TRUTHS |= dict.fromkeys(("0", "absent", "negative", "neg", "unchecked"), 0.0)
 _DIGITS = 12
 
 
