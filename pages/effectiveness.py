@@ -11,7 +11,8 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import offer_document, show_view
 from medsel_core.ui.widgets.display import show_title, title_row
 from medsel_core.ui.widgets.text import plain
-from medsel_core.views.effect.view import effect_report, effect_view
+from medsel_core.views.effect.report import effect_report
+from medsel_core.views.effect.view import effect_view
 
 show_title("Effectiveness")
 table = study().table

@@ -9,7 +9,7 @@ from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.stats.estimate import Estimate
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Difference:
     """An arm minus the control, or after minus before. Where the fit is exact, there is neither interval nor p."""
 

@@ -8,7 +8,7 @@ from medsel_core.wording import number
 Z95 = 1.959963984540054
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Estimate:
     value: float | None
     low: float | None = None

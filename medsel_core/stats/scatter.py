@@ -44,10 +44,13 @@ class Scatter:
 
 def powers_of(values: Floats) -> Floats:
     """Each value to the power 0, 1 and 2, side by side: all that any labelling needs."""
-    known = ~np.isnan(values)
+    powers = np.zeros((len(values), 3 * values.shape[1]))
+    counted, shifted, squared = np.hsplit(powers, 3)
+    counted[:] = known = ~np.isnan(values)
     # Measured from a value that occurs, a constant is exactly zero.
-    shifted = np.where(known, values - values[known.argmax(axis=0), np.arange(values.shape[1])], 0)
-    return np.hstack([known, shifted, shifted**2])
+    np.subtract(values, values[known.argmax(axis=0), np.arange(values.shape[1])], out=shifted, where=known)
+    np.square(shifted, out=squared)
+    return powers
 
 
 class TraceCriterion:

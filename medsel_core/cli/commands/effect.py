@@ -93,11 +93,10 @@ def effect(
     """Judge a programme: one arm or several, before and after."""
     from medsel_core.cli import output
     from medsel_core.methods.effectiveness import EffectSettings, analyse
-    from medsel_core.render.documents import write_document
     from medsel_core.storage.files import check_destinations
     from medsel_core.views.blocks import Note
     from medsel_core.views.effect.summary import effect_summary
-    from medsel_core.views.effect.view import effect_report, effect_view
+    from medsel_core.views.effect.view import effect_view
 
     check_destinations([report], source.paths)
     flags = {
@@ -110,6 +109,9 @@ def effect(
     table = source.table()
     result = output.with_progress("Resampling and shuffling", lambda: analyse(table, options.design(), settings, seed))
     if report:
+        from medsel_core.render.documents import write_document
+        from medsel_core.views.effect.report import effect_report
+
         write_document(report, effect_report(result))
     if as_json:
         output.print_json(effect_summary(result))

@@ -56,6 +56,7 @@ def text_grid(content: bytes, extension: str, options: ReadOptions, ledger: Ledg
         _check_quotes(cells, lengths, mark, ends_in_quote=lines[-100:].rstrip().endswith(b'"'))
     del lines
     cells = trimmed(cells)
+    pa.default_memory_pool().release_unused()  # NumPy cannot use what Arrow keeps for itself
     filled = cells.is_valid().to_numpy(zero_copy_only=False).reshape(-1, len(lengths)).T
     return Grid(cells, filled, Layout(separator=separator, encoding=encoding), lengths, ends_abruptly)
 

@@ -137,15 +137,16 @@ class Programme:
         before, after = (np.column_stack(values) for values in zip(*(pair.values for pair in pairs), strict=True))
         gaps, treated = np.isnan(before + after), self.arm == place
         before[gaps] = after[gaps] = np.nan
-        order = by_values(np.column_stack([after, before, treated]))
+        order = by_values(after, before, treated[:, None])
         is_kept = (treated | (self.arm == len(self.arms) - 1)) & ~gaps.all(axis=1)
         order = order[is_kept[order]]
         return TwoArms(tuple(pair.name for pair in pairs), before[order], after[order], treated[order])
 
 
-def by_values(values: Floats) -> Ints:
+def by_values(*blocks: Floats | Bools) -> Ints:
     """Patients sorted by their values, so that a seed draws the same resamples however the file is laid out."""
-    order = np.arange(len(values))
-    for start in range(0, values.shape[1], _KEYS_AT_ONCE):
-        order = order[np.lexsort(values[order, start : start + _KEYS_AT_ONCE].T)]
+    order = np.arange(len(blocks[0]))
+    for values in blocks:
+        for start in range(0, values.shape[1], _KEYS_AT_ONCE):
+            order = order[np.lexsort(values[order, start : start + _KEYS_AT_ONCE].T)]
     return order

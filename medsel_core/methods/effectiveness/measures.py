@@ -25,10 +25,10 @@ from medsel_core.stats.scatter import Scatter, powers_of
 FEWEST_IN_AN_ARM = 5
 _CONSTANT, _SEPARATION = "constant", "perfect separation"
 _TOO_FEW = Estimate.undefined("too few patients")
-_RESAMPLED_AT_ONCE = 500_000  # resamples times measures
+_RESAMPLED_AT_ONCE = 200_000  # resamples times measures
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Measure:
     """Of the patients who have it at both visits. Differences are treated minus control, on the measure's scale."""
 
@@ -152,7 +152,7 @@ def _against_control(programme: Programme, pair: Pair) -> list[Measure]:
             treated_means=(mean_interval(before[treated]), mean_interval(after[treated])),
             control_means=control_means,
             baseline_difference=standardised_difference(before[both], treated[both]),
-            spread=_spread(before[both], after[both]),
+            spread=_spread(before, after),
         )
     return measures
 

@@ -65,7 +65,8 @@ def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: Effec
     before, after, treated = visits.before[rows][:, columns], visits.after[rows][:, columns], visits.treated[rows]
     if settings.scaling == "baseline_sd":
         spread = np.nanstd(before, axis=0)
-        before, after = before / spread, after / spread
+        before /= spread
+        after /= spread
 
     both = [(values, powers_of(values)) for values in (before, after)]
 

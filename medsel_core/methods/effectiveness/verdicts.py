@@ -41,7 +41,7 @@ class Verdict(StrEnum):
         return self in (Verdict.WORSE, Verdict.BETTER, Verdict.LOWER, Verdict.HIGHER)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     measure: Measure
     verdict: Verdict
@@ -53,7 +53,7 @@ class Finding:
     is_primary: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Test:
     is_higher: bool
     p: float

@@ -6,20 +6,14 @@ from functools import partial
 
 import pandas as pd
 
-from medsel_core.data.prepare.flow import flow
-from medsel_core.methods.effectiveness import Effect, EffectSettings
+from medsel_core.methods.effectiveness import Effect
 from medsel_core.methods.effectiveness.verdicts import Finding, Verdict
-from medsel_core.views import report
-from medsel_core.views.blocks import Block, Caution, Chart, Document, Figure, Lead, Note, Section, Table
+from medsel_core.views.blocks import Block, Caution, Chart, Figure, Lead, Note, Section, Table
 from medsel_core.views.effect import courses, figures, grounds, statements, tables
 from medsel_core.views.effect.amounts import ranked
-from medsel_core.views.effect.command import command_options
-from medsel_core.views.prepare.flow import preparation
-from medsel_core.wording import listing
 
 _MOST_DRAWN = 24
 _MOST_PANELS = 12  # each has its own axes, which the browser is slow to draw
-_MOST_REPORTED = 1000
 
 
 def effect_view(result: Effect, most_rows: int | None = None) -> list[Block]:
@@ -42,25 +36,6 @@ def effect_view(result: Effect, most_rows: int | None = None) -> list[Block]:
         *(Section(title, contents) for title, contents in sections.items()),
         Section("Dropouts", parts.dropouts),
     ]
-
-
-def effect_report(result: Effect) -> Document:
-    return report.study_report(
-        f"Before and after: {listing(result.programme.treated_arms)}",
-        effect_view(result, _MOST_REPORTED),
-        participants=[
-            *preparation(result.table, flow(result.table, result.design.patient)),
-            grounds.basis(result),
-            Table("Patient flow", tables.attendance_table(result.programme)),
-        ],
-        ledger=report.ledger(result.table, result.notes),
-        methods=[grounds.methods(result)],
-        limits=grounds.limits(result),
-        reproducing=[
-            report.settings_table(EffectSettings, vars(result.settings)),
-            *report.reproduction(result.table, ["effect"], command_options(result), result.seed),
-        ],
-    )
 
 
 @dataclass(frozen=True)
