@@ -1,5 +1,6 @@
 """The file argument that every command takes, with the options that say how to read it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +12,7 @@ from medsel_core.cli.studies import StartsFromStudy, table_of
 
 if TYPE_CHECKING:
     from medsel_core.data.dictionary.entries import Dictionary
+    from medsel_core.data.overrides import ReadOptions
     from medsel_core.data.table import Table
 
 
@@ -74,6 +76,19 @@ class FileOptions(StepOptions, StartsFromStudy):
         if like and bridged:
             like = like.only(like.by_name().keys() - bridged.values())
             options = replace(options, real={name: vouched[name] for name in vouched.keys() - bridged.values()})
+        others = self.other_tables(self.file, options)
+        if others and options.columns:
+            options = self._for_this_file(options, others.values())
         table = table_of(self.study, options, like) if self.study else open_file(self.file, options, like)
-        table = self.prepared(table, self.file, bridged)
+        table = self.prepared(table, others, bridged)
         return replace(table, options=replace(table.options, real=table.options.real | vouched)) if bridged else table
+
+    def _for_this_file(self, options: "ReadOptions", others: "Iterable[Table]") -> "ReadOptions":
+        """Without what is said of columns that only the stacked or joined files have."""
+        from medsel_core.data.prepare.other_files import said_of
+        from medsel_core.data.reading import open_file
+
+        own = said_of(self.study.table if self.study else open_file(self.file, options.without_columns()), options)
+        for answer in [answer for other in others for answer in said_of(other, options) if answer not in own]:
+            options = options.without(answer)
+        return options

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +12,7 @@ from medsel_core.errors import InputError
 
 if TYPE_CHECKING:
     from medsel_core.data.dictionary.entries import Dictionary
+    from medsel_core.data.overrides import ReadOptions
     from medsel_core.data.prepare.steps import Step
     from medsel_core.data.table import Table
 
@@ -52,13 +52,21 @@ class StepOptions:
         """The files that are read beside the main one, which nothing may overwrite."""
         return [Path(_without_sheet(typed)[0]) for typed in (*(self.stack or ()), *(self.join or ()))]
 
-    def prepared(self, table: "Table", file: Path, bridged: Mapping[str, str]) -> "Table":
+    def other_tables(self, file: Path, said: "ReadOptions") -> "dict[str, Table]":
+        """By the name that was typed."""
+        from medsel_core.data.prepare.steps import files_of
+
+        spelt_out = {name: str(file.parent / name) for name in files_of(map(_spelt_out, self.step or ()))}
+        typed = {name: name for name in (*(self.stack or ()), *(self.join or ()))}
+        return {name: _open(path, file, said) for name, path in (spelt_out | typed).items()}
+
+    def prepared(self, table: "Table", opened: "Mapping[str, Table]", bridged: Mapping[str, str]) -> "Table":
         """A study's own steps come first, and a column that is derived anew takes the place of the study's."""
         from medsel_core.data.prepare.prepared import prepare, steps_of
         from medsel_core.data.prepare.steps import Derived
 
-        others: dict[str, Table] = {}
-        added = [*self._combining(table, file, others), *self._per_patient(table), *self._by_formula(bridged)]
+        others = {other.name: other for other in opened.values()}
+        added = [*self._combining(table, opened), *self._per_patient(table), *self._by_formula(bridged)]
         if not added:
             return table
         steps = list(steps_of(table))
@@ -88,24 +96,16 @@ class StepOptions:
             *(Criterion(formula, excludes=True) for formula in self.exclude or ()),
         ]
 
-    def _combining(self, table: "Table", file: Path, others: "dict[str, Table]") -> "list[Step]":
-        """The files that these steps name are opened into `others`."""
+    def _combining(self, table: "Table", opened: "Mapping[str, Table]") -> "list[Step]":
         from medsel_core.data.prepare.other_files import proposed_keys
-        from medsel_core.data.prepare.steps import Join, Stack, files_of
-
-        def opened(typed: str) -> str:
-            other = _open(typed, file, table)
-            others[other.name] = other
-            return other.name
+        from medsel_core.data.prepare.steps import Join, Stack
 
         steps = list(map(_spelt_out, self.step or ()))
-        for name in files_of(steps):
-            others[name] = _open(str(file.parent / name), file, table)
         if self.stack:
-            steps.append(Stack(tuple(map(opened, self.stack))))
-        for name in map(opened, self.join or ()):
-            keys = tuple(_key(typed, table) for typed in self.on or ()) or proposed_keys(table, others[name])
-            steps.append(Join(name, keys, self.repeats, self.matched_only))  # type: ignore[arg-type]
+            steps.append(Stack(tuple(opened[name].name for name in self.stack)))
+        for other in (opened[name] for name in self.join or ()):
+            keys = tuple(_key(typed, table) for typed in self.on or ()) or proposed_keys(table, other)
+            steps.append(Join(other.name, keys, self.repeats, self.matched_only))  # type: ignore[arg-type]
         if not self.join and (self.on or self.matched_only or self.repeats != "refuse"):
             raise InputError("--on, --repeats and --matched-only belong to a join; name its file with --join.")
         return steps
@@ -156,11 +156,12 @@ def _without_sheet(typed: str) -> tuple[str, str | None]:
     return path, sheet
 
 
-def _open(typed: str, beside: Path, table: "Table") -> "Table":
+def _open(typed: str, beside: Path, said: "ReadOptions") -> "Table":
     """Named by its path from the main file, from whose folder a report's command is run."""
-    from medsel_core.data.prepare.other_files import open_other
-    from medsel_core.data.reading import open_file
+    from medsel_core.data.prepare.other_files import as_other
+    from medsel_core.data.reading import ReadOptions, open_file
 
     name, sheet = _without_sheet(typed)
     path = Path(name) if name else beside
-    return open_other(Path(os.path.relpath(path, beside.parent)).as_posix(), partial(open_file, path), sheet, table)
+    table = open_file(path, ReadOptions(sheet=sheet))
+    return as_other(Path(os.path.relpath(path, beside.parent)).as_posix(), table, said)

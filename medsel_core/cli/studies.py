@@ -34,6 +34,7 @@ def study_in(file: Path | None) -> "SavedStudy | None":
 
 def table_of(study: "SavedStudy", typed: "ReadOptions", like: "Dictionary | None") -> "Table":
     """The stored table; or, under other options or for a model, its file read and prepared again."""
+    from medsel_core.data.prepare.other_files import following
     from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unprepared
     from medsel_core.data.reading import reread
 
@@ -41,7 +42,8 @@ def table_of(study: "SavedStudy", typed: "ReadOptions", like: "Dictionary | None
     options = replace(table.options, **{name: _over(table.options, name, value) for name, value in vars(typed).items()})
     if options == table.options and like is None:
         return table
-    return prepare(reread(unprepared(table), options, like), steps_of(table), others_of(table))
+    others = {name: following(other, table.options, options) for name, other in others_of(table).items()}
+    return prepare(reread(unprepared(table), options, like), steps_of(table), others)
 
 
 def _over(saved: "ReadOptions", name: str, typed: Any) -> Any:

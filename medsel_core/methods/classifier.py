@@ -114,7 +114,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
         self.labels_ = getattr(self, "labels_", Labels())
         for name in ("dictionary_", "recipe_"):  # those of a model from a file do not describe these patients
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
         self.predictor_ = self._learn(sample.as_seen().answered(), int(seed))

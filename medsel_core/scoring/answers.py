@@ -87,7 +87,9 @@ def _refuse_a_choice_of_own_rows(model: FrozenModel, table: Table) -> None:
         return
     whole = model.completed(prepare(table, steps, replaceable=model.dictionary.by_name()))
     included = whole.would_be_included
-    own = own_rows(model.derivation, model.predictor.features, _only(whole, included)) if included.any() else []
+    if not included.any():
+        return
+    own = own_rows(model.derivation, model.predictor.features, _only(whole, included))
     if shared := int(np.isin(table.row_numbers, own).sum()):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
 

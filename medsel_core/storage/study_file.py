@@ -84,6 +84,8 @@ def study_bytes(study: SavedStudy) -> bytes:
             archive.writestr("original.parquet", table.original.to_parquet(index=False))
         for place, other in enumerate(others.values()):
             archive.writestr(f"other-{place}.parquet", other.frame.to_parquet(index=False))
+            if other.source is not None:
+                archive.writestr(f"other-{place}", other.source)
     return content.getvalue()
 
 
@@ -103,7 +105,11 @@ def read_study(name: str, content: bytes) -> SavedStudy:
             **dict(stored.table),
         )
         others = {
-            file: Table(frame=_frame(_member(archive, f"other-{place}.parquet")), **dict(other))
+            file: Table(
+                frame=_frame(_member(archive, f"other-{place}.parquet")),
+                source=_member(archive, f"other-{place}") if f"other-{place}" in members else None,
+                **dict(other),
+            )
             for place, (file, other) in enumerate(stored.others.items())
         }
         if any(list(each.frame) != list(each.kinds) for each in (table, *others.values())):

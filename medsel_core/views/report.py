@@ -14,7 +14,8 @@ from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.prepare.arguments import step_arguments
-from medsel_core.data.prepare.prepared import steps_of, unprepared
+from medsel_core.data.prepare.other_files import for_all_files
+from medsel_core.data.prepare.prepared import others_of, steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
@@ -118,6 +119,7 @@ def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str
     """`verb` is the command before the file name, and `options` what follows it."""
     has_file, steps = table.source is not None, step_arguments(steps_of(table))
     name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
+    reading = for_all_files(reading, others_of(table).values())
     file = [f"./{name}" if name.startswith("-") else name, *reading.arguments(), *steps]
     command = shlex.join(["medsel", *verb, *file, *options, f"--seed={seed}"])
     place = "On the Prepare page, under As it came" if steps else "On the Data page, under First rows"

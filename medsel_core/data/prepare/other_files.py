@@ -1,33 +1,56 @@
 """Open the files that are stacked or joined, and propose the columns that steps go by."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from medsel_core.data.dictionary.kinds import PATIENT_NAME, naming
+from medsel_core.data.findings import Answer
 from medsel_core.data.overrides import EVERY_COLUMN, ReadOptions
 from medsel_core.data.prepare.formulas.syntax import column_named
+from medsel_core.data.reading import reread
 from medsel_core.data.table import Table
 
 SHEET_MARK = "#"  # as in labs.xlsx#March
 _VISIT = naming("visit|redcap_event_name|timepoint|wave|besuch|visite|візит|визит")
 
 
-def open_other(name: str, read: Callable[[ReadOptions], Table], sheet: str | None, base: Table) -> Table:
-    """What the user said of the study's file holds for the columns that this one shares with it."""
-    said = base.options
-    plain = ReadOptions(sheet=sheet, decimal=said.decimal, dates=said.dates)
-    table = read(plain)
-    shared = {EVERY_COLUMN, *(how.plain_name for how in table.dictionary.entries)}
-    by_column = {field: entries for field, entries in vars(said).items() if isinstance(entries, dict)}
-    del by_column["sources"]  # only a model's own file has those
-    kept: dict[str, Any] = {
-        field: {column: value for column, value in entries.items() if column in shared}
-        for field, entries in by_column.items()
-    }
-    if any(kept.values()):
-        table = read(replace(plain, **kept))
-    return replace(table, name=name + (f"{SHEET_MARK}{sheet}" if sheet else ""))
+def as_other(name: str, table: Table, said: ReadOptions) -> Table:
+    """A file or sheet under the name that steps know it by. `said` is what the user said of the study's own file."""
+    sheet = table.options.sheet
+    return following(replace(table, name=f"{name}{SHEET_MARK}{sheet}" if sheet else name), ReadOptions(), said)
+
+
+def following(other: Table, before: ReadOptions, after: ReadOptions) -> Table:
+    """What the user says of the study's file holds for the columns that another file shares with it."""
+    options = other.options
+    for answer in said_of(other, before):
+        options = options.without(answer)
+    for answer in said_of(other, after):
+        options = answer.given(options)
+    return other if options == other.options else reread_other(other, options)
+
+
+def reread_other(other: Table, options: ReadOptions) -> Table:
+    file_name = other.name.removesuffix(f"{SHEET_MARK}{other.options.sheet}")
+    return replace(reread(replace(other, name=file_name), options), name=other.name)
+
+
+def said_of(table: Table, options: ReadOptions) -> list[Answer]:
+    """The answers that bear on this table's values, as against those on a file's layout or a model's columns."""
+    names = {EVERY_COLUMN, *(name for entry in table.dictionary.entries for name in (entry.source, entry.plain_name))}
+    return [
+        answer
+        for answer in options.answers()
+        if answer.option in ("decimal", "dates") or (answer.column in names and answer.option != "sources")
+    ]
+
+
+def for_all_files(options: ReadOptions, others: Iterable[Table]) -> ReadOptions:
+    """With what was said of the other files too, as one command takes it."""
+    for other in others:
+        for answer in said_of(other, other.options):
+            options = answer.given(options)
+    return options
 
 
 def patient_columns(table: Table) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, new_names
+from medsel_core.data.prepare.other_files import following
 from medsel_core.data.prepare.prepared import StepError, others_of, prepare, steps_of
 from medsel_core.data.reading import ReadOptions, reread
 from medsel_core.data.table import Table
@@ -17,8 +18,10 @@ def read_again(table: Table, options: ReadOptions) -> None:
     with st.spinner("Reading…"):
         new = reread(table, options)
     table = old.table or table
+    at_hand = {**others_of(table), **old.other_files}
+    others = {name: following(other, table.options, options) for name, other in at_hand.items()}
     try:
-        new = prepare(new, steps_of(table), others_of(table))
+        new = prepare(new, steps_of(table), others)
     except StepError as error:
         if new.layout == table.layout:
             raise InputError(f"Nothing was changed. {error} Edit or remove it on the Prepare page first.") from None
@@ -30,7 +33,7 @@ def read_again(table: Table, options: ReadOptions) -> None:
     choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
     opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
-    opened.other_files = old.other_files
+    opened.other_files = others
     opened.history = dict(old.history)  # what was tried still counts
 
 

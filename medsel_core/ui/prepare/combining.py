@@ -1,16 +1,16 @@
 """The form that stacks or joins other files and sheets."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from medsel_core.data.prepare.combining import Matches
-from medsel_core.data.prepare.other_files import SHEET_MARK, open_other, proposed_keys
+from medsel_core.data.prepare.other_files import SHEET_MARK, as_other, proposed_keys, reread_other
 from medsel_core.data.prepare.prepared import others_of, unprepared
 from medsel_core.data.prepare.steps import Join, Stack, Step
-from medsel_core.data.reading import EXTENSIONS, open_bytes, reread
+from medsel_core.data.reading import EXTENSIONS, ReadOptions, open_bytes, reread
 from medsel_core.data.table import Table
+from medsel_core.ui.data.ledger import ask_raised
 from medsel_core.ui.prepare.asking import ask, ask_one
 from medsel_core.ui.state.study import table_bytes
 from medsel_core.ui.state.workspace import study, workspace
@@ -29,9 +29,7 @@ def files_at_hand() -> dict[str, Table]:
 def ask_files(table: Table, given: Step | None) -> Step | None:
     base = unprepared(table)
     for name, content in take_uploads("Another file", "others", list(EXTENSIONS), accept_multiple_files=True):
-        _hold(
-            open_other(f"other {name}" if name == base.name else name, partial(open_bytes, name, content), None, base)
-        )
+        _hold(as_other(f"other {name}" if name == base.name else name, open_bytes(name, content), base.options))
     sheets = _unopened_sheets(base)
     names = list(dict.fromkeys([*files_at_hand(), *sheets]))
     if not names:
@@ -40,8 +38,8 @@ def ask_files(table: Table, given: Step | None) -> Step | None:
     def opened(name: str) -> Table:
         if name not in files_at_hand():
             book, sheet = sheets[name]
-            _hold(open_other(book.name, partial(reread, book), sheet, base))
-        return files_at_hand()[name]
+            _hold(as_other(book.name, reread(book, ReadOptions(sheet=sheet)), base.options))
+        return _settled(files_at_hand()[name])
 
     start = "stack" if isinstance(given, Stack) else "join"
     if ask(st.radio, "Combine", start, options=list(_WAYS), format_func=_WAYS.get, horizontal=True) == "stack":
@@ -53,6 +51,15 @@ def ask_files(table: Table, given: Step | None) -> Step | None:
     latest = next(reversed(study().other_files), None)
     file = ask_one("File or sheet", known.file if known else latest, names, "Choose one")
     return _ask_join(table, opened(file), known) if file else None
+
+
+def _settled(other: Table) -> Table:
+    """Its doubts are asked about here, since the Data page shows only the study's own file."""
+    options = ask_raised(other.raised, other.options, f"other/{other.name}")
+    if options != other.options:
+        _hold(reread_other(other, options))
+        st.rerun()
+    return other
 
 
 def _hold(other: Table) -> None:

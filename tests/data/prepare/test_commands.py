@@ -99,9 +99,11 @@ def test_report_and_card_print_the_steps_and_the_command_repeats_them(medsel, tm
     frame = clinic(0, 120)
     frame.drop(columns="weight").to_csv("old.csv", index=False)
     visits = [frame[["id", "weight"]].assign(visit=visit, weight=frame.weight + visit) for visit in (2, 0, 1)]
+    visits[2].loc[:9, "weight"] = 999
     pd.concat(visits).to_csv("weights.csv", index=False)
     steps = ["--step", '{"kind": "criterion", "formula": "age < 18", "excludes": true}', "--join", "weights.csv"]
     steps += ["--repeats", "all", "--one-row", "last", "--ordered-by", "visit", "--decision-visit", "1", *STEPS[:4]]
+    steps += ["--missing", "weight=999"]
     files = ["--report", "r.html", "--card", "c.html", "--json"]
     first = medsel("run", "cutoff", "old.csv", *ROLES, *steps, "--set", "marker=bmi", *files)
     report, card = (html.unescape((tmp_path / name).read_text()) for name in ("r.html", "c.html"))
@@ -109,3 +111,4 @@ def test_report_and_card_print_the_steps_and_the_command_repeats_them(medsel, tm
     assert f"4. {BMI}" in report and "Flow diagram" in report
     again = medsel(*shlex.split(re.search(r"medsel (run .*--seed=0)", report)[1]), "--json")
     assert again == first
+    assert "weights.csv: weight: 10 values of 999 set to missing" in report
