@@ -126,7 +126,7 @@ def _columns(grid: Grid, header: Header, rows: Ints, ledger: Ledger) -> list[Raw
     is_patient = np.zeros((len(grid.filled), 1), bool)
     is_patient[rows] = True
     holds_values = set(np.flatnonzero((grid.filled & is_patient).any(axis=0)))
-    is_named = grid.filled[[*header.headings, header.row]].any(axis=0) & (header.row >= 0)
+    is_named = grid.filled[[*header.headings, header.row]].sum(axis=0) > 0
     kept = [j for j, name in enumerate(header.names) if j in holds_values or (name and is_named[j])]
     if blank := kept[-1] + 1 - len(kept):
         ledger.add(_BLANK_COLUMNS(n=blank))
