@@ -1,5 +1,6 @@
 """The steps that a model carries: the formulas of its columns, and whom it was made for. It holds no patient's row."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from medsel_core.data.prepare.prepared import PreparedTable, sources_of
 from medsel_core.data.prepare.steps import Criterion, Derived, OneRow, Step
 from medsel_core.data.table import Table
 
+_LOG = re.compile(r"\blog\s*\(", re.I)
 _OF_ONE_VISIT = ("first", "last", "visit")
 
 
@@ -72,7 +74,9 @@ class Recipe:
 
     def lines(self, names: Iterable[str]) -> list[str]:
         """As they are printed above a model."""
-        return [*self.remarks, *self.formulas(names), *(step.sentence for step, _ in self.criteria)]
+        lines = [*self.remarks, *self.formulas(names), *(step.sentence for step, _ in self.criteria)]
+        # On a calculator, log is to base 10.
+        return [f"{line}  [log is ln, the natural logarithm]" if _LOG.search(line) else line for line in lines]
 
 
 def personal(table: Table, names: Iterable[str]) -> list[str]:

@@ -85,6 +85,7 @@ def flow_diagram(counts: Sequence[Count]) -> Chart:
         box(0.2, place, size(count), count.step if place == 0 else "", WELL, "center", 26)
     for place, (before, after) in enumerate(pairwise(counts)):
         arrow((0.2, place + 0.26), (0.2, place + 0.8))
-        arrow((0.2, place + 0.5), (0.44, place + 0.5))
+        stem, side = (0.2, place + 0.5), (0.44, place + 0.5)
+        arrow(*((side, stem) if after.rows > before.rows else (stem, side)))
         box(0.44, place + 0.5, change(before, after), after.step, APPARENT, "left", 36)
     return figure
