@@ -82,6 +82,8 @@ def mean_interval(values: Floats) -> Estimate:
 
 def independent_terms(terms: Floats) -> Floats:
     """Centred, orthonormal columns that say what `terms` do, however many of those repeat each other."""
+    if not terms.size:
+        return terms
     basis, sizes, _ = np.linalg.svd(terms - terms.mean(axis=0), full_matrices=False)
     return basis[:, sizes > 1e-7]
 

@@ -145,7 +145,7 @@ def test_the_primary_measure_is_tested_alone_and_first():
     assert shown.p_holm["m1"] == shown.p["m1"] and list(shown.verdict[["m1", "m2"]]) == ["higher", "higher"]
     failed = analysed(study, primary="m0", randomised=True, lower_is_better="*")
     assert not any(finding.verdict.is_claim for finding in failed.findings)
-    assert headline(failed).startswith("Primary measure: No effect is shown in m0") and "m2 worse" in headline(failed)
+    assert headline(failed).startswith("Primary measure: No effect is shown in m0") and "m2 (worse)" in headline(failed)
 
 
 def test_a_yes_no_measure_has_a_risk_difference_and_a_number_needed_to_treat():

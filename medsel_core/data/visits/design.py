@@ -1,6 +1,7 @@
 """What the user says about the table of a programme, and how the rest is filled in."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from medsel_core.data.cohort.roles import matching_level
 from medsel_core.data.table import Table
@@ -42,8 +43,9 @@ def completed(table: Table, design: VisitDesign) -> VisitDesign:
         design = _with_layout(table, design)
     if design.pairs and (design.visit or design.before or design.visits):
         raise InputError(_EITHER)
-    for name in (*design.ignore, *design.covariates):
-        table.column(name)
+    for name in (*design.ignore, *design.covariates, *chain(*design.pairs)):
+        if name not in table.kinds:
+            table.column(name)  # refuses it
     table.check_settled([design.group, design.visit, design.patient, *design.covariates])
     if design.patient and design.patient in (design.group, design.visit):
         raise InputError(f"{design.patient} cannot name the patient and also the arm or visit; choose another column.")

@@ -76,9 +76,6 @@ def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
         table.check_settled(sorted(waiting))
     courses: dict[str, list[str]] = {}
     for first, later in pairs:
-        for name in (first, later):
-            if name not in table.kinds:
-                table.column(name)
         if first == later:
             raise InputError(f"{first} is paired with itself; pair it with its column at the other visit.")
         courses.setdefault(first, []).append(later)
@@ -99,8 +96,8 @@ def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
             (name,) = steps.values()
         places.append(Place(name, columns, [rows] * len(columns), columns, visits, steps))
 
-    later = list(dict.fromkeys(visit for place in places for visit in place.visits[1:]))
-    visits = places[0].visits if len(places) == 1 else [start, *(in_time_order(later) or later)]
+    follow_ups = list(dict.fromkeys(visit for place in places for visit in place.visits[1:]))
+    visits = places[0].visits if len(places) == 1 else [start, *(in_time_order(follow_ups) or follow_ups)]
     placed = {design.group, design.patient, *design.ignore, *design.covariates, *(n for p in design.pairs for n in p)}
     unpaired = (name for name, kind in table.kinds.items() if name not in placed and kind not in REASON_BY_KIND)
     left_out = dict.fromkeys(unpaired, "is not paired with a column of the other visit")

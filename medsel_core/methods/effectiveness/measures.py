@@ -26,6 +26,8 @@ FEWEST_IN_AN_ARM = 5
 _CONSTANT, _SEPARATION = "constant", "perfect separation"
 _TOO_FEW = Estimate.undefined("too few patients")
 _RESAMPLED_AT_ONCE = 200_000  # resamples times measures
+_ENDS = (0.025, 0.975)
+_Ratio = tuple[float, float, tuple[float, float]]  # J before, J after, and the limits of E
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ def measure_each(programme: Programme, resamples: int, seed: int) -> list[Measur
     described = [pair for pair in programme.pairs if not pair.is_judged]
     measures = []
     for place in range(len(programme.treated_arms)):
-        ratios = {}
+        ratios: dict[Pair, _Ratio] = {}
         for pairs in filter(None, (programme.judged, described)):
             ratios |= dict(zip(pairs, _ratios(programme.against_control(place, pairs), resamples, seed), strict=True))
         measures += [_with_e(by_pair[pair][place], *ratios[pair]) for pair in programme.pairs]
@@ -161,8 +163,8 @@ def _spread(before: Floats, after: Floats) -> float:
     return float((before if np.ptp(before) else after).std(ddof=1))
 
 
-def _ratios(visits: TwoArms, resamples: int, seed: int) -> Iterator[tuple[float, float, tuple[float, float]]]:
-    """For each measure: J before, J after, and the limits of E. Every block of measures meets the same resamples."""
+def _ratios(visits: TwoArms, resamples: int, seed: int) -> Iterator[_Ratio]:
+    """For each measure. Every block of measures meets the same resamples."""
     count, width = len(visits.names), max(_RESAMPLED_AT_ONCE // resamples, 100)
     if len(set(visits.treated.tolist())) < 2:
         yield from [(np.nan, np.nan, (np.nan, np.nan))] * count
@@ -178,14 +180,18 @@ def _ratios(visits: TwoArms, resamples: int, seed: int) -> Iterator[tuple[float,
         with step(start / count, min(start + width, count) / count), np.errstate(invalid="ignore"):
             draws = resampled_patients(YesNo.of(visits.treated), resamples, seed)
             resampled = np.vstack([j1 / j0 for j0, j1 in (j_at_both(powers, batch) for batch in draws)])
-        yield from zip(before[0], after[0], map(_limits, resampled.T), strict=True)
+        yield from zip(before[0], after[0], _limits(resampled), strict=True)
 
 
-def _limits(resampled: Floats) -> tuple[float, float]:
-    defined = resampled[~np.isnan(resampled)]
+def _limits(resampled: Floats) -> list[tuple[float, float]]:
+    """Of each column, among the resamples in which it is defined."""
+    undefined = np.isnan(resampled)
+    has_gaps = undefined.any(axis=0) & ~undefined.all(axis=0)
     with np.errstate(invalid="ignore"):
-        low, high = np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else (np.nan, np.nan)
-    return low, high
+        limits = np.quantile(resampled, _ENDS, axis=0)
+        if has_gaps.any():
+            limits[:, has_gaps] = np.nanquantile(resampled[:, has_gaps], _ENDS, axis=0)
+    return list(zip(*limits.tolist(), strict=True))
 
 
 def _with_e(measure: Measure, j_before: float, j_after: float, limits: tuple[float, float]) -> Measure:

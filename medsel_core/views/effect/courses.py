@@ -152,8 +152,8 @@ def _panels(courses: list[Course], ticks: list[list[str]]) -> go.Figure:
         n, steps = _suffix(panel), len(texts)
         axis = {"zeroline": False, "automargin": True}
         layout[f"xaxis{n}"] = axis | {"tickvals": np.arange(steps), "ticktext": texts, "range": [-0.3, steps - 0.7]}
-        scale = "log" if course.is_log else "linear"
-        layout[f"yaxis{n}"] = axis | {"tickformat": ".0%" if course.is_yes_no else "", "nticks": 5, "type": scale}
+        scale = {"type": "log", "minorloglabels": "complete"} if course.is_log else {}
+        layout[f"yaxis{n}"] = axis | {"tickformat": ".0%" if course.is_yes_no else "", "nticks": 5, **scale}
         place = {"xref": f"x{n} domain", "yref": f"y{n} domain", "x": 0.5, "y": 1, "yanchor": "bottom"}
         layout["annotations"].append({"text": wrapped(course.name, 24), "showarrow": False, **place})
     grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.3, "ygap": 0.45}

@@ -8,7 +8,7 @@ from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
 from medsel_core.methods.effectiveness.subsets import Search
 from medsel_core.methods.effectiveness.verdicts import ALPHA, Finding, Verdict
 from medsel_core.stats.estimate import Estimate
-from medsel_core.views.effect.amounts import amount, ranked, size
+from medsel_core.views.effect.amounts import amount, ranked, size, title
 from medsel_core.wording import listing, p_value
 
 # verdict: what a randomised programme did; how a treated arm fared otherwise; how patients fared in one arm
@@ -35,7 +35,7 @@ def headline(result: Effect) -> str:
     if primary and any(finding.verdict.is_claim for finding in others):
         said.append(f"Other measures: {_summary(others, result)}")
     if leads := [finding for finding in others if finding.verdict == Verdict.EXPLORATORY]:
-        ways = dict.fromkeys(f"{finding.measure.name} {_reading(finding)}" for finding in leads)
+        ways = [f"{title(finding, result)} ({_reading(finding)})" for finding in leads]
         said.append(f"Exploratory only: {listing(ways, _MOST_NAMED)}.")
     if not result.programme.has_control and any(finding.verdict.is_claim for finding in findings):
         said.append("With no control arm, regression to the mean and the passing of time can explain this.")
