@@ -1,5 +1,7 @@
 """The Effectiveness page."""
 
+import shutil
+
 from tests.programmes import followed, programme
 
 
@@ -42,3 +44,14 @@ def test_several_visits_on_a_log_scale(user, shared):
     user.sees("2 of 11 in “sulindac” lack “number12m”").click("The arms were randomised")
     user.choose("On a log scale", "baseline").sees("lowered it by 80.3% (50.0% to 92.2%)")
     user.choose("After", "3m").sees("by 48.5% (19.8% to 66.9%), from “baseline” to “number3m”")
+
+
+def test_a_design_of_several_arms_is_kept_in_the_study(user, medsel, tmp_path):
+    wide = followed(0, effects=[2, 0], visits=2).pivot(index=["id", "arm"], columns="visit", values="m0")
+    wide.set_axis(["walk (day 3)", "walk (discharge)"], axis=1).to_csv(tmp_path / "wide.csv")
+    user.go().upload(tmp_path / "wide.csv").go("effectiveness").sees("Which visit came first?")
+    user.choose("Before", "day 3").choose("After", "discharge").click("Several arms").click("usual")
+    said = "“dose 1” ended higher on walk (“walk (day 3)” to “walk (discharge)”)"
+    saved = shutil.copy(user.sees(said).go().download("Save study (holds patient data)"), tmp_path / "saved.medsel")
+    assert said in medsel("effect", saved)
+    user.click("Clear data").go().upload(saved).go("effectiveness").sees(said)

@@ -91,9 +91,10 @@ def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
         columns = list(each)
         steps = {step: names[first, column] for step, column in enumerate(columns) if (first, column) in names}
         visits = columns if len(marks) == 1 else [start, *_later_visits(list(each.values())[1:], start)]
-        name = stem_of((first, columns[-1])) or " → ".join(columns)
         if len(steps) == 1:
             (name,) = steps.values()
+        else:
+            name = stem_of((first, columns[-1])) or " → ".join(columns)
         places.append(Place(name, columns, [rows] * len(columns), columns, visits, steps))
 
     follow_ups = list(dict.fromkeys(visit for place in places for visit in place.visits[1:]))
