@@ -1,6 +1,7 @@
 """The bedside card: one printed page, from which a model's decision can be reached by hand."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from medsel_core.data.conform.ranges import usable_values
 from medsel_core.data.prepare.lineage import ancestors
@@ -39,12 +40,21 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     ]
     blocks: list[Block] = [
         derived,
-        section("The rule", [Printed(model.printed), needs, *_limits(model)]),
+        section("The rule", [*_rule(model), needs, *_limits(model)]),
         section("How far to trust it", trust),
     ]
     if not origin.validated.beats_chance:
         blocks.insert(0, Lead("Not shown to be better than chance: do not use it for patients."))
     return Document(f"{model.method.title}: {labels.ill}", blocks, one_page=True)
+
+
+def _rule(model: FrozenModel) -> list[Block]:
+    """As it is printed, unless the method's view lays it out for use `by_hand`."""
+    view = import_module(f"medsel_core.views.{model.method.view}")
+    if not (hasattr(view, "by_hand") and model.predictor.features):
+        return [Printed(model.printed)]
+    formulas = model.recipe.lines(model.predictor.names)
+    return [*([Printed(formulas)] if formulas else []), *view.by_hand(model.predictor, model.labels)]
 
 
 def _limits(model: FrozenModel) -> list[Block]:

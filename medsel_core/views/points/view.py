@@ -35,9 +35,16 @@ def _score(result: Result) -> Iterator[Block]:
     if not predictor.features:
         return
     yield from cost_of_edits(result)
-    yield Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
-    yield Printed([*predictor.cut_lines(labels), *predictor.risk_lines(labels)])
+    yield from by_hand(predictor, labels)
     yield Figure("Risk by total", partial(risk_figure, predictor, labels))
+
+
+def by_hand(predictor: PointsPredictor, labels: Labels) -> list[Block]:
+    """The whole model, as the page and the card show it."""
+    return [
+        Table("Points", points_table(predictor), "Add the points of one band of each measurement."),
+        Printed([*predictor.cut_lines(labels), *predictor.risk_lines(labels)]),
+    ]
 
 
 def points_table(predictor: PointsPredictor) -> pd.DataFrame:
