@@ -13,14 +13,15 @@ _ICONS = {"question": ":material/help:", "caution": ":material/warning:", "note"
 def ask_findings(findings: Sequence[Finding], choices: Choices, scope: str) -> Choices:
     """`choices` are the `ReadOptions` or `Roles` that the answers belong to. They come back with the one clicked."""
     for place, finding in enumerate(findings):
-        st.warning(plain(finding.sentence), icon=_ICONS[finding.weight])
-        choices = ask_answers(finding.answers, choices, f"{scope}/{finding.code}/{finding.column}/{place}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(plain(finding.sentence), icon=_ICONS[finding.weight])
+            choices = ask_answers(finding.answers, choices, f"{scope}/{finding.code}/{finding.column}/{place}")
     return choices
 
 
 def ask_answers(answers: Sequence[Answer], choices: Choices, scope: str) -> Choices:
     if answers:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, width="content"):
             for answer in answers:
                 if st.button(plain(answer.label), key=f"{scope}/{answer.label}"):
                     choices = answer.given(choices)
