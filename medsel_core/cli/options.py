@@ -71,6 +71,9 @@ class RoleOptions(StartsFromStudy):
     patient: Annotated[str | None, Option(metavar="COL", help="Says whose row it is.")] = None
     ignore: Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out; repeatable.")] = None
     keep: Annotated[list[str] | None, Option(metavar="COL", help="Put back a column that was left out.")] = None
+    centre: Annotated[str | None, Option(metavar="COL", help="Also leave out one centre at a time.")] = None
+    split_by: Annotated[str | None, Option(metavar="COL", help="A date or year; also test on later patients.")] = None
+    split_at: Annotated[str | None, Option(metavar="DATE", help="Where they begin; else the last third.")] = None
 
     def cohort(self, table: "Table") -> "Cohort":
         from medsel_core.cli.answers import open_findings
@@ -95,9 +98,11 @@ class RoleOptions(StartsFromStudy):
             saved = self.study.roles.renamed(new_names(self.study.table, table))
         typed = self.typed()
         ignore, keep = (tuple(map(table.spelt, typed.pop(name, ()))) for name in ("ignore", "keep"))
+        typed |= {name: table.spelt(typed[name]) for name in ("centre", "split_by") if name in typed}
         typed |= {name: table.spelt(typed[name]) for name in ("outcome", "patient") if name in typed}
         if typed.get("outcome", saved.outcome) != saved.outcome:  # what was said about another outcome goes with it
-            saved = Roles("", "", patient=saved.patient, ignore=saved.ignore, keep=saved.keep)
+            dividers = {name: getattr(saved, name) for name in ("centre", "split_by", "split_at")}
+            saved = Roles("", "", patient=saved.patient, ignore=saved.ignore, keep=saved.keep, **dividers)
         if saved.patient in (*ignore, *keep):
             saved = replace(saved, patient=None)
         roles = replace(saved, **typed).putting_back(*keep).leaving_out(*ignore)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from medsel_core.data.cohort.centres import check_dividers, with_reused_numbers_parted
 from medsel_core.data.cohort.copies import with_copies_joined
 from medsel_core.data.cohort.exclusions import doubt_about, exclusion_findings, left_out_of
 from medsel_core.data.cohort.outcome_rows import outcome_rows
@@ -107,9 +108,8 @@ class Cohort:
 
     @cached_property
     def _repeating_identifiers(self) -> list[str]:
-        names = (
-            name for name in self.left_out if self.table.kinds[name] == "identifier" and name not in self.roles.ignore
-        )
+        placed = (*self.roles.ignore, *self.roles.dividers)
+        names = (name for name in self.left_out if self.table.kinds[name] == "identifier" and name not in placed)
         sizes = {name: self.table.frame[name].value_counts() for name in names}
         return [
             f"{name} has only {len(rows):,} different values in {rows.sum():,} rows. If it says whose row it is, make "
@@ -141,6 +141,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     if both := [name for name in roles.ignore if name in roles.keep]:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
     table.check_settled([*roles.outcome_columns, roles.patient, *roles.keep])
+    check_dividers(table, roles)
     table = with_outcomes(table, roles.outcome_columns)
     analysed = outcome_rows(table, roles)
     frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
@@ -159,4 +160,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     if not patient:
         outcomes, copies = with_copies_joined(X, outcomes, frame[identifiers(table, roles)])
         notes += copies
+    elif roles.centre:
+        outcomes, reused = with_reused_numbers_parted(outcomes, frame[roles.centre])
+        notes += reused
     return Cohort(table, roles, X, outcomes, analysed.labels, patient, left_out, tuple(notes), analysed.not_for)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from medsel_core.data.cohort.centres import divider_reasons
 from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
 from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
@@ -54,6 +55,7 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
     doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
     if len(doubted) > _MOST_RECORD_NUMBERS:
         reasons = {name: reason for name, reason in reasons.items() if reason != _MAY_IDENTIFY}
+    reasons |= divider_reasons(candidates, roles)
     unusable = [name for name, reason in reasons.items() if reason not in _HARMLESS_IN_A_FORMULA]
     by_lineage = leaks(sources, roles.outcome_columns, [*unusable, *filter(None, [roles.patient])])
     reasons |= {name: reason for name, reason in by_lineage.items() if name in candidates and name not in roles.keep}

@@ -55,7 +55,7 @@ def patient_column(table: Table, roles: Roles, ill: pd.Series) -> str | None:
 
 
 def _placed(roles: Roles) -> tuple[str, ...]:
-    return (*roles.outcome_columns, *roles.ignore, *roles.keep)
+    return (*roles.outcome_columns, *roles.dividers, *roles.ignore, *roles.keep)
 
 
 def _names_patients(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:

@@ -26,11 +26,19 @@ class Roles:
     patient: str | None = None
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    centre: str | None = None
+    split_by: str | None = None  # a date or a year: earlier patients train, and later ones test
+    split_at: str | None = None  # where the later ones begin
 
     @property
     def outcome_columns(self) -> tuple[str, ...]:
         """All that make up the outcome. Nothing that they come from, or that comes from them, may predict."""
         return (self.outcome,)
+
+    @property
+    def dividers(self) -> tuple[str, ...]:
+        """The columns that divide the patients for validation. They never predict."""
+        return tuple(filter(None, (self.centre, self.split_by)))
 
     def leaving_out(self, *names: str) -> "Roles":
         kept = tuple(name for name in self.keep if name not in names)
@@ -44,12 +52,15 @@ class Roles:
         """With each column under its new name."""
         ignore, keep = (tuple(names.get(name, name) for name in each) for each in (self.ignore, self.keep))
         patient = self.patient and names.get(self.patient, self.patient)
-        return replace(self, outcome=names.get(self.outcome, self.outcome), patient=patient, ignore=ignore, keep=keep)
+        centre, split_by = (name and names.get(name, name) for name in (self.centre, self.split_by))
+        moved = replace(self, centre=centre, split_by=split_by)
+        return replace(moved, outcome=names.get(self.outcome, self.outcome), patient=patient, ignore=ignore, keep=keep)
 
     def arguments(self) -> list[str]:
         """As the command line takes them."""
         values = {name: value if isinstance(value, tuple) else (value,) for name, value in vars(self).items()}
-        return [f"--{name}={as_text(each)}" for name, given in values.items() for each in given if each is not None]
+        flags = {name.replace("_", "-"): given for name, given in values.items()}
+        return [f"--{flag}={as_text(each)}" for flag, given in flags.items() for each in given if each is not None]
 
 
 def new_names(old: Table, new: Table) -> dict[str, str]:

@@ -9,6 +9,7 @@ from medsel_core.data.cohort.patients import WhoseRows
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, proposed_patient
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.ui.data.centres import DIVIDER_CHOICES, ask_dividers
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.state.study import Study
 from medsel_core.ui.widgets.remembered import remembered
@@ -52,7 +53,8 @@ def _doubt_reopened_limits(study: Study, roles: Roles) -> None:
 def role_choices(roles: Roles | None) -> set[str]:
     """The widgets whose values these roles hold."""
     of_outcome = ("split", "threshold", "side", "positive", "negative")
-    return {"outcome", "patient", "ignore", "keep", *(f"{part}.{roles.outcome}" for part in of_outcome if roles)}
+    of_columns = ("outcome", "patient", "ignore", "keep", *DIVIDER_CHOICES)
+    return {*of_columns, *(f"{part}.{roles.outcome}" for part in of_outcome if roles)}
 
 
 def show_left_out(study: Study, cohort: Cohort) -> None:
@@ -106,6 +108,7 @@ def _ask(study: Study, table: Table, given: Roles) -> Roles:
     ignore, keep = study.choices.get("ignore", given.ignore), study.choices.get("keep", given.keep)
     if _is_finished(roles, table):
         ignore, keep = _ask_columns(given, [name for name in names if name not in (outcome, patient)])
+        roles = ask_dividers(table, given, replace(roles, patient=patient))
     if proposed and not patient and proposed not in (*ignore, *keep):  # it was declined
         ignore = [*ignore, proposed]
     return replace(roles, patient=patient, ignore=tuple(ignore), keep=tuple(keep))
