@@ -74,6 +74,17 @@ class RoleOptions(StartsFromStudy):
     centre: Annotated[str | None, Option(metavar="COL", help="Also leave out one centre at a time.")] = None
     split_by: Annotated[str | None, Option(metavar="COL", help="A date or year; also test on later patients.")] = None
     split_at: Annotated[str | None, Option(metavar="DATE", help="Where they begin; else the last third.")] = None
+    time: Annotated[
+        str | None, Option(metavar="COL", help="The follow-up time; with --start, the date on which it ended.")
+    ] = None
+    start: Annotated[str | None, Option(metavar="COL", help="The date on which follow-up began.")] = None
+    time_unit: Annotated[
+        str | None, Option(metavar="UNIT", help="Of the times and the horizon: hours, days, weeks, months or years.")
+    ] = None
+    horizon: Annotated[float | None, Option(metavar="X", help="The time by which the risk is wanted.")] = None
+    competing: Annotated[
+        list[str] | None, Option(metavar="LEVEL", help="A level that rules the event out; repeatable.")
+    ] = None
 
     def cohort(self, table: "Table") -> "Cohort":
         from medsel_core.cli.answers import open_findings
@@ -85,21 +96,25 @@ class RoleOptions(StartsFromStudy):
             raise InputError("Name the diagnosis column with --outcome, and the level that means ill with --positive.")
         if not roles.positive:
             raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
+        if roles.is_timed and not (roles.time and roles.horizon is not None):
+            raise InputError(
+                "A timed outcome needs both --time, the follow-up, and --horizon, by when the risk is wanted."
+            )
         cohort = build_cohort(table, roles)
         for line in open_findings(each for each in (*table.raised, *cohort.findings) if each.weight == "question"):
             print(printable(line), file=sys.stderr)
         return cohort
 
     def _roles(self, table: "Table") -> "Roles":
-        from medsel_core.data.cohort.roles import Roles, new_names
+        from medsel_core.data.cohort.roles import COLUMN_ROLES, Roles, new_names
 
         saved = Roles("", "")
         if self.study and self.study.roles:
             saved = self.study.roles.renamed(new_names(self.study.table, table))
         typed = self.typed()
         ignore, keep = (tuple(map(table.spelt, typed.pop(name, ()))) for name in ("ignore", "keep"))
-        typed |= {name: table.spelt(typed[name]) for name in ("centre", "split_by") if name in typed}
-        typed |= {name: table.spelt(typed[name]) for name in ("outcome", "patient") if name in typed}
+        typed |= {name: table.spelt(typed[name]) for name in COLUMN_ROLES if name in typed}
+        typed |= {name: tuple(value) for name, value in typed.items() if isinstance(value, list)}
         if typed.get("outcome", saved.outcome) != saved.outcome:  # what was said about another outcome goes with it
             dividers = {name: getattr(saved, name) for name in ("centre", "split_by", "split_at")}
             saved = Roles("", "", patient=saved.patient, ignore=saved.ignore, keep=saved.keep, **dividers)

@@ -66,6 +66,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """
 
     predictor_type: ClassVar[type[Predictor]]
+    learns_from_follow_up: ClassVar[bool] = False  # `_learn` also gets the rows that were lost before the horizon
 
     positive: Any = None
     horizon: float | None = None
@@ -117,7 +118,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             self.__dict__.pop(name, None)
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
-        self.predictor_ = self._learn(sample.as_seen().answered(), int(seed))
+        seen = sample.as_seen()
+        self.predictor_ = self._learn(seen if self.learns_from_follow_up else seen.answered(), int(seed))
         self.notes_ += self._cut_notes
         if self._own_limits:
             self._move(self._own_limits)

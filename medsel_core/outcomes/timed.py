@@ -26,9 +26,12 @@ class Timed(YesNo):
     time: Floats
     event: Ints  # CENSORED, EVENT or COMPETING
     horizon: float
+    unit: str = ""  # of the times and the horizon, in the plural; empty where nobody has said
 
     @classmethod
-    def by(cls, horizon: float, time: ArrayLike, event: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def by(
+        cls, horizon: float, time: ArrayLike, event: ArrayLike, groups: ArrayLike | None = None, unit: str = ""
+    ) -> Self:
         """Check the follow-up, and that enough patients reach the horizon."""
         if not (isinstance(horizon, Real) and 0 < horizon < np.inf):
             raise InputError("The horizon must be a number above 0, in the unit of the follow-up times.")
@@ -37,7 +40,8 @@ class Timed(YesNo):
             raise InputError("Every follow-up time must be a number of 0 or more; leave out the rows that have none.")
         if not np.isin(events, (CENSORED, EVENT, COMPETING)).all():
             raise InputError("Code each event as 0 (censored), 1 (the event) or 2 (a competing event).")
-        timed = cls._weighted(Patients.of(len(times), groups), times.astype(float), events.astype(int), float(horizon))
+        who = Patients.of(len(times), groups)
+        timed = cls._weighted(who, times.astype(float), events.astype(int), float(horizon), unit)
         if timed.reaching < FEWEST_AT_HORIZON:
             raise InputError(
                 f"Follow-up reaches the horizon of {exact(horizon)} in only {plural(timed.reaching, 'patient')}, and "
@@ -51,14 +55,36 @@ class Timed(YesNo):
         return timed
 
     @classmethod
-    def _weighted(cls, who: Patients, time: Floats, event: Ints, horizon: float) -> Self:
+    def _weighted(cls, who: Patients, time: Floats, event: Ints, horizon: float, unit: str) -> Self:
         """A patient who is censored on the very day of the horizon is known to be free of the event."""
         is_known = (event != CENSORED) | (time >= horizon)
         followed = _still_followed(time, event == CENSORED, who.shares, np.minimum(time, horizon))
-        return cls(who, (event == EVENT) & (time <= horizon), is_known / followed, time, event, horizon)
+        return cls(who, (event == EVENT) & (time <= horizon), is_known / followed, time, event, horizon, unit)
 
     def reassigned(self, rows: Ints | Bools, who: Patients) -> Self:
-        return self._weighted(who, self.time[rows], self.event[rows], self.horizon)
+        return self._weighted(who, self.time[rows], self.event[rows], self.horizon, self.unit)
+
+    def at(self, horizon: float) -> Self:
+        """The same follow-up, asked about another time."""
+        return self._weighted(self.who, self.time, self.event, horizon, self.unit)
+
+    @property
+    def ever(self) -> YesNo:
+        return YesNo(self.who, self.event == EVENT, np.ones(len(self.event)))
+
+    @property
+    def unweighted(self) -> YesNo:
+        """Every patient weighs 1, and the lost pass for well: for preparing columns, never for a risk."""
+        return YesNo(self.who, self.ill, np.ones(len(self.ill)))
+
+    @property
+    def has_competing(self) -> bool:
+        return bool((self.event == COMPETING).any())
+
+    @property
+    def lost(self) -> int:
+        """The patients who were censored before the horizon."""
+        return len(np.unique(self.patient[self.stands_for == 0]))
 
     @property
     def reaching(self) -> int:
@@ -67,17 +93,24 @@ class Timed(YesNo):
 
     @property
     def cautions(self) -> list[str]:
-        lost = len(np.unique(self.patient[self.stands_for == 0]))
-        if not lost or self.reaching >= max(_THIN, _THIN_SHARE * self.patients):
+        if not self.lost or self.reaching >= max(_THIN, _THIN_SHARE * self.patients):
             return []
         return [
             f"Only {self.reaching:,} of {plural(self.patients, 'patient')} reach the horizon of {exact(self.horizon)}, "
-            f"and they speak for the {lost:,} lost before it. The risks are uncertain; an earlier horizon is safer."
+            f"and they speak for the {self.lost:,} lost before it. The risks are uncertain; an earlier horizon is "
+            "safer."
         ]
 
     def worded(self, labels: Labels) -> Labels:
-        by = f"by time {exact(self.horizon)}"
+        by = f"by {span(self.horizon, self.unit)}"
         return replace(labels, ill=f"{labels.ill} {by}", well=f"{labels.well} {by}")
+
+
+def span(time: float, unit: str) -> str:
+    """A time as sentences give it: 5 years, or time 5 where the unit is not known."""
+    if not unit:
+        return f"time {exact(time)}"
+    return f"{exact(time)} {unit.removesuffix('s') if time == 1 else unit}"
 
 
 def _still_followed(time: Floats, is_censored: Bools, shares: Floats, before: Floats) -> Floats:

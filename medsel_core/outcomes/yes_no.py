@@ -87,5 +87,10 @@ class YesNo(Outcome):
         return float(self.who.means(self.ill * self.emphasis).mean())
 
     @property
+    def ever(self) -> "YesNo":
+        """The answers as the records have them, however late they came. Other columns may give these away."""
+        return self
+
+    @property
     def has_both(self) -> bool:
         return self.has_every_class()

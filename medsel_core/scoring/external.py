@@ -9,6 +9,7 @@ from medsel_core.arrays import Bools, Ints
 from medsel_core.data.cohort.copies import rows_in_common, rows_with_digest, with_copies_joined
 from medsel_core.data.cohort.outcome_rows import OutcomeRows, outcome_rows
 from medsel_core.data.cohort.patients import identifiers
+from medsel_core.data.cohort.roles import levels_of
 from medsel_core.data.conform.codes import UNKNOWN_LEVEL
 from medsel_core.data.conform.unread import UNREAD
 from medsel_core.data.features import Feature
@@ -38,14 +39,19 @@ def validate_externally(
     """With no refit."""
     if model.derivation is None or model.derivation.roles.outcome not in table.kinds:
         return None
+    if absent := [name for name in model.derivation.roles.outcome_columns if name not in table.kinds]:
+        raise InputError(f"The outcome needs its follow-up; add {listing(absent)} to the file.")
     _refuse_own_rows(model.derivation, model.predictor.features, table)
     if training is not None and (shared := rows_in_common(training, table.frame)):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
     roles = model.derivation.roles
     table.check_settled(roles.outcome_columns)  # leaving such rows out could drop the hard cases
+    levels = levels_of(table.frame[roles.outcome])
+    has_two_levels = roles.threshold is None and not roles.is_timed
     known = replace(
         roles,
-        negative=roles.negative or (None if roles.threshold is not None else model.labels.levels[0]),
+        negative=roles.negative or (model.labels.levels[0] if has_two_levels else None),
+        competing=tuple(level for level in roles.competing if level.casefold() in map(str.casefold, levels)),
         patient=roles.patient if roles.patient in table.kinds else None,
     )
     analysed = _without_held_rows(outcome_rows(table, known), table, model.predictor.names, in_doubt)

@@ -20,7 +20,10 @@ def trained_dictionary(cohort: Cohort, names: Sequence[str], recipe: Recipe) -> 
     """Of the model's columns, its outcome and its criteria, with all that they are derived from."""
     table, outcome = cohort.table, cohort.roles.outcome
     own = table.dictionary.by_name()
-    entries = {name: _as_in_the_file(table, own[name]) for name in ancestors([outcome], recipe.sources)}
+    of_outcome = ancestors(cohort.roles.outcome_columns, recipe.sources)
+    entries = {name: _as_in_the_file(table, own[name]) for name in of_outcome}
+    for name in cohort.roles.outcome_columns[1:]:  # a longer follow-up is no slip, and a date may identify
+        entries[name] = replace(own[name], seen=None)
     entries[outcome] = _of_the_outcome(cohort, own[outcome])
     for name in ancestors(names, recipe.sources):
         entry = own[name] if name in names else _as_in_the_file(table, own[name])

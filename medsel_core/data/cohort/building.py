@@ -140,13 +140,15 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         table.column(name)
     if both := [name for name in roles.ignore if name in roles.keep]:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
+    if own := [name for name in roles.outcome_columns[1:] if name in (*roles.keep, roles.patient)]:
+        raise InputError(f"{own[0]} is part of the outcome, so it can neither predict nor name the patient.")
     table.check_settled([*roles.outcome_columns, roles.patient, *roles.keep])
     check_dividers(table, roles)
     table = with_outcomes(table, roles.outcome_columns)
     analysed = outcome_rows(table, roles)
     frame, outcomes, patient, notes = table.frame[analysed.rows], analysed.outcomes, analysed.patient, [*analysed.notes]
 
-    candidates = frame.drop(columns=[name for name in (roles.outcome, patient) if name])
+    candidates = frame.drop(columns=[name for name in (*roles.outcome_columns, patient) if name])
     left_out = left_out_of(candidates, table, roles, outcomes)
     X = candidates.drop(columns=list(left_out))
     if X.columns.empty:

@@ -40,16 +40,18 @@ _NEARLY_ALL = 0.97
 
 def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: YesNo) -> dict[str, str]:
     """Column -> reason. `candidates` holds the rows that are analysed."""
-    outcome = table.frame[roles.outcome]
-    has_more_levels = outcome.nunique() > 2  # with two, what it determines also gives it away
+    # What a plain yes or no determines also gives it away.
+    telling = [name for name in roles.outcome_columns if roles.is_timed or table.frame[name].nunique() > 2]
+    telling = [name for name in telling if name != roles.start]
     reasons, sources = {}, sources_of(table)
     parents = {name for names in sources.values() for name in names}
     for name, column in candidates.items():
         if name in roles.keep or (name in roles.ignore and name not in parents):
             continue
         reason = barred_in(table).get(name) or _reason_in_itself(column, table, outcomes)
-        if not reason and has_more_levels and follows_from(table.frame[name], outcome):
-            reason = f"follows from {roles.outcome}"
+        if not reason:
+            origins = (own for own in telling if follows_from(table.frame[name], table.frame[own]))
+            reason = next((f"follows from {own}" for own in origins), None)
         if reason:
             reasons[name] = reason
     doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
@@ -79,7 +81,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
         return _NEVER_VARIES if len(levels) else _EMPTY
     if len(levels) <= _FEW_LEVELS and _agreement(level, outcomes) == 1:
         return "gives the outcome away"
-    if _is_known_in_one_group(level >= 0, outcomes):
+    if any(_is_known_in_one_group(level >= 0, each) for each in (outcomes, outcomes.ever)):
         return "is recorded in one outcome group only"
     if is_follow_up(column):
         return FOLLOW_UP

@@ -7,8 +7,10 @@ import pandas as pd
 from medsel_core.arrays import Bools
 from medsel_core.data.cohort.patients import patient_column, patients_in
 from medsel_core.data.cohort.roles import Roles, levels_of, split_outcome
+from medsel_core.data.cohort.timing import endings, follow_up_times, unit_of
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.outcomes.timed import EVENT, Timed
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.wording import listing, plural
 
@@ -22,10 +24,17 @@ class OutcomeRows:
     labels: Labels
     patient: str | None
     notes: tuple[str, ...]
-    not_for: tuple[str, ...]  # whom a model of these rows is not made for
+    not_for: tuple[str, ...] = ()  # whom a model of these rows is not made for
 
 
 def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
+    """The roles pick the type of outcome, and each type has its function."""
+    if roles.is_timed:
+        return _by_a_time(table, roles)
+    return _yes_or_no(table, roles)
+
+
+def _yes_or_no(table: Table, roles: Roles) -> OutcomeRows:
     ill, well, labels = split_outcome(table, roles)
     if not (ill.any() and well.any()):
         empty = labels.well if ill.any() else labels.ill
@@ -33,14 +42,50 @@ def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
     rows, notes = (ill | well).to_numpy(), []
     if lost := int((~rows).sum()):
         notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
-    patient, groups = patient_column(table, roles, ill[rows]), None
+    patient, groups, on_patients = _whose(table, roles, ill[rows])
+    not_for = _not_for(table.frame[roles.outcome][~rows])
+    return OutcomeRows(rows, YesNo.of(ill[rows], groups), labels, patient, (*notes, *on_patients), not_for)
+
+
+def _by_a_time(table: Table, roles: Roles) -> OutcomeRows:
+    time = follow_up_times(table, roles)
+    event, labels, censored = endings(table, roles)
+    if roles.horizon is None:
+        raise InputError("Say by when the risk is wanted: give a horizon, in the unit of the follow-up times.")
+    rows, notes = (time.notna() & event.notna()).to_numpy(), []
+    if lost := int((~rows).sum()):
+        columns = listing(roles.outcome_columns, last="or")
+        notes.append(f"Not analysed, as {columns} is missing: {plural(lost, 'row')}.")
+    _check_times_of_both(event, time.notna(), roles)
+    if len(censored) > 1:
+        notes.append(
+            f"{roles.outcome} = {listing(censored, last='or')} counts as censored: the event could still have come. "
+            "Name a level as competing if it rules the event out."
+        )
+    patient, groups, on_patients = _whose(table, roles, event[rows] == EVENT)
+    outcomes = Timed.by(roles.horizon, time[rows], event[rows], groups, unit_of(roles))
+    return OutcomeRows(rows, outcomes, outcomes.worded(labels), patient, (*notes, *on_patients))
+
+
+def _check_times_of_both(event: pd.Series, has_time: pd.Series, roles: Roles) -> None:
+    """A date of death is empty in all who live. Without them, everybody would seem to die."""
+    for who, members in (("with", event == EVENT), ("without", event.notna() & (event != EVENT))):
+        if members.any() and has_time[members].mean() < 0.5:
+            raise InputError(
+                f"The follow-up is missing in most patients {who} the event. {roles.time} must hold the time of the "
+                "event or else of the last contact; derive such a column under Prepare, or choose another."
+            )
+
+
+def _whose(table: Table, roles: Roles, ill: pd.Series) -> tuple[str | None, pd.Series | None, list[str]]:
+    """The patient column, its values in the analysed rows, which `ill` holds, and notes."""
+    patient, groups, notes = patient_column(table, roles, ill), None, []
     if patient and not roles.patient:
         notes.append(f"{patient} repeats, so it is taken as the patient column; ignore it if each row is a patient.")
     if patient:
-        groups, carried = patients_in(table.frame[patient], ill[rows])
+        groups, carried = patients_in(table.frame[patient], ill)
         notes += carried
-    not_for = _not_for(table.frame[roles.outcome][~rows])
-    return OutcomeRows(rows, YesNo.of(ill[rows], groups), labels, patient, tuple(notes), not_for)
+    return patient, groups, notes
 
 
 def _not_for(unused: pd.Series) -> tuple[str, ...]:

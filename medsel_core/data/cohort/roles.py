@@ -12,12 +12,16 @@ from medsel_core.outcomes.yes_no import Labels
 from medsel_core.wording import as_text, exact, listing, plural
 
 EVERY_OTHER = "*"
+COLUMN_ROLES = ("outcome", "patient", "time", "start", "centre", "split_by")  # those that name one column
 YES_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0")}
 
 
 @dataclass(frozen=True)
 class Roles:
-    """With a `threshold`, `positive` is "above" or "below"; a value on the threshold is positive."""
+    """With a `threshold`, `positive` is "above" or "below"; a value on the threshold is positive.
+
+    With a `time`, the outcome is the event `positive` by the `horizon`, and levels that do not compete are censored.
+    """
 
     outcome: str
     positive: str
@@ -29,11 +33,20 @@ class Roles:
     centre: str | None = None
     split_by: str | None = None  # a date or a year: earlier patients train, and later ones test
     split_at: str | None = None  # where the later ones begin
+    time: str | None = None  # the column of follow-up times or, with `start`, of the dates on which follow-up ended
+    start: str | None = None
+    time_unit: str | None = None
+    horizon: float | None = None
+    competing: tuple[str, ...] = ()
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.time or self.start or self.time_unit or self.competing) or self.horizon is not None
 
     @property
     def outcome_columns(self) -> tuple[str, ...]:
         """All that make up the outcome. Nothing that they come from, or that comes from them, may predict."""
-        return (self.outcome,)
+        return (self.outcome, *filter(None, [self.time, self.start]))
 
     @property
     def dividers(self) -> tuple[str, ...]:
@@ -51,10 +64,8 @@ class Roles:
     def renamed(self, names: Mapping[str, str]) -> "Roles":
         """With each column under its new name."""
         ignore, keep = (tuple(names.get(name, name) for name in each) for each in (self.ignore, self.keep))
-        patient = self.patient and names.get(self.patient, self.patient)
-        centre, split_by = (name and names.get(name, name) for name in (self.centre, self.split_by))
-        moved = replace(self, centre=centre, split_by=split_by)
-        return replace(moved, outcome=names.get(self.outcome, self.outcome), patient=patient, ignore=ignore, keep=keep)
+        single = {role: names.get(getattr(self, role), getattr(self, role)) for role in COLUMN_ROLES}
+        return replace(self, **single, ignore=ignore, keep=keep)
 
     def arguments(self) -> list[str]:
         """As the command line takes them."""

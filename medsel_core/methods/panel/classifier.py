@@ -1,4 +1,4 @@
-"""Choose a few markers, and join them in one linear discriminant."""
+"""Choose a few markers, and join them in one linear discriminant or Cox model."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.panel.combinations import best_combinations
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
+from medsel_core.methods.panel.hazards import linear_models
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.search.sequential import forward
 from medsel_core.settings import setting
@@ -46,6 +47,7 @@ class PanelClassifier(ThresholdClassifier):
     """
 
     predictor_type = PanelPredictor
+    learns_from_follow_up = True
 
     max_markers: int = setting(10, "Most markers", "The panel never needs more measurements than this.", low=1, high=30)
     search: str = setting(
@@ -87,16 +89,16 @@ class PanelClassifier(ThresholdClassifier):
         score = formula(chosen.values)
         held_out = held_out_scores(partial(self._scorer, seed=seed), sample, folds=5, seed=seed)
         calibration = Calibration.learn(score, sample.outcomes, held_out)
-        return PanelPredictor(chosen.features, calibration, self._cut(score, sample.outcomes), formula)
+        known = chosen.answered()
+        return PanelPredictor(chosen.features, calibration, self._cut(formula(known.values), known.outcomes), formula)
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))
-        fitted = Discriminants(sample, self.clip, self.shrinkage, own or None)
+        fitted = linear_models(sample, self.clip, self.shrinkage, own or None)
         if own:
             return fitted, tuple(range(len(own)))
         if self.search == "forward":
-            # The more candidates there are, the more the best of them gains by luck (Foster and George, 1994).
-            criterion = partial(fitted.criterion, penalty=self.penalty * np.log(len(sample.features)))
+            criterion = partial(fitted.criterion, penalty=self.penalty * fitted.luck(len(sample.features)))
             return fitted, forward(criterion, len(fitted.markers), self.max_markers)[-1].subset
         splits = inner_folds(sample.outcomes, 5, seed)
         best = best_combinations(

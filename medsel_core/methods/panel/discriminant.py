@@ -44,6 +44,7 @@ class Discriminants:
     """Subsets number the `markers`, which stand in order of their t-test, best first, unless they are given."""
 
     def __init__(self, sample: Sample, clip: float, shrinkage: float, markers: Sequence[int] | None = None) -> None:
+        sample = sample.answered()
         self.outcomes = sample.outcomes
         design = Design.learn(sample, clip)
         prepared, weights, ill = design.apply(sample.values), self.outcomes.weights, self.outcomes.ill
@@ -67,12 +68,19 @@ class Discriminants:
 
     def weights(self, subsets: Ints) -> Floats:
         """Subsets by prepared columns, on the scale of log-odds; zero outside the subset."""
+        return self._solved(self._covariance, self.difference, subsets)
+
+    def _solved(self, matrix: Floats, vector: Floats, subsets: Ints) -> Floats:
         widest = min(subsets.shape[1] * int(np.diff(self._starts).max()), len(self.difference))
-        return _solve(self._covariance, self.difference, self._starts, for_kernel(subsets, np.int64), widest)
+        return _solve(matrix, vector, self._starts, for_kernel(subsets, np.int64), widest)
 
     def centred(self, values: Floats) -> Floats:
         """Prepared columns by rows, so that `weights @ centred` is 0 midway between the groups."""
         return (self.design.apply(values[:, self.markers]) - self.midpoint).T
+
+    def luck(self, candidates: int) -> float:
+        """The more candidates there are, the more the best of them gains by luck (Foster and George, 1994)."""
+        return float(np.log(candidates))
 
     def criterion(self, subsets: Ints, penalty: float) -> Floats:
         """Like AIC: the likelihood gained by the separation, less `penalty` for each column used."""

@@ -78,6 +78,10 @@ class Formula:
             total += term(values[:, j])
         return total.round(9)  # as exact decimal arithmetic would give it
 
+    def lines(self, name: str, features: Sequence[Feature]) -> list[str]:
+        terms = [f"    {term.text(feature)}" for term, feature in zip(self.terms, features, strict=True)]
+        return [f"{name} = {exact(self.constant)}", *terms]
+
 
 def _short(limits: tuple[float, ...]) -> list[float]:
     """Round to a thousandth of the range from the first limit to the second."""
@@ -103,8 +107,7 @@ class PanelPredictor(Predictor):
         )
 
     def score_lines(self, labels: Labels) -> list[str]:
-        terms = [f"    {term.text(feature)}" for term, feature in zip(self.formula.terms, self.features, strict=True)]
-        return [f"{self.score_name} = {exact(self.formula.constant)}", *terms]
+        return self.formula.lines(self.score_name, self.features)
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
         """Each push is the points gained over a typical patient."""

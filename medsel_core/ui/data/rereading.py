@@ -65,4 +65,9 @@ def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
         renamed.get(roles.patient or ""),
         tuple(renamed[name] for name in roles.ignore if name in renamed),
         tuple(renamed[name] for name in roles.keep if name in renamed),
+        time=renamed.get(roles.time or ""),
+        start=renamed.get(roles.start or ""),
+        time_unit=roles.time_unit,
+        horizon=roles.horizon,
+        competing=tuple(level for level in roles.competing if level in levels),
     )

@@ -98,7 +98,9 @@ def selection_shares(comparison: Comparison, most: int = 25) -> pd.DataFrame:
 def subgroup_columns(cohort: Cohort) -> list[str]:
     table = cohort.table
     plain = [
-        name for name, kind in table.kinds.items() if kind in ("number", "category") and name != cohort.roles.outcome
+        name
+        for name, kind in table.kinds.items()
+        if kind in ("number", "category") and name not in cohort.roles.outcome_columns
     ]
     return [name for name in plain if 1 < table.frame[name].nunique() <= _MOST_SUBGROUPS]
 

@@ -80,6 +80,7 @@ def result_summary(result: Result) -> dict[str, Any]:
         "summary": headline(result),
         "patients": result.cohort.outcomes.patients,
         "rows": len(result.cohort.X),
+        "observed_risk": result.cohort.outcomes.prevalence,
         **flow_summary(result.cohort.flow),
         "selected_features": result.model.selected_features_,
         "model": result.predictor.lines(result.cohort.labels),
