@@ -11,7 +11,6 @@ from medsel_core.ui.routes import ROUTES
 from medsel_core.ui.server import guard, logs, warmup
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet, begin_page
-from medsel_core.ui.widgets.display import show_picture_choice
 from medsel_core.ui.widgets.text import plain
 
 SECTIONS = {
@@ -47,7 +46,6 @@ def main() -> None:
     begin_page()
     try:
         page.run()
-        show_picture_choice()
     except NotYet:
         pass
     except InputError as error:

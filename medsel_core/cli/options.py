@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from medsel_core.cli.studies import StartsFromStudy, study_in
 from medsel_core.errors import InputError
+from medsel_core.storage.files import ReportFiles
 from medsel_core.workflows.catalogue import METHODS, Method
 
 if TYPE_CHECKING:
@@ -23,12 +24,22 @@ if TYPE_CHECKING:
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step; 0, or a study's own.")]
 MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
-Report = Annotated[Path | None, Option(metavar="R.html", help="Write the report.")]
 Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use a Dask cluster; the data travels to its workers.")
 ]
+
+
+@dataclass
+class ReportOptions(ReportFiles):
+    report: Annotated[Path | None, Option(metavar="R.html", help="Write the report; R.docx for Word.")] = None
+    figures: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each figure as SVG, PDF and PNG, with its data.")
+    ] = None
+
+
+Report = ReportOptions | None  # a group that is None unless one of its options is given
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -38,6 +49,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    groups |= {name: ReportOptions for name, p in own.items() if p.annotation == Report}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)
@@ -49,7 +61,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
                 group.study = study
         if "seed" in values and values["seed"] is None:
             values["seed"] = study.seed if study else 0
-        command(**values, **built)
+        command(**values, **{name: None if group == ReportOptions() else group for name, group in built.items()})
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for name in own for p in members.get(name, {name: own[name]}).values()]
     parameters = [p.replace(default=None) if p.name == "seed" else p for p in parameters]

@@ -5,9 +5,18 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from medsel_core.errors import InputError
+
+
+@dataclass
+class ReportFiles:
+    """Where a report goes: its document, a folder for its figures, or both."""
+
+    report: Path | None = None
+    figures: Path | None = None
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
@@ -24,12 +33,26 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         pass  # only trying shows whether a folder can be written to
 
 
-def check_destinations(paths: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+def check_destinations(paths: Iterable[Path | ReportFiles | None], inputs: Iterable[Path]) -> None:
     """No output may be an input, or another output."""
     taken = list(inputs)
-    for path in filter(None, paths):
-        check_destination(path, taken)
-        taken.append(path)
+    for each in filter(None, paths):
+        files = ReportFiles(each) if isinstance(each, Path) else each
+        if files.figures and files.figures.is_dir():
+            check_destination(files.figures / "figure", ())
+        elif files.figures:
+            if files.figures.exists():
+                raise InputError(f"{files.figures} is a file; name a folder for the figures.")
+            check_destination(files.figures, taken)
+            taken.append(files.figures)
+        if files.report:
+            check_destination(files.report, taken)
+            taken.append(files.report)
+
+
+def make_folder(path: Path) -> None:
+    with _refusing(path):
+        path.mkdir(exist_ok=True)
 
 
 def write_new(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:

@@ -208,6 +208,24 @@ def figure_titled(blocks: Iterable[Block], title: str) -> Figure:
     return next(block for block in at_hand(blocks) if isinstance(block, Figure) and block.title == title)
 
 
+def settled(blocks: Iterable[Block], answers: Mapping[str, Any]) -> list[Block]:
+    """As `unfolded`, but sections stay, so the blocks can be laid out again without repeating slow work."""
+    done: list[Block] = []
+    for block in blocks:
+        match block:
+            case Section():
+                done.append(section(block.title, settled(block.contents(), answers)))
+            case Slow() if answers.get(block.name) or not block.on_request:
+                done += settled(block.then(block.work()), answers)
+            case OnScreen():
+                done += settled(block.otherwise, answers)
+            case Choice() | Number():
+                done += settled(block.then(block.allowed(answers.get(block.name, block.default))), answers)
+            case _ if not isinstance(block, Slow):
+                done.append(block)
+    return done
+
+
 def unfolded(
     blocks: Iterable[Block], terminal: bool = False, answers: Mapping[str, Any] = MappingProxyType({}), depth: int = 1
 ) -> Iterator[Plain | Heading]:

@@ -61,7 +61,7 @@ def run(
         output.print_blocks([*model_view(result), *map(Note, result.cohort.all_notes)])
 
 
-def _write(result: "Result", save: Path | None, report: Path | None, card: Path | None) -> None:
+def _write(result: "Result", save: Path | None, report: Report, card: Path | None) -> None:
     from medsel_core.render.documents import write_document
     from medsel_core.scoring.frozen import freeze
     from medsel_core.storage.files import write_new

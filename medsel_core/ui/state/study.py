@@ -20,7 +20,7 @@ _MOST_TRIALS, _MOST_DOWNLOADS = 20_000, 240
 _BYTES_FOR_A_CELL = 40  # the table, the cohort, its encoding and the folds' copies
 _BYTES_FOR_A_ROW = 80  # in each result that is kept
 _RESULTS_IN_USE = 16
-_APART_FROM_TABLE = ("recordings.", "one patient.", "predict.", "model", "picture")  # how these choices' names begin
+_APART_FROM_TABLE = ("recordings.", "one patient.", "predict.", "model")  # how these choices' names begin
 
 
 def _remembered(table: "Table | None") -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -12,13 +13,13 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.display import (
     halves,
-    offer_report,
     show_answer,
     show_cautions,
     show_figure,
     show_lines,
     show_table,
 )
+from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.known_in_time import show_rests_on
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
@@ -89,9 +90,14 @@ def show_chart(figure: Figure, **options: Any) -> Any:
 
 
 def offer_document(make: Callable[[], Document], name: str) -> None:
-    """The Report button. The document is laid out only on the click, with the choices made on the page."""
+    """The Report buttons. The document is laid out only on the click, with the choices made on the page."""
     choices = study().choices
-    offer_report(lambda: document_bytes(replace(make(), answers=dict(choices))), name)
+
+    def file(file_name: str) -> bytes:
+        return document_bytes(replace(make(), answers=dict(choices)), file_name)
+
+    for label, file_name in {"Report": f"{name}-report.html", "Word report": f"{name}-report.docx"}.items():
+        offer(label, partial(file, file_name), file_name, icon=":material/description:")
 
 
 def _show(block: Block) -> None:

@@ -1,15 +1,16 @@
 """Sentences, tables and figures, drawn the same way on every page. Callers pass plain, unescaped text."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
-from medsel_core.ui.state.workspace import study
+from medsel_core.render.documents import document_bytes
+from medsel_core.render.figures import chart_files, file_stem
 from medsel_core.ui.widgets.downloads import offer
-from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.blocks import Document, Table
 from medsel_core.wording import plural
 
 if TYPE_CHECKING:
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
     from streamlit.delta_generator import DeltaGenerator
 
 _MOST_STATIC_ROWS = 32
-_PICTURES = {"png": "PNG for print", "svg": "SVG"}
-_PRINT_SCALE = 4  # a figure 900 pixels wide then prints 30 cm wide at 300 dpi
+_FIGURE_FILES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "csv": "Values"}
 
 
 def show_title(title: str) -> None:
@@ -64,16 +64,25 @@ def show_lines(lines: Iterable[str]) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True)
 
 
-def offer_report(make: Callable[[], bytes], name: str) -> None:
-    offer("Report", make, f"{name}-report.html", icon=":material/description:")
-
-
 def offer_table(frame: "pd.DataFrame", title: str) -> None:
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
 
+    def word_bytes() -> bytes:
+        return document_bytes(Document("", [Table(title, frame)]), "table.docx")
+
+    _offer_small(
+        {
+            "CSV": (partial(csv_bytes, frame), f"{file_stem(title)}.csv"),
+            "Excel": (partial(xlsx_bytes, frame), f"{file_stem(title)}.xlsx"),
+            "Word": (word_bytes, f"{file_stem(title)}.docx"),
+        }
+    )
+
+
+def _offer_small(files: Mapping[str, tuple[Callable[[], bytes], str]]) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        offer("CSV", lambda: csv_bytes(frame), f"{_file_name(title)}.csv", type="tertiary", size="small")
-        offer("Excel", lambda: xlsx_bytes(frame), f"{_file_name(title)}.xlsx", type="tertiary", size="small")
+        for label, (make, name) in files.items():
+            offer(label, make, name, type="tertiary", size="small")
 
 
 def show_table(frame: "pd.DataFrame", title: str) -> None:
@@ -88,29 +97,14 @@ def show_table(frame: "pd.DataFrame", title: str) -> None:
 
 def show_figure(figure: "go.Figure", title: str, **options: Any) -> Any:
     """`title` names the figure for screen readers and downloads, and must be unique on the page."""
-    picture = study().choices.get("picture", "png")
-    config = {
-        "showSendToCloud": False,
-        "modeBarButtons": [["toImage", "resetScale2d"]],
-        "toImageButtonOptions": {
-            "format": picture,
-            "filename": _file_name(title),
-            "scale": _PRINT_SCALE if picture == "png" else 1,
-        },
-    }
-    st.session_state["drew a figure"] = True
+
+    def file(ending: str) -> bytes:
+        return chart_files(figure, [ending])[ending]
+
+    config = {"showSendToCloud": False, "modeBarButtons": [["resetScale2d"]]}
     options.setdefault("key", f"figure/{title}")
-    return st.plotly_chart(figure, config=config, alt=title, **options)
-
-
-def show_picture_choice() -> None:
-    """At the foot of a page that has figures."""
-    if st.session_state.pop("drew a figure", False):
-        label = "Point at a figure and click its camera to save it as"
-        remembered(
-            st.radio, "picture", "png", label, options=list(_PICTURES), format_func=_PICTURES.get, horizontal=True
-        )
-
-
-def _file_name(title: str) -> str:
-    return re.sub(r"\W+", "-", title.lower()).strip("-")
+    with st.container(gap=None):
+        event = st.plotly_chart(figure, config=config, alt=title, **options)
+        name = f"figure-{file_stem(title)}"
+        _offer_small({label: (partial(file, ending), f"{name}.{ending}") for ending, label in _FIGURE_FILES.items()})
+    return event

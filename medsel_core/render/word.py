@@ -1,0 +1,167 @@
+"""A document as a Word file, with Word's own headings, captions and tables, so that it can be edited."""
+
+import io
+import re
+from collections import Counter
+from typing import Any
+
+import docx
+import numpy as np
+import pandas as pd
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+
+from medsel_core.render.figures import chart_files
+from medsel_core.render.html import NOT_A_DEVICE
+from medsel_core.views.blocks import (
+    Bullets,
+    Caution,
+    Document,
+    Figure,
+    Heading,
+    Lead,
+    Note,
+    Plain,
+    Printed,
+    Table,
+    unfolded,
+)
+
+_TEXT_WIDTH, _TALLEST_PICTURE = Mm(170), Mm(220)
+_MOST_ROWS, _MOST_COLUMNS = 500, 9  # a wider table goes on below, with its first column again
+_ROWS_KEPT_TOGETHER = 20
+_STYLES = {  # font, points, points after
+    "Lead": ("Calibri", 12, 8),
+    "Note": ("Calibri", 9, 8),
+    "Caution": ("Calibri", 10.5, 8),
+    "Code": ("Courier New", 8.5, 8),
+    "Cell": ("Calibri", 9, 1),
+    "Heading Cell": ("Calibri", 9, 1),
+}
+
+
+def word_bytes(document: Document) -> bytes:
+    file = _WordFile(document.title)
+    if document.title:
+        file.paragraph(document.title, "Title")
+    for block in unfolded(document.blocks, answers=document.answers):
+        file.add(block)
+    content = io.BytesIO()
+    file.word.save(content)
+    return content.getvalue()
+
+
+class _WordFile:
+    def __init__(self, title: str) -> None:
+        self.word = docx.Document()
+        self.numbers: Counter[str] = Counter()
+        about = self.word.core_properties
+        about.title, about.author, about.comments = _storable(title)[:255], "", ""
+        page = self.word.sections[0]
+        page.page_width, page.page_height = Mm(210), Mm(297)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
+        page.footer.paragraphs[0].text = f"{NOT_A_DEVICE}  Page "
+        _add_field(page.footer.paragraphs[0], "PAGE", "1")
+        _set_styles(self.word.styles)
+
+    def add(self, block: Plain | Heading) -> None:
+        match block:
+            case str(text):
+                self.paragraph(text)
+            case Lead(text) | Note(text) | Caution(text):
+                self.paragraph(text, type(block).__name__)
+            case Heading(text, depth):
+                self.paragraph(text, f"Heading {min(depth, 9)}")
+            case Bullets(points):
+                for point in points:
+                    self.paragraph(point, "List Bullet")
+            case Printed(lines):
+                self.paragraph("\n".join(lines).replace("− ", "−\u00a0"), "Code")
+            case Table(title, rows):
+                cut = f" (the first {_MOST_ROWS} of {len(rows):,} lines)" if len(rows) > _MOST_ROWS else ""
+                self.caption("Table", title + cut)
+                for start in range(1, max(rows.shape[1], 2), _MOST_COLUMNS):
+                    self.table(rows.iloc[:_MOST_ROWS, [0, *range(start, min(start + _MOST_COLUMNS, rows.shape[1]))]])
+            case Figure(title, draw):
+                self.caption("Figure", title)
+                self.picture(chart_files(draw(), ["png"])["png"], title)
+
+    def paragraph(self, text: str, style: str | None = None) -> Any:
+        return self.word.add_paragraph(_storable(text), style)
+
+    def caption(self, kind: str, title: str) -> None:
+        """The number is a field, which Word renumbers when tables are moved."""
+        self.numbers[kind] += 1
+        paragraph = self.paragraph(f"{kind} ", "Caption")
+        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self.numbers[kind]))
+        paragraph.add_run(f". {_storable(title.removeprefix(f'{kind} {self.numbers[kind]}. '))}")
+
+    def picture(self, png: bytes, title: str) -> None:
+        picture = self.word.add_picture(io.BytesIO(png))
+        if picture.height > _TALLEST_PICTURE:
+            picture.width, picture.height = picture.width * _TALLEST_PICTURE // picture.height, _TALLEST_PICTURE
+        picture._inline.docPr.set("descr", _storable(title))
+
+    def table(self, rows: pd.DataFrame) -> None:
+        texts = [[_cell_text(cell) for cell in row] for row in (rows.columns, *rows.itertuples(index=False))]
+        table = self.word.add_table(0, rows.shape[1], "Table Grid")
+        table.autofit = False
+        for column, width in zip(table.columns, _widths(texts), strict=True):
+            column.width = width
+        head, body = (self.word.styles[name].style_id for name in ("Heading Cell", "Cell"))
+        for place, line in enumerate(texts):
+            row = table.add_row()
+            row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit"] if place else ["w:tblHeader"]))
+            for cell, text in zip(row.cells, line, strict=True):
+                paragraph = cell.paragraphs[0]
+                paragraph._p.style = body if place else head  # by name, each cell would search all the styles
+                paragraph.add_run(text)
+                if len(texts) <= _ROWS_KEPT_TOGETHER or place < 2:
+                    paragraph.paragraph_format.keep_with_next = True
+        self.paragraph("", "Cell")
+
+
+def _set_styles(styles: Any) -> None:
+    styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(10.5)
+    styles["Normal"].paragraph_format.space_after = Pt(6)
+    for name, (font, points, after) in _STYLES.items():
+        style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.font.name, style.font.size = styles["Normal"], font, Pt(points)
+        style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(after), 1
+    styles["Lead"].font.bold = styles["Heading Cell"].font.bold = styles["Caution"].font.italic = True
+    styles["Title"].font.size, styles["Caption"].font.size, styles["Footer"].font.size = Pt(20), Pt(10), Pt(8)
+    caption = styles["Caption"].paragraph_format
+    caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(8), Pt(4)
+    for name in ("Title", "Caption", *(f"Heading {depth}" for depth in range(1, 5))):
+        styles[name].font.color.rgb = RGBColor(0, 0, 0)
+
+
+def _add_field(paragraph: Any, instruction: str, shown: str) -> None:
+    for kind in ("begin", "instruction", "separate", "shown", "end"):
+        run = paragraph.add_run(shown if kind == "shown" else "")
+        if kind == "instruction":
+            run._r.append(OxmlElement("w:instrText"))
+            run._r[-1].text = instruction
+        elif kind != "shown":
+            run._r.append(OxmlElement("w:fldChar", {qn("w:fldCharType"): kind}))
+
+
+def _widths(texts: list[list[str]]) -> list[Any]:
+    """Each column has room for its longest word; what is left goes to those that would wrap most."""
+    columns = list(zip(*texts, strict=True))
+    least = np.array([min(max(map(len, " ".join(column).split()), default=1), 20) + 3.5 for column in columns])
+    whole = np.array([min(max(map(len, column[1:]), default=0), 70) + 3.5 for column in columns])
+    wanted = np.maximum(whole - least, 0) + 0.5
+    letters = least + wanted * max(_TEXT_WIDTH / Pt(4.9) - least.sum(), 0) / wanted.sum()
+    return [int(share * _TEXT_WIDTH) for share in letters / letters.sum()]
+
+
+def _cell_text(cell: Any) -> str:
+    return "" if pd.isna(cell) is True else _storable(str(cell))
+
+
+def _storable(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)

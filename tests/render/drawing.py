@@ -1,0 +1,23 @@
+"""What a Plotly figure holds that its picture for print does not show."""
+
+import re
+
+import matplotlib
+
+from medsel_core.render.pictures.drawing import drawn
+from medsel_core.render.pictures.parts import Parts
+
+# Pointing and clicking; and spacing, which print works out for itself.
+_FOR_THE_SCREEN = re.compile(
+    r"\w+\.(hover.*|customdata|(un)?selected\..*|legendgroup|cliponaxis|fixedrange|automargin|constrain|autotickangles"
+    r"|minorloglabels|tickangle|tickmode|title\.standoff|colorbar\.title\.side|dragmode|clickmode)"
+    r"|layout\.(template\..*|margin\..*|legend\..*|grid\.(rows|pattern|[xy]gap)|barmode|bargap)"
+    r"|scatter\.text|annotation\.ayref"
+)
+
+
+def undrawn(chart):
+    parts = Parts(chart)
+    with matplotlib.rc_context({"text.parse_math": False}):
+        drawn(parts)
+    return {name for name in parts.unread() if not _FOR_THE_SCREEN.fullmatch(name)}
