@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.data.cohort.centres import divider_reasons
-from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
+from medsel_core.data.cohort.follow_up import FOLLOW_UP, closing_dates, is_follow_up, spans_to_the_close
 from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
@@ -57,8 +57,12 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
     doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
     if len(doubted) > _MOST_RECORD_NUMBERS:
         reasons = {name: reason for name, reason in reasons.items() if reason != _MAY_IDENTIFY}
+    for name, end in spans_to_the_close(candidates).items():
+        if name not in roles.keep:
+            reasons.setdefault(name, f"counts the time until {end}, which is not known at the time of the decision")
     reasons |= divider_reasons(candidates, roles)
     unusable = [name for name, reason in reasons.items() if reason not in _HARMLESS_IN_A_FORMULA]
+    unusable += [name for name in closing_dates(candidates) if name not in roles.keep]
     by_lineage = leaks(sources, roles.outcome_columns, [*unusable, *filter(None, [roles.patient])])
     reasons |= {name: reason for name, reason in by_lineage.items() if name in candidates and name not in roles.keep}
     reasons |= {name: NOT_WANTED for name in roles.ignore if name in candidates}

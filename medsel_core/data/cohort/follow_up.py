@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+import numpy as np
 import pandas as pd
 
 FOLLOW_UP = "is named like follow-up time or length of stay, which is not known at the time of the decision"
@@ -20,7 +21,7 @@ def _words(*alternatives: str) -> re.Pattern[str]:
 
 
 _TIME = (
-    "times?|duration|length|period|zeit|dauer|temps|durée|délai|tiempo|duración|tempo|duração|durata|tijd|duur|czas"
+    "times?|duration|dur|length|period|zeit|dauer|temps|durée|délai|tiempo|duración|tempo|duração|durata|tijd|duur|czas"
     "|süre~|время|срок|длительность|продолжительность|час|термін|тривалість"
 )
 _UNIT = (
@@ -34,15 +35,15 @@ _EVENT = (
     "|рецидив~|выписки|событи~"
 )
 _CARE = (
-    "hosp~|inpatient|icu|itu|[npms]icu|ccu|intensive care|ward|vent|ventilat(?:or|ion|ed)|krankenhaus|intensiv|hôpital"
-    "|réanimation|uci|ospedal~|ziekenhuis|szpital~|госпитал~|госпітал~|стацион~|стаціон~|реанимац~|орит"
+    "hosp~|inpatient|bed|icu|itu|[npms]icu|ccu|intensive care|ward|vent|ventilat(?:or|ion|ed)|krankenhaus|intensiv"
+    "|hôpital|réanimation|uci|ospedal~|ziekenhuis|szpital~|госпитал~|госпітал~|стацион~|стаціон~|реанимац~|орит"
 )
 _ABBREVIATION = "os|[pdre]fs|dss|dmfs|[lb]rfs|[pd]fi|tt[edfp]|[shi]?los|iculos|f ?u|fup|fol"
 _FILLER = "in|of|to|on|the|total|overall|post ?op~|en|de|di|em|[tdmyh]|day|month|year|status|event|ind"
 _SHORT_EVENT = "obs|observed|person|rec|prog|fail|failure|cvd|chd|study|exit|end"
 
 _ALWAYS = _words(
-    "follow(?:ed)? ?up~|lenfol|surv|surviv(?:al~|ed)|censor~|stay|lengthofstay|[drsefp]time|d time",
+    "follow(?:ed)? ?up~|lenfol|pyears|pyrs|t ?stop|surv|surviv(?:al~|ed)|censor~|stay|lengthofstay|[drsefp]time|d time",
     "~überleben~|~ueberleben~|~beobachtung~|nachsorge~|~verweil~|~aufenthalt~",
     "(?:liege|beatmungs|krankenhaus|intensiv)(?:dauer|zeit|tage|stunden)",
     "suivi|survie|séjour|seguimi?ento|superviv~|sobrevivência|sobrevida|estancia|estadía|internação|internamento",
@@ -55,21 +56,29 @@ _AN_ABBREVIATION, _AN_END = _words(_ABBREVIATION), _words(_EVENT, _CARE)
 _TIME_WORDS = _words(_TIME, _UNIT, _FILLER, _SHORT_EVENT)
 _QUALIFIERS = _words(_ABBREVIATION, _TIME, _UNIT, _FILLER, _CARE)
 _UNTIL = _words(f"(?:{_TIME}|{_UNIT}) (?:to|until|till|bis|hasta|jusqu~|até|до)")
-_THE_PAST = _words("prior|prev|previous|past|history|pre|preop~|before|vorher~|antérieur~|previ[oa]|анамнез~")
+_THE_PAST = _words(
+    "prior|prev|previous|past|history|pre|preop~|before|vorher~|antérieur~|previ[oa]|анамнез~",
+    "last (?:year|months?|years)",
+)
+_NO_DURATION = _words("time of day|time in bed|bed ?time|predicted|expected|hospitali[sz]ations|admissions|visits")
 _AT_THE_START = _words(
     "age|since|ago|seit|depuis|desde|onset|door|birth|peak|positivity|walk~|run|rise|stand|complete|fall asleep",
     f"(?:to|until) (?:{_CARE}|admission|arrival|presentation|diagnosis|treatment|surgery|needle|balloon|antibiotics?)",
 )
 _STEM = _plain(f"{_ABBREVIATION}|{_EVENT}|{_CARE}|surv").replace("~", "")
-_GLUED = re.compile(rf"\b(?:({_STEM})(time|days|months|years|stay)|(time|days|tt)(to|in)?({_STEM}|hospital))\b")
+_GLUED = re.compile(rf"\b(?:({_STEM})(time|days|months|years|stay|dur)|(time|days|tt)(to|in)?({_STEM}|hospital))\b")
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_SHORT_TO = re.compile(rf"^(?:t|time|days)2(?={_STEM})", re.I)
+_A_CLOSE = _words(_EVENT, "disch~|dc|dod|exit|fu|entlass~|sortie|alta|egreso|dimissione|ontslag|wypisu|выписк~")
+_FEWEST_SPANS, _FEWEST_ROWS, _SAME = 5, 20, 0.99
+_LONGEST_FOLLOW_UP = 15 * 365  # a longer median is an age
 _AFTER_CAPITALS = re.compile("(?<=[A-Z]{2})(?=time|days|months|years)")
 
 
 def is_follow_up(column: pd.Series) -> bool:
     """By the words in its name. A time that is measured at the start, such as prothrombin time, has other words."""
-    name = _GLUED.sub(_parted, _plain(_WORD_BREAK.sub(" ", _AFTER_CAPITALS.sub(" ", str(column.name)))))
-    if _THE_PAST.search(name):
+    name = _in_words(str(column.name))
+    if _THE_PAST.search(name) or _NO_DURATION.search(name):
         return False
     if _ALWAYS.search(name):
         return True
@@ -87,6 +96,37 @@ def is_follow_up(column: pd.Series) -> bool:
         return True
     # A bare "years" or "weeks" may be an age, which unlike follow-up does not start near zero.
     return _holds_only(_TIME_WORDS, name) and bool(_A_DURATION.search(name) or column.min() < column.median() / 3)
+
+
+def closing_dates(frame: pd.DataFrame) -> list[str]:
+    """The dates that are named like the end of a stay or of follow-up."""
+    names = {name: _in_words(name) for name in frame.select_dtypes("datetime")}
+    return [
+        name
+        for name, words in names.items()
+        if (_A_CLOSE.search(words) or _ALWAYS.search(words)) and not _THE_PAST.search(words)
+    ]
+
+
+def spans_to_the_close(frame: pd.DataFrame) -> dict[str, str]:
+    """Each number column that counts the time from some date to a closing one, under any name, with that date."""
+    found: dict[str, str] = {}
+    for end in closing_dates(frame):
+        numbers = frame.select_dtypes("number")
+        for _, start in frame.select_dtypes("datetime").items():
+            days = (frame[end] - start) / pd.Timedelta(days=1)
+            if days.nunique() < _FEWEST_SPANS or days.median() > _LONGEST_FOLLOW_UP:
+                continue
+            compared = numbers.loc[:, numbers[days.notna()].count() >= _FEWEST_ROWS]
+            with np.errstate(all="ignore"):
+                likeness = compared.corrwith(days)
+            found |= dict.fromkeys(likeness.index[likeness > _SAME], end)
+    return found
+
+
+def _in_words(name: str) -> str:
+    name = _SHORT_TO.sub("time to ", name)
+    return _GLUED.sub(_parted, _plain(_WORD_BREAK.sub(" ", _AFTER_CAPITALS.sub(" ", name))))
 
 
 def _parted(glued: re.Match[str]) -> str:

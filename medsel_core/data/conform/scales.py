@@ -15,7 +15,8 @@ def _ranks(scale: str) -> dict[str, Rank]:
 
 _NEGATIVE = "-|–|0|neg|negative|negativ|negativo|negativa|négatif|nil|none|absent|отр|отриц|отрицательно|нет"
 DIPSTICK = _ranks(
-    f"{_NEGATIVE},trace|traces|tr|spur|spuren|trazas|tracce|следы|±|+/-|+-|(+),+|1+|+1,++|2+|+2,+++|3+|+3,++++|4+|+4"
+    f"{_NEGATIVE},trace|traces|tr|scant|scanty|rare|occasional|spur|spuren|trazas|tracce|traços|ślad|eser|следы|±|+/-"
+    "|+-|(+),+|1+|+1,++|2+|+2,+++|3+|+3,++++|4+|+4"
 )
 _WORDS = [
     _ranks(scale)

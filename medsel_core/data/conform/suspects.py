@@ -26,6 +26,7 @@ HIGHEST_GRADE = 3  # up to here, the column is a yes or no, or a grade
 _MOST_SLIPS = 5
 _FEWEST_TO_COMPARE = 8
 _WIDE_GAP = 20  # times
+_FEWEST_TO_SHOW_A_SPREAD, _FAR_FROM_ZERO = 20, 3.5  # distinct values; standard deviations
 LIKE_A_CODE = "far from the rest, like a code for missing"
 Doubt = tuple[list[float], str]  # values, and why
 
@@ -44,6 +45,18 @@ def doubted(name: str, values: Floats) -> Iterator[Doubt]:
     is_vital = names_a_vital(name)
     if is_vital and values.min() >= 0 and values.any() and (typical := np.median(values[values > 0])) > HIGHEST_GRADE:
         yield from _impossible(name, values, typical)
+    elif _has_stray_zeros(values):
+        yield [0.0], "far below the rest, so perhaps not measured"
+
+
+def _has_stray_zeros(values: Floats) -> bool:
+    """A minority of zeros, beside a measurement that otherwise keeps well away from zero."""
+    if values.min() != 0:
+        return False
+    rest = values[values > 0]
+    if len(rest) < 0.75 * len(values) or rest.min() < rest.mean() / 4:
+        return False
+    return len(np.unique(rest)) >= _FEWEST_TO_SHOW_A_SPREAD and np.std(rest / rest.mean()) < 1 / _FAR_FROM_ZERO
 
 
 def _far_beyond_the_rest(values: Floats) -> list[float]:

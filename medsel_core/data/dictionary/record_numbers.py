@@ -7,6 +7,7 @@ from medsel_core.arrays import Floats
 _FEWEST = 10
 _LONG = 10_000  # nothing is measured to five digits within a narrow range
 _NARROW = 1.2  # the highest over the lowest
+_CLEAR_ODDS = 20
 
 
 def are_record_numbers(values: Floats) -> bool:
@@ -30,13 +31,16 @@ def may_be_record_numbers(values: Floats) -> bool:
     distinct = np.unique(values)
     if len(distinct) < max(2 * _FEWEST, 0.95 * len(values)) or (distinct % 1).any():
         return False
-    return distinct[0] >= 100 and distinct[-1] < 10 * distinct[0] and _fill_their_range(distinct)
+    if distinct[0] < 100 or distinct[-1] >= 10 * distinct[0] or not (distinct % 5).any():  # or were rounded
+        return False
+    # Short measurements are common, and in a small study they often look even by chance.
+    return _fill_their_range(distinct, odds=_CLEAR_ODDS if distinct[0] < _LONG else 1)
 
 
-def _fill_their_range(distinct: Floats) -> bool:
-    """Whether an even spread explains them better than a bell does, by likelihood."""
+def _fill_their_range(distinct: Floats, odds: float = 1) -> bool:
+    """Whether an even spread is likelier than a bell, by these odds."""
     n = len(distinct)
-    return np.ptp(distinct) * (n + 1) / (n - 1) < np.sqrt(2 * np.pi * np.e) * distinct.std()
+    return np.ptp(distinct) * (n + 1) / (n - 1) * odds ** (1 / n) < np.sqrt(2 * np.pi * np.e) * distinct.std()
 
 
 def _are_too_close_never_to_repeat(distinct: Floats) -> bool:
