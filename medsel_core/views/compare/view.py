@@ -23,6 +23,7 @@ from medsel_core.views.blocks import (
     section,
 )
 from medsel_core.views.by_outcome import views_for
+from medsel_core.views.centres.view import compared_sections, held_out_methods
 from medsel_core.views.compare import figures, statements
 from medsel_core.views.compare.statements import cautions, recommendation
 from medsel_core.views.history import tried_sentence
@@ -61,6 +62,7 @@ def comparison_view(
         *map(Caution, cautions(comparison, margin)),
         RestsOn(leader.model.selected_features_, leader.method.title),
         section("Overview", overview),
+        *compared_sections([leader, *(result for result in comparison.results.values() if result is not leader)]),
         *curves,
         section("Measurements", [chosen]),
         Section("Subgroups", partial(_subgroups, comparison, subgroup)),
@@ -112,7 +114,12 @@ def comparison_report(
         comparison_view(comparison, margin, subgroup, test),
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[methods, Bullets([f"{r.method.title}. {r.method.how}" for r in results]), report.VALIDATION_METHOD],
+        methods=[
+            methods,
+            Bullets([f"{r.method.title}. {r.method.how}" for r in results]),
+            report.VALIDATION_METHOD,
+            *held_out_methods(cohort.roles),
+        ],
         limits=[tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],
         reproducing=[
             report.settings_table(leader.method.estimator, leader.settings),
@@ -132,7 +139,9 @@ def comparison_summary(
         | {"method": name, "chosen_in": result.selection_shares()}
         for name, result in comparison.results.items()
     ]
+    leading = methods[list(comparison.results.values()).index(_leader(comparison, margin))]
     return {
+        **{key: leading[key] for key in ("centres", "pooled", "later") if key in leading},
         "summary": recommendation(comparison, margin),
         "recommended": comparison.recommended(margin),
         **flow_summary(comparison.cohort.flow),

@@ -10,6 +10,7 @@ from medsel_core.scoring.frozen import freeze
 from medsel_core.views import report
 from medsel_core.views.blocks import Block, Caution, Document, Figure, Lead, Note, RestsOn, Section, section
 from medsel_core.views.by_outcome import views_for
+from medsel_core.views.centres.view import held_out_methods, held_out_sections, held_out_summary
 from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.figures import stability_figure
 from medsel_core.views.model.scored import external_view
@@ -29,6 +30,7 @@ def model_view(result: Result, own: Sequence[Section] | None = None) -> list[Blo
         *outcome.at_a_glance(result),
         *map(Caution, filter(None, [cohort.too_few, *result.cautions])),
         RestsOn(result.model.selected_features_),
+        *held_out_sections(result),
         first,
         *outcome.sections(result),
         *others,
@@ -59,7 +61,7 @@ def model_report(
         [*model_view(result, own), section("External validation", outside or ["None was done."])],
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[methods, report.VALIDATION_METHOD],
+        methods=[methods, report.VALIDATION_METHOD, *held_out_methods(cohort.roles)],
         limits=[*cohort.few_cases, tried_sentence(tried), *report.GENERAL_LIMITS],
         reproducing=[
             report.settings_table(method.estimator, result.settings),
@@ -85,6 +87,7 @@ def result_summary(result: Result) -> dict[str, Any]:
         "selected_features": result.model.selected_features_,
         "model": result.predictor.lines(result.cohort.labels),
         **_both_summaries(result),
+        **held_out_summary(result),
         "by_patient": _both_summaries(votes) if votes else None,
         "notes": result.notes,
         "settings": result.settings,

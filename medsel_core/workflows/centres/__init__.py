@@ -1,0 +1,1 @@
+"""Validation on whole centres, or on later patients, in place of random folds."""
