@@ -4,7 +4,6 @@ import streamlit as st
 
 from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.data.overview import columns_table
 from medsel_core.data.prepare.prepared import steps_of, unprepared
 from medsel_core.data.table import Table
 from medsel_core.ui.data.ledger import show_reading
@@ -56,13 +55,11 @@ def show_cohort(cohort: Cohort) -> None:
 
 
 def show_details(table: Table, cohort: Cohort | None) -> None:
-    view = open_tab("data", [*(["Baseline table"] if cohort else []), "Columns", "First rows"])
+    view = open_tab("data", [*(["Baseline table"] if cohort else []), "First rows"])
     if cohort and view == "Baseline table":
         st.caption("Median (quartiles) for a number; patients (share) for a category.")
         if (baseline := computed("baseline", None, lambda: baseline_table(cohort), "Describing")) is not None:
             show_table(baseline, "Baseline table")
-    elif view == "Columns":
-        show_table(columns_table(table), "Columns")
     else:
         st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
         offer_table(table.frame, "Table")  # whole, and named as a report's command expects it

@@ -146,6 +146,13 @@ class User:
             next(each for each in self.app.button if each.form_id == box.form_id).click()
         return self.run().settle()
 
+    def edit(self, name, cells):
+        """Change cells of one row of the dictionary, and apply them."""
+        (editor,) = self.app.data_editor
+        row = editor.value["Name"].tolist().index(name)
+        self.app.session_state[editor.key] = {"edited_rows": {row: cells}, "added_rows": [], "deleted_rows": []}
+        return self.click("Apply changes")
+
     def slide(self, label, steps):
         slider = self.named(label, "slider", "select_slider")
         if slider.type == "select_slider":

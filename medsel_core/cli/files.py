@@ -30,6 +30,9 @@ class FileOptions(StepOptions, StartsFromStudy):
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1251.")] = None
     decimal: Annotated[str | None, Option(metavar="MARK", help="point or comma; settles 1,250.")] = None
     dates: Annotated[str | None, Option(metavar="ORDER", help="day-first or month-first.")] = None
+    dictionary: Annotated[
+        Path | None, Option(metavar="FILE", help="Says what each column is: REDCap's data dictionary, or medsel's.")
+    ] = None
     kind: Annotated[list[str] | None, _for_a_column("KIND", "number, category, date, text or identifier")] = None
     missing: Annotated[list[str] | None, _for_a_column("A,B", "Codes for missing; * is every column")] = None
     real: Annotated[list[str] | None, _for_a_column("A,B", "Suspect values that are real")] = None
@@ -46,11 +49,11 @@ class FileOptions(StepOptions, StartsFromStudy):
     @property
     def paths(self) -> list[Path]:
         """All that is read, which nothing may overwrite."""
-        return [self.file, *self.other_paths()]
+        return [self.file, *self.other_paths(), *filter(None, [self.dictionary])]
 
     def table(self, like: "Dictionary | None" = None, sources: dict[str, str] | None = None) -> "Table":
         from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column, typed_range
-        from medsel_core.data.reading import open_file
+        from medsel_core.data.reading import open_dictionary, open_file
 
         def single(assignments: list[str] | None) -> dict[str, Any]:
             return {column: ", ".join(values) for column, values in by_column(assignments or ()).items()}
@@ -70,6 +73,7 @@ class FileOptions(StepOptions, StartsFromStudy):
             labels=single(self.label),
             marks=single(self.mark),
             sources=sources or {},
+            dictionary=open_dictionary(self.dictionary) if self.dictionary else None,
         )
         # A column that is bridged to a model meets the model's dictionary only once it is derived.
         bridged, vouched = self.bridged(like) if like else {}, options.real
@@ -77,7 +81,7 @@ class FileOptions(StepOptions, StartsFromStudy):
             like = like.only(like.by_name().keys() - bridged.values())
             options = replace(options, real={name: vouched[name] for name in vouched.keys() - bridged.values()})
         others = self.other_tables(self.file, options)
-        if others and options.columns:
+        if others and (options.columns or options.dictionary):
             options = self._for_this_file(options, others.values())
         table = table_of(self.study, options, like) if self.study else open_file(self.file, options, like)
         table = self.prepared(table, others, bridged)

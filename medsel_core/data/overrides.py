@@ -50,11 +50,31 @@ class Edits:
     valid: Range | None = None
     label: str = ""
     mark: Decimal | None = None
+    dates: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class Declared(Edits):
+    """All that a dictionary file says about one column."""
+
+    choices: dict[str, str] = field(default_factory=dict)  # a code or a spelling -> its level, in the levels' order
+    ordered: bool | None = None  # None leaves it to the proposal
+
+
+@dataclass(frozen=True)
+class DictionaryFile:
+    """It may describe more columns than a table has, and fewer."""
+
+    name: str
+    columns: dict[str, Declared] = field(repr=False)
+
+
+_UNDECLARED = Declared()
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's answers, which edit the dictionary. Whatever is left unset is proposed from the file.
+    """The user's answers, which edit the dictionary. Whatever they and `dictionary` leave open is proposed.
 
     Columns go by their names before a unit is added.
     """
@@ -70,12 +90,13 @@ class ReadOptions:
     missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
     real: dict[str, tuple[str, ...]] = field(default_factory=dict)  # doubted values that the user vouches for
     units: dict[str, str] = field(default_factory=dict)
-    orders: dict[str, tuple[str, ...]] = field(default_factory=dict)  # levels, lowest first
+    orders: dict[str, tuple[str, ...]] = field(default_factory=dict)  # levels, lowest first; none for no order
     meanings: dict[str, dict[str, str]] = field(default_factory=dict)  # a cell's text -> its level or number
     valid: dict[str, Range] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # descriptions
     marks: dict[str, Decimal] = field(default_factory=dict)  # `decimal`, for one column
     sources: dict[str, str] = field(default_factory=dict)  # a model's column -> the file's
+    dictionary: DictionaryFile | None = None
 
     def __post_init__(self) -> None:
         _check_choice("separator", [self.separator], Separator)
@@ -96,8 +117,15 @@ class ReadOptions:
         """Those that an override names."""
         return {column for name in _FLAGS for column in getattr(self, name)} - {EVERY_COLUMN}
 
+    def declared(self, *names: str) -> Declared:
+        columns = self.dictionary.columns if self.dictionary else {}
+        return next((columns[name] for name in names if name in columns), _UNDECLARED)
+
     def edits(self, *names: str) -> Edits:
-        """For a column that goes by any of `names`, the first of which weighs most."""
+        """For a column that goes by any of `names`, the first of which weighs most.
+
+        The dictionary file fills in what the user has not said, but for the kind and the levels: a model's outrank it.
+        """
 
         def first(said: dict[str, Any], default: Any = None) -> Any:
             return next((said[name] for name in names if name in said), default)
@@ -105,16 +133,20 @@ class ReadOptions:
         def every(said: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(as_text(each) for name in (EVERY_COLUMN, *names) for each in said.get(name, ())))
 
+        declared, real = self.declared(*names), every(self.real)
+        meanings = {as_text(text): as_text(meaning) for text, meaning in first(self.meanings, {}).items()}
+        missing = [code for code in declared.missing if code not in real and code not in meanings]
         return Edits(
             first(self.kinds),
-            every(self.missing),
-            every(self.real),
-            first(self.units, ""),
+            tuple(dict.fromkeys([*missing, *every(self.missing)])),
+            tuple(dict.fromkeys([*declared.real, *real])),
+            first(self.units, declared.unit),
             first(self.orders),
-            {as_text(text): as_text(meaning) for text, meaning in first(self.meanings, {}).items()},
-            first(self.valid),
-            first(self.labels, ""),
-            first(self.marks, self.decimal),
+            declared.meanings | meanings,
+            first(self.valid, declared.valid),
+            first(self.labels, declared.label),
+            first(self.marks, self.decimal or declared.mark),
+            self.dates or declared.dates,
         )
 
     def without_columns(self) -> "ReadOptions":
@@ -131,7 +163,8 @@ class ReadOptions:
 
     def answers(self) -> list[Answer]:
         """All that has been said, in the pieces that `without` takes back."""
-        given = [Answer("", name, getattr(self, name)) for name in FOR_THE_FILE if getattr(self, name) is not None]
+        whole = {name: getattr(self, name) for name in (*FOR_THE_FILE, "dictionary")}
+        given = [Answer("", name, value) for name, value in whole.items() if value is not None]
         for name in _FLAGS:
             for column, value in getattr(self, name).items():
                 if name == "meanings":
@@ -170,6 +203,8 @@ def argument(option: str, value: Any, column: str = "") -> list[str]:
         return [word for text, meaning in value.items() for word in (flag, column, as_text(text), as_text(meaning))]
     if option == "sources":
         return [flag, column, value]
+    if option == "dictionary":
+        return [flag, value.name]
     if option == "valid":
         value = range_text(value)
     values = value if isinstance(value, list | tuple) else [value]
@@ -200,4 +235,6 @@ def typed_range(text: str) -> Range:
         low, high = (float(end.replace(",", ".")) if end else None for end in text.replace(" ", "").split(".."))
     except ValueError:
         raise InputError(f"{text} is not a range; write it as 18..110, or as 0.. to leave one end open.") from None
+    if low is not None and high is not None and low > high:
+        raise InputError(f"The range {text} runs backwards; give the lowest, and then the highest.")
     return low, high

@@ -16,8 +16,9 @@ from medsel_core.data.conform import unread
 from medsel_core.data.conform.columns import conform
 from medsel_core.data.conform.marks import WHICH_MARK
 from medsel_core.data.dictionary.entries import Dictionary
+from medsel_core.data.dictionary.files import read_dictionary
 from medsel_core.data.findings import Answer, Finding, OpenQuestion
-from medsel_core.data.overrides import ReadOptions
+from medsel_core.data.overrides import DictionaryFile, ReadOptions
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 
@@ -29,6 +30,7 @@ __all__ = [
     "from_frame",
     "judged",
     "open_bytes",
+    "open_dictionary",
     "open_file",
     "read_table",
     "reread",
@@ -36,7 +38,7 @@ __all__ = [
 _AS_PROPOSED = ReadOptions()
 
 
-def read_table(path: str | Path, **overrides: Any) -> pd.DataFrame:
+def read_table(path: str | Path, *, dictionary: str | Path | None = None, **overrides: Any) -> pd.DataFrame:
     """Read a patient table: numbers as floats, categories as categoricals, gaps as missing.
 
     What the Data page would ask or warn of is raised as a warning. A cell that gives no number becomes a gap, for
@@ -46,6 +48,8 @@ def read_table(path: str | Path, **overrides: Any) -> pd.DataFrame:
     ----------
     path : str or Path
         Text, a workbook, or an SPSS, Stata, SAS, Parquet or ARFF file.
+    dictionary : str or Path, optional
+        A REDCap data dictionary, or medsel's own.
     **overrides
         The fields of `ReadOptions`, such as `sheet`, `missing` and `meanings`.
 
@@ -53,7 +57,7 @@ def read_table(path: str | Path, **overrides: Any) -> pd.DataFrame:
     --------
     >>> table = read_table("ward.xlsx", missing={"age": [999]}, meanings={"cigarettes": {"none": 0}})  # doctest: +SKIP
     """
-    table = open_file(path, ReadOptions(**overrides))
+    table = open_file(path, ReadOptions(**overrides, dictionary=open_dictionary(dictionary) if dictionary else None))
     for name, finding in table.findings_about(table.kinds):
         if finding.code == WHICH_MARK.code:  # a frame has no way to let a column wait
             raise OpenQuestion(finding.sentence, finding.answers)
@@ -80,15 +84,22 @@ def open_file(path: str | Path, options: ReadOptions = _AS_PROPOSED, like: Dicti
     >>> open_file("ward.csv", ReadOptions(missing={"age": ("999",)})).notes  # doctest: +SKIP
     ('age: 1 value of 999 set to missing, as declared.',)
     """
-    path = Path(path)
+    return open_bytes(Path(path).name, _content(Path(path)), options, like)
+
+
+def open_dictionary(path: str | Path) -> DictionaryFile:
+    """Read a REDCap data dictionary, or medsel's own, for `ReadOptions`."""
+    return read_dictionary(Path(path).name, _content(Path(path)))
+
+
+def _content(path: Path) -> bytes:
     try:
         limits.check_size(path.stat().st_size)
-        content = path.read_bytes()
+        return path.read_bytes()
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         raise InputError(f"There is no file {path}; check its name and folder.") from None
     except OSError:
         raise InputError(f"{path} cannot be opened; close it in other programs and check your access to it.") from None
-    return open_bytes(path.name, content, options, like)
 
 
 def open_bytes(name: str, content: bytes, options: ReadOptions = _AS_PROPOSED, like: Dictionary | None = None) -> Table:

@@ -112,7 +112,10 @@ def _lost_in_csv(table: PatientTable) -> ReadOptions:
         return {how.name: chosen[how.plain_name] for how in table.dictionary.entries if how.plain_name in chosen}
 
     options = table.options
-    return ReadOptions(kinds=renamed(options.kinds), real=renamed(options.real), orders=renamed(options.orders))
+    declared = options.dictionary.columns if options.dictionary else {}
+    kinds = {name: each.kind for name, each in declared.items() if each.kind} | options.kinds
+    orders = {name: tuple(dict.fromkeys(each.choices.values())) for name, each in declared.items() if each.ordered}
+    return ReadOptions(kinds=renamed(kinds), real=renamed(options.real), orders=renamed(orders | options.orders))
 
 
 def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:

@@ -62,7 +62,5 @@ def test_a_random_table_reads_back_equal(name, tmp_path):
     for seed in range(6):
         frame = random_table(seed, "cyrillic" if name == "cyrillic.csv" else "latin")
         DIALECTS[name](frame, tmp_path / name)
-        # In so few words, French and German at once, è cannot be told from the Central European č.
-        encoding = "cp1252" if name == "western.csv" else None
-        back = read_table(tmp_path / name, encoding=encoding).astype({"sign": "str", "seen": "datetime64[ns]"})
+        back = read_table(tmp_path / name).astype({"sign": "str", "seen": "datetime64[ns]"})
         pd.testing.assert_frame_equal(back, frame, check_dtype=False, rtol=1e-15, atol=0, obj=f"seed {seed}")

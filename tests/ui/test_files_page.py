@@ -19,7 +19,7 @@ def test_suspects_are_declared_in_one_click_and_roles_outlive_every_rereading(us
     user.go().upload(tmp_path / "study.xlsx").sees("Open Effectiveness").sees("age: 2 values of 999")
     user.choose("Outcome", "ill").click("1 (20 rows)").click("Declare missing")
     user.sees("age: 2 values of 999 set to missing").sees("40 patients, 20 of them")
-    user.click("Change how it is read").choose("Column to change", "age").type("Unit", "years")
+    user.edit("age", {"Unit": "years"})
     user.sees("labelled with the unit years").sees("40 patients, 20 of them")
 
     saved = shutil.copy(user.download("Save study (holds patient data)"), tmp_path / "saved.medsel")
@@ -40,7 +40,7 @@ def test_a_column_waits_until_its_question_is_answered(user, tmp_path):
     path.write_text("ferritin;drinks;ill\n1,250;none;yes\n2,500;3;no\n3,100;12;no\n")
     user.go().upload(path).sees("fractions or thousands").sees("waits for an answer")
     user.click("Decimal comma: 1,250 is one and a quarter").sees("3 values read with a decimal comma")
-    user.choose("Column to change", "drinks").type("What texts mean", "none=0").sees("“none” read as 0")
+    user.edit("drinks", {"Spellings": "none=0"}).sees("“none” read as 0")
     assert "waits for an answer" not in user.text
 
 

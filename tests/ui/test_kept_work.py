@@ -14,7 +14,7 @@ def clinic(user, tmp_path):
 
 def test_settings_outlive_a_code_for_missing_and_follow_a_unit(clinic):
     clinic.go("markers").choose("Marker", "signal1").choose("Cut-off rule", "Youden's index")
-    clinic.go().click("Declare missing").choose("Column to change", "signal1").type("Unit", "mg/L").go("markers")
+    clinic.go().click("Declare missing").edit("signal1", {"Unit": "mg/L"}).go("markers")
     assert clinic.named("Marker", "selectbox").value == "signal1 (mg/L)"
     assert clinic.named("Cut-off rule", "selectbox").value == "youden"
     assert "Go back" not in clinic.go().text

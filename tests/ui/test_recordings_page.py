@@ -61,6 +61,6 @@ def test_each_kind_has_its_own_files_and_one_can_be_removed(user, tmp_path):
     assert sorted(user.study.recordings["ecg"]) == ["p0.dat", "p0.hea", "p2.dat", "p2.hea"]
     assert "could be measured" not in user.click("EEG").sees("Read the 4 files under ECG as EEG").text
 
-    user.click("ECG").click("Use as data").go().choose("Column to change", "patient").type("Codes for missing", "x")
+    user.click("ECG").click("Use as data").go().edit("patient", {"Codes for missing": "x"})
     user.click("Cleveland heart disease").go("recordings").sees("from 2 patients")
     assert user.named("Label of p2.hea", "text_input").value == "ill"

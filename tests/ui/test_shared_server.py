@@ -71,7 +71,7 @@ def test_a_typed_token_opens_the_linked_lesson_and_a_wrong_one_is_told(browser, 
 
 def test_a_download_goes_to_its_own_visitor_alone_and_clear_data_ends_it_in_every_tab(enter, cleveland):
     owner, other = enter(), enter()
-    assert "thallium scan" in owner.upload(cleveland[0]).click("Columns").download("CSV").read_text()
+    assert "thallium scan" in owner.upload(cleveland[0]).download("Save the dictionary").read_text()
     other.go().sees("Or open an example")
     second_tab = owner.context.new_page()
     second_tab.goto(owner.address)

@@ -26,7 +26,7 @@ _UNDER_THE_NAMES = {
     "dashes": "for holding only dashes",
 }
 _LEFT_OUT = Wording("rows_left_out", "{n:row} left out {reason}: {rows}.")
-_ACCOUNT = Wording(
+ROWS_ACCOUNTED = Wording(
     "rows_accounted", "Of the file's {total:row}, the table has {kept}. The others are left out: {others}."
 )
 _HEADINGS = Wording("headings", "Headings in {rows} were added to column names that are repeated or blank.")
@@ -119,7 +119,7 @@ def _tell_left_out(left_out: dict[str, Ints], patients: Ints, ledger: Ledger) ->
         counts = {reason: len(rows) for reason, rows in left_out.items()}
         others = [f"{n:,} {reason}" for reason, n in counts.items()]
         total = len(patients) + sum(counts.values())
-        ledger.add(_ACCOUNT(total=total, kept=len(patients), others=others, counts=counts))
+        ledger.add(ROWS_ACCOUNTED(total=total, kept=len(patients), others=others, counts=counts))
 
 
 def _columns(grid: Grid, header: Header, rows: Ints, ledger: Ledger) -> list[RawColumn]:

@@ -1,7 +1,7 @@
 """Make a category of a column: labels for codes, one spelling for each level, and their order."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -30,12 +30,23 @@ _STRAY_ANSWER = Wording(
     "{column}: “{text}” ({n:value}) is neither {pair:nor}, and counts as a level of its own until you say otherwise.",
     "caution",
 )
+_UNDECLARED = Wording(
+    "undeclared_level",
+    "{column}: the dictionary has no level {quoted:or} ({n:value}); each counts as a level of its own until you say "
+    "otherwise.",
+    "caution",
+)
+
+
+def names_levels(column: Column) -> bool:
+    """Whether the user has given words for its codes."""
+    return any(meaning and not Written.of(meaning).digits for meaning in column.edits.meanings.values())
 
 
 def declares_levels(column: Column) -> bool:
     """By the file's labels and measurement level, or by the user's. A score with only its ends labelled has none."""
     labels, measure = column.raw.labels, column.raw.measure
-    if any(meaning and not Written.of(meaning).digits for meaning in column.edits.meanings.values()):
+    if names_levels(column):
         return True
     if not (labels or measure == "nominal"):
         return False
@@ -112,6 +123,7 @@ def _words(column: Column, counts: Counter[str], labels: Mapping[str, str]) -> d
             if label != text:
                 column.count(n, "shown by the labels of their codes")
     sizes = _regrouped(counts, label_of)
+    known = known or tuple(dict.fromkeys(column.declared.choices.values()))
     spelt = spellings(sizes, known, with_digits=not (labels or any(map(is_code, known))))
     spelt |= {word: word for word in sizes if word in column.edits.meanings}  # the user's word outranks a likeness
     for word, level in spelt.items():
@@ -123,6 +135,8 @@ def _words(column: Column, counts: Counter[str], labels: Mapping[str, str]) -> d
 def _said(column: Column, found: Mapping[str, int], labelled: Mapping[str, str]) -> dict[str, str]:
     """The user's meanings, by the file's own words. A code stands for its label."""
     meanings = {text if text in found else labelled.get(text, text): new for text, new in column.edits.meanings.items()}
+    if not column.known:  # a text that means itself is only kept apart from those like it
+        meanings = {text: new for text, new in meanings.items() if text != new}
     if not meanings:
         return {}
     spelt = {word: text for word, text in spellings(found, meanings).items() if text in meanings}
@@ -136,9 +150,13 @@ def _said(column: Column, found: Mapping[str, int], labelled: Mapping[str, str])
 
 def _proposed_levels(column: Column, sizes: Counter[str]) -> tuple[list[str], bool]:
     """And whether they are ordered. A stray word in a scale is left out, as it would be among numbers."""
-    raw = column.raw
-    if column.edits.order is not None:
+    raw, declared = column.raw, column.declared
+    if column.edits.order:
         levels = _chosen_order(column, set(sizes))
+    elif column.edits.order is not None or declared.ordered is False:
+        levels = []
+    elif declared.ordered and declared.choices:
+        levels = _as_listed(column, _declared_among(column, sizes))
     elif raw.ordered or (raw.measure == "ordinal" and len(sizes) > 2 and raw.labels):
         levels = _as_listed(column, set(sizes))
     else:
@@ -178,7 +196,24 @@ def _as_listed(column: Column, present: set[str]) -> list[str]:
     return [level for level in dict.fromkeys(level for _, level in listed) if level in present]
 
 
+def _declared_among(column: Column, levels: Iterable[str]) -> set[str]:
+    return {*column.declared.choices.values(), *column.edits.meanings.values()}.intersection(levels)
+
+
+def _ask_about_undeclared(column: Column, sizes: Mapping[str, int]) -> None:
+    accepted = {*_declared_among(column, sizes), *column.edits.real, *(column.edits.order or ())}
+    if strays := [level for level in sizes if level not in accepted]:
+        answers = [
+            column.answer("Declare missing", "missing", strays),
+            column.answer("Keep as a level", "real", strays),
+        ]
+        n = sum(sizes[level] for level in strays)
+        column.report(_UNDECLARED, column.rows_of(strays), answers, quoted=unread.quoted(strays), n=n)
+
+
 def _ask_about_strays(column: Column, sizes: Mapping[str, int]) -> None:
+    if column.declared.choices:
+        _ask_about_undeclared(column, sizes)
     if column.raw.labels:
         return
     pair, strays = strays_beside_a_pair(sizes)

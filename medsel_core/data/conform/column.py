@@ -14,7 +14,7 @@ from medsel_core.data.cells.ledger import Ledger
 from medsel_core.data.cells.raw import RawColumn
 from medsel_core.data.dictionary.entries import Entry
 from medsel_core.data.findings import Answer, Wording
-from medsel_core.data.overrides import Edits
+from medsel_core.data.overrides import Declared, Edits
 
 
 @dataclass(eq=False)
@@ -25,6 +25,7 @@ class Column:
     entry: Entry
     known: Entry | None  # as the dictionary has it; None if the entry is being proposed
     edits: Edits
+    declared: Declared
     rows: Ints
     ledger: Ledger
 

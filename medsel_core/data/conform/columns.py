@@ -16,7 +16,7 @@ from medsel_core.data.cells.ledger import Ledger
 from medsel_core.data.cells.raw import RawColumn, RawTable, distinct_names
 from medsel_core.data.cells.words import UNIT, as_typed, folded, tidy
 from medsel_core.data.conform import dates, missing, notations
-from medsel_core.data.conform.categories import declares_levels, read_levels
+from medsel_core.data.conform.categories import declares_levels, names_levels, read_levels
 from medsel_core.data.conform.column import Column
 from medsel_core.data.conform.marks import Marks
 from medsel_core.data.conform.numbers import read_numbers
@@ -24,15 +24,17 @@ from medsel_core.data.conform.ranges import checked
 from medsel_core.data.conform.scales import scale_among
 from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.dictionary.kinds import MOST_LEVELS, kind_of_numbers, kind_of_words, names_a_person
+from medsel_core.data.dictionary.redcap import FORM_STATUS
 from medsel_core.data.findings import Wording
 from medsel_core.data.overrides import Kind, ReadOptions
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
 
-_FORM_STATUS = {"0": "Incomplete", "1": "Unverified", "2": "Complete"}
 _STATED_UNIT = re.compile(r"(.+?) ?[(\[](.+)[)\]]")
 _CHOSEN_KIND = Wording("chosen_kind", "{column}: read as {kind}, as you chose.")
+_DESCRIBED = Wording("described", "{n:column} read as {file} declares.")
+_NOT_DESCRIBED = Wording("not_described", "Read by their looks, as {file} does not describe them: {names}.")
 _CHOSEN_UNIT = Wording("chosen_unit", "{column}: labelled with the unit {unit}; the values are unchanged.")
 
 
@@ -45,6 +47,7 @@ def conform(cells: RawTable, dictionary: Dictionary, options: ReadOptions, ledge
     columns = list(_Opener(cells, dictionary, options, ledger).columns())
     _check_names(columns, dictionary, options)
     marks = Marks(columns, cells.layout.separator)
+    _tell_dictionary(columns, options, ledger)
     date_order = dates.DateOrder(options.dates, columns)
     values = [_values(column, marks, date_order) for column in columns]
     for column in columns:
@@ -101,18 +104,21 @@ class _Opener:
         known = self.exact.get(raw.name) or (self.alike.get(folded(raw.name)) if self.alike else None)
         if known:
             entry = replace(known, source=source, part=part)
-            edits = self.options.edits(raw.name, known.name, source)
+            names = [raw.name, known.name, source]
         else:
             is_displaced = raw.name in self.taken  # another column of this file was matched to that name
             name = f"{raw.name} (not used)" if is_displaced else raw.name
             entry = Entry(name, source, "number", part, raw.label)
-            edits = self.options.edits(name, source) if not is_displaced else self.options.edits()
-        if self.is_redcap and raw.name.endswith("_complete") and not raw.labels:
-            raw = replace(raw, labels=_FORM_STATUS)
-        return Column(raw, entry, known, edits, self.cells.rows, self.ledger)
+            names = [] if is_displaced else [name, source]
+        declared = self.options.declared(*names)
+        if declared.choices:
+            raw = replace(raw, labels=declared.choices)
+        elif self.is_redcap and raw.name.endswith("_complete") and not raw.labels:
+            raw = replace(raw, labels=FORM_STATUS)
+        return Column(raw, entry, known, self.options.edits(*names), declared, self.cells.rows, self.ledger)
 
     def _parts(self, column: Column) -> tuple[str, ...]:
-        if column.edits.kind not in (None, "number") or not column.is_text:
+        if (column.edits.kind or column.declared.kind) not in (None, "number") or not column.is_text:
             return ()
         if self.parts and (part := self.parts.get(folded(column.name))):
             return notations.FIRST_AND_SECOND if part in notations.FIRST_AND_SECOND else notations.PRESSURES
@@ -139,6 +145,19 @@ def _check_names(columns: list[Column], dictionary: Dictionary, options: ReadOpt
     names = {name for column in columns for name in (column.name, column.entry.source)}
     if unknown := options.columns - names - wanted.keys():
         raise InputError(f"There is no column {min(unknown)}; the columns are {present}.")
+    if options.dictionary and not names & options.dictionary.columns.keys():
+        raise InputError(
+            f"{options.dictionary.name} describes {listing(options.dictionary.columns, 3)}, but the columns are "
+            f"{present}; give this table's own dictionary, and from REDCap export raw data, not labels."
+        )
+
+
+def _tell_dictionary(columns: list[Column], options: ReadOptions, ledger: Ledger) -> None:
+    if file := options.dictionary:
+        others = [column.name for column in columns if not {column.name, column.entry.source} & file.columns.keys()]
+        ledger.add(_DESCRIBED(file=file.name, n=len(columns) - len(others)))
+        if others:
+            ledger.add(_NOT_DESCRIBED(file=file.name, names=listing(others)))
 
 
 def _values(column: Column, marks: Marks, date_order: dates.DateOrder) -> Any:
@@ -153,7 +172,9 @@ def _values(column: Column, marks: Marks, date_order: dates.DateOrder) -> Any:
     if not column.is_text and column.plain is None and kind in (None, "date"):
         column.describe(kind="date")
         return column.values
-    if kind in (None, "number", "date") and (numbers := read_numbers(column, kind, marks)) is not None:
+    is_numbered = kind == "identifier" and column.plain is not None and not (edits.kind or column.known)
+    may_be_numbers = is_numbered or kind in (None, "number", "date")
+    if may_be_numbers and (numbers := read_numbers(column, kind, marks)) is not None:
         kind = kind or _proposed_for_numbers(column, numbers)
         if kind != column.entry.kind:
             column.describe(kind=kind)
@@ -176,10 +197,12 @@ def _stated_kind(column: Column) -> Kind | None:
     """By the user, the dictionary or the file; None if it must be proposed."""
     if column.edits.kind:
         return column.edits.kind
-    if column.edits.order:
+    if column.edits.order is not None:
         return "category"
     if column.known:
         return column.known.kind
+    if column.declared.kind and not names_levels(column):
+        return column.declared.kind
     if column.entry.part:
         return "number"
     return "category" if declares_levels(column) else None

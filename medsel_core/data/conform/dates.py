@@ -56,7 +56,7 @@ def from_serial(column: Column, values: Floats) -> np.ndarray:
 
 @dataclass(frozen=True)
 class DateOrder:
-    """Whether the day or the month comes first: the user settles it, else the column, else the file."""
+    """Whether the day or the month comes first: the user settles it, else the column, a dictionary, or the file."""
 
     chosen: str | None
     columns: Sequence[Column]
@@ -64,7 +64,10 @@ class DateOrder:
     def of(self, column: Column) -> str | None:
         if self.chosen:
             return self.chosen
-        shown = _orders_shown(column.cells) or self._of_file
+        shown = _orders_shown(column.cells)
+        if column.edits.dates and len(shown) != 1:
+            return column.edits.dates
+        shown = shown or self._of_file
         return next(iter(shown)) if len(shown) == 1 else None
 
     @cached_property

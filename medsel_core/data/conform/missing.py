@@ -45,6 +45,7 @@ def _marks_in(column: Column) -> list[str]:
     found = column.cells.filter(pc.is_in(column.cells, _BLANKS)).unique().to_pylist()
     edits, entry = column.edits, column.entry
     meant = {*edits.real, *edits.meanings, *(edits.order or ()), *entry.levels, *dict(entry.spellings)}
+    meant |= {*column.declared.choices, *column.declared.choices.values()}
     return sorted(set(found) - meant)
 
 

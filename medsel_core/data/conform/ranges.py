@@ -30,6 +30,7 @@ _SUSPECTED = "{column}: {n:value} of {shown}, {why}; not changed."
 _SUSPECT = Wording(SUSPECT, _SUSPECTED, "caution")
 _SUSPECT_IN_NEW = Wording(SUSPECT, _SUSPECTED, "question")
 _INVALID = Wording("invalid", "{column}: {n:value} outside the valid range ({span}) set to missing, in {rows}.")
+_INVALID_BY_FILE = Wording(_INVALID.code, _INVALID.template, "caution")
 OTHER_RANGE = Wording(
     "other_range",
     "{column}: most values lie outside the training range ({span}), as in another unit; convert them, or keep them "
@@ -49,11 +50,8 @@ def checked(column: Column, numbers: Floats) -> Floats:
     if column.known and column.known.seen:
         _check_new(column, numbers, column.known.seen)
         return numbers
-    if valid := column.entry.valid:
-        invalid = _outside(numbers, valid)
-        if invalid.any():
-            column.report(_INVALID, column.rows[invalid], n=invalid.sum(), span=span(valid))
-        numbers = np.where(invalid, np.nan, numbers)
+    if column.entry.valid:
+        numbers = _within(column, numbers, column.entry.valid)
     trusted = numbers[~np.isnan(numbers)]
     for values, why in list(doubted(column.name, trusted)):
         if unsettled := _raise(column, numbers, values, why):
@@ -63,6 +61,18 @@ def checked(column: Column, numbers: Floats) -> Floats:
     if column.raw.labels and len(np.unique(trusted)) == 2:
         column.describe(spellings=tuple((label, code) for code, label in column.raw.labels.items()))
     return numbers
+
+
+def _within(column: Column, numbers: Floats, valid: Range) -> Floats:
+    """REDCap lets a value past its limits once it is confirmed, so a file's range may cost a true extreme."""
+    invalid = _outside(numbers, valid) & ~np.isin(numbers, as_numbers(column.edits.real))
+    rows, texts = column.rows[invalid], list(map(exact, np.unique(numbers[invalid])))
+    if texts and valid == column.declared.valid:
+        answers = [column.answer("Declare missing", "missing", texts), column.answer("Keep as real", "real", texts)]
+        column.report(_INVALID_BY_FILE, rows, answers, n=len(rows), span=span(valid))
+    elif texts:
+        column.report(_INVALID, rows, n=len(rows), span=span(valid))
+    return np.where(invalid, np.nan, numbers)
 
 
 def _check_new(column: Column, numbers: Floats, seen: tuple[float, float]) -> None:

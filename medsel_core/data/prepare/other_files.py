@@ -38,10 +38,13 @@ def reread_other(other: Table, options: ReadOptions) -> Table:
 def said_of(table: Table, options: ReadOptions) -> list[Answer]:
     """The answers that bear on this table's values, as against those on a file's layout or a model's columns."""
     names = {EVERY_COLUMN, *(name for entry in table.dictionary.entries for name in (entry.source, entry.plain_name))}
+    for_the_whole = ["decimal", "dates"]
+    if options.dictionary and names & options.dictionary.columns.keys():
+        for_the_whole.append("dictionary")
     return [
         answer
         for answer in options.answers()
-        if answer.option in ("decimal", "dates") or (answer.column in names and answer.option != "sources")
+        if answer.option in for_the_whole or (answer.column in names and answer.option != "sources")
     ]
 
 

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from medsel_core.data.findings import SUSPECT, Finding
+from medsel_core.data.overview import row_account
 from medsel_core.data.reading import ReadOptions, judged
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.ui.data.editor import ask_dictionary
 from medsel_core.ui.data.findings import ask_findings
-from medsel_core.ui.data.read_options import ask_about, ask_column, ask_layout
+from medsel_core.ui.data.read_options import ask_about, ask_layout
 from medsel_core.ui.data.rereading import read_again
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import say_if_cut_short
@@ -32,14 +34,19 @@ def show_reading(table: Table, top: "DeltaGenerator") -> None:
 
     with top:
         settled = ask_raised(table.raised, table.options, scope)
+    st.header("Dictionary", anchor=False)
+    st.caption(plain(row_account(table)))
+    problems = st.container()
+    with st.container():
+        overruled = ask_dictionary(table, scope)
     with st.container():  # always there, so that the expander below stays as the user left it
         _show_ledger(table)
     with st.expander("Change how it is read"):
         answer = ask_layout(asked, table.layout, scope)
-        overruled = ask_column(table, scope)
     if error:
-        answer = ask_about(error, answer, scope)
-        st.button("Keep the table as it is", on_click=st.session_state.pop, args=(_REFUSED, None))
+        with problems:
+            answer = ask_about(error, answer, scope)
+            st.button("Keep the table as it is", on_click=st.session_state.pop, args=(_REFUSED, None))
 
     for options, before in ((settled, table.options), (overruled, table.options), (answer, asked)):
         if options != before:

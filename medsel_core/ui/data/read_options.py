@@ -7,13 +7,11 @@ from typing import Any, get_args
 import streamlit as st
 
 from medsel_core.data.findings import OpenQuestion
-from medsel_core.data.overrides import KINDS, DateOrder, Decimal, ReadOptions, Separator, range_text, typed_range
-from medsel_core.data.table import Layout, Table
+from medsel_core.data.overrides import DateOrder, Decimal, ReadOptions, Separator
+from medsel_core.data.table import Layout
 from medsel_core.errors import InputError
-from medsel_core.settings import assignments, split_list, typed
 from medsel_core.text_files import CODE_PAGES
 from medsel_core.ui.data.findings import ask_answers
-from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 
 _ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES.values(), "koi8-r")
@@ -63,45 +61,6 @@ def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadO
         return ReadOptions(sheet=answers["sheet"])
     renames_columns = changed & {"header_row", "separator", "encoding"}
     return replace(options.without_columns() if renames_columns else options, **answers)
-
-
-def ask_column(table: Table, scope: str) -> ReadOptions:
-    options = table.options
-    columns = {name: how for how in table.dictionary.entries for name in (how.source, how.plain_name)}
-    name = remembered(st.selectbox, "data.column", None, "Column to change", options=list(columns), index=None)
-    if name is None:
-        return options
-    how, kind = columns[name], options.kinds.get(name)
-
-    def ask_codes(label: str, given: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
-        return tuple(split_list(cells.text_input(label, typed(given.get(name, ())), placeholder="Such as 999, -9")))
-
-    with st.form(_key(scope, name, options), border=False):
-        cells = st.grid(min_column_width=170)
-        changes = {
-            "kinds": cells.selectbox("Kind", KINDS, KINDS.index(kind) if kind else None, placeholder=how.kind),
-            "missing": ask_codes("Codes for missing", options.missing),
-            "real": ask_codes("Suspect values that are real", options.real),
-            "units": cells.text_input(
-                "Unit", options.units.get(name, ""), placeholder=how.unit, help="A label: no value is converted."
-            ),
-            "labels": cells.text_input("Label", options.labels.get(name, ""), placeholder=how.label),
-        }
-        valid = range_text(options.valid[name]) if name in options.valid else ""
-        valid = cells.text_input("Valid range", valid, placeholder="Such as 18..110")
-        said = typed([f"{text}={meaning}" for text, meaning in options.meanings.get(name, {}).items()])
-        said = cells.text_input("What texts mean", said, placeholder="Such as none=0, Y=yes")
-        if how.levels:
-            order = how.levels if name in options.orders else ()
-            changes["orders"] = tuple(st.multiselect("Every level, lowest first", how.levels, order))
-        if not st.form_submit_button("Apply"):
-            return options
-        try:
-            meanings = assignments(split_list(said))
-            return options.with_column(name, **changes, meanings=meanings, valid=typed_range(valid) if valid else None)
-        except InputError as error:
-            st.error(plain(error))
-            return options
 
 
 def _key(scope: str, name: str, options: ReadOptions) -> str:

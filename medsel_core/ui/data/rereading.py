@@ -45,7 +45,7 @@ def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any
             return type(value)(map(follow, value))
         return renamed.get(value, value) if isinstance(value, str) else value
 
-    followed = {name: follow(value) for name, value in choices.items() if name != "data.column"}
+    followed = {name: follow(value) for name, value in choices.items() if name != "data.find"}
     for before, after in renamed.items():
         followed |= {name.replace(before, after): value for name, value in followed.items() if before in name}
     return choices | followed
