@@ -9,6 +9,7 @@ from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.prepare.prepared import prepare
 from medsel_core.data.prepare.steps import Derived
 from medsel_core.data.reading import from_frame
+from medsel_core.errors import InputError
 
 
 def ward(columns, n=100):
@@ -61,6 +62,51 @@ def test_zeros_far_below_a_measurement_are_raised_under_any_name():
     assert [(each.column, each.values) for each in table.suspects] == [("Blutzucker", ("0",))]
 
 
-def test_a_sputum_smear_keeps_its_order():
-    grades = ["nil", "scanty", "1+", "2+", "3+"]
-    assert list(ward({"afb": grades * 20}).frame.afb.cat.categories) == grades
+@pytest.mark.parametrize(
+    "grades",
+    [
+        "nil,scanty,1+,2+,3+",
+        "neg,Spuren,pos +,pos ++,pos +++",
+        "Negative,Trace,1+ (30),2+ (100),3+ (300)",
+        "négatif,traces,1 croix,2 croix,3 croix",
+        "阴性,±,1+,2+,3+",
+    ],
+)
+def test_pluses_keep_their_order_however_they_are_written(grades):
+    column = ward({"x": grades.split(",") * 20}).frame.x
+    assert column.cat.ordered and list(column.cat.categories) == grades.split(",")
+
+
+def test_blood_groups_are_no_scale():
+    assert not ward({"x": ["A+", "B+", "O+", "AB+"] * 25}).frame.x.cat.ordered
+
+
+def test_long_record_numbers_of_two_lengths_wait():
+    assert not predictors(ward({"x": np.random.default_rng(0).integers(100_000, 1_400_000, 100)}))
+
+
+@pytest.mark.parametrize("code", [lambda who: f"K{who:02}", lambda who: 200 + 13 * who])
+def test_patients_are_found_when_their_rows_do_not_stand_together(code):
+    rng = np.random.default_rng(0)
+    ill, by_visit = rng.integers(0, 2, 25), np.tile(np.arange(25), 4)
+    for who in (rng.permutation(by_visit), np.delete(by_visit, range(30, 100, 7))):
+        table = ward({"Kod": list(map(code, who)), "ill": ill[who]}, len(who))
+        assert build_cohort(table, Roles("ill", "1")).outcomes.patients == 25
+
+
+def test_a_ditto_mark_is_the_patient_above():
+    who = np.arange(120) // 4
+    table = ward({"Paciente": np.where(np.arange(120) % 4, '"', [f"HC-{n}" for n in who]), "ill": who % 2}, 120)
+    with pytest.raises(InputError, match="first row"):
+        predictors(table)
+    assert build_cohort(table, Roles("ill", "1", patient="Paciente")).outcomes.patients == 30
+
+
+def test_patients_with_the_same_findings_on_a_checklist_are_no_copies():
+    rng = np.random.default_rng(0)
+    severe = rng.random((200, 1)) < 0.4
+    alike = pd.DataFrame(severe ^ (rng.random((200, 12)) < 0.07))
+    unrelated = pd.DataFrame(rng.random((150, 25)) < 0.5)
+    for findings, patients in ((alike, 200), (pd.concat([unrelated, unrelated[:50]]), 150)):
+        table = from_frame("ward", findings.add_prefix("sign ").assign(ill=np.arange(200) % 2))
+        assert build_cohort(table, Roles("ill", "1")).outcomes.patients == patients

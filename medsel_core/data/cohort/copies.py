@@ -12,6 +12,7 @@ from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing, plural
 
 _TOO_RARE_FOR_CHANCE = 0.01
+_MOST_GRADES = 7
 
 
 def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> tuple[YesNo, list[str]]:
@@ -50,9 +51,22 @@ def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
     # Where chance alone repeats many rows, mere correlation between columns repeats many more.
     if not (is_pasted or (repeats > 4 * by_chance + 5 and by_chance < len(real) / 10)):
         return None
+    if not is_pasted and _is_a_crowded_checklist(X[telling]):
+        return None
     numbers = len(X) + np.arange(len(X))
     numbers[telling] = real
     return pd.factorize(numbers)[0]
+
+
+def _is_a_crowded_checklist(X: pd.DataFrame) -> bool:
+    """Findings that go together make many rows that differ in just one of them, and so some that differ in none."""
+    if (X.nunique() > _MOST_GRADES).any():
+        return False
+    codes = np.unique(np.column_stack([pd.factorize(column.array)[0] for _, column in X.items()]), axis=0)
+    hashes = codes * np.random.default_rng(0).integers(2**48, size=len(X.columns))
+    but_for_one = hashes.sum(axis=1, keepdims=True) - hashes
+    has_a_near_twin = pd.DataFrame(but_for_one).apply(pd.Series.duplicated, keep=False).any(axis=1)
+    return bool(has_a_near_twin.mean() > 0.5)
 
 
 def _numbered(X: pd.DataFrame, ill: Bools, shuffle: np.random.Generator | None = None) -> Ints:

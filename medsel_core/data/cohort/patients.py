@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Ints
+from medsel_core.arrays import Floats, Ints
 from medsel_core.data.cohort.roles import Roles, proposed_patient
 from medsel_core.data.dictionary.kinds import PATIENT_NAME
 from medsel_core.data.findings import Answer
@@ -18,6 +18,24 @@ _BEYOND_CHANCE = 1e-4
 _MANY_GAPS = 0.2
 _FEWEST_PATIENTS = 5
 _MOST_DIAGNOSES = 20
+_DITTO = (
+    '"',
+    "''",
+    "”",
+    "“",
+    "„",
+    "〃",
+    '-"-',
+    "-//-",
+    "ditto",
+    "Ditto",
+    "dto.",
+    "idem",
+    "Idem",
+    "s.o.",
+    "то же",
+    "同上",
+)
 
 
 class WhoseRows(InputError):
@@ -62,9 +80,10 @@ def _names_patients(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
     """By its values, so that it shows under any name. One that seems typed on first rows only is asked about."""
     if kind == "number" and (column.to_numpy() % 1 > 0).any():
         return False
+    column = _without_dittos(column)
     analysed = column if len(ill) == len(column) else column[ill.index]
     if not analysed.hasnans:
-        is_candidate = kind == "identifier" or _stands_in_blocks(analysed, kind, ill)
+        is_candidate = kind == "identifier" or _is_laid_out_as_codes(analysed, kind, ill)
         return is_candidate and _keeps_its_outcome(analysed, ill)
     is_named = kind == "identifier" and bool(PATIENT_NAME.fullmatch(str(column.name)))
     if not (column.dropna().is_unique and _is_on_first_rows(column, ill, is_named)):
@@ -74,17 +93,31 @@ def _names_patients(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
     return False
 
 
-def _stands_in_blocks(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
-    """As short codes for patients do. A diagnosis has fewer values, and a marker changes the outcome once."""
+def _without_dittos(column: pd.Series) -> pd.Series:
+    return column if pd.api.types.is_numeric_dtype(column) else column.mask(column.isin(_DITTO))
+
+
+def _is_laid_out_as_codes(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
+    """As short codes for patients are. A diagnosis has fewer values, and a marker changes the outcome once."""
     block, values = pd.factorize(column.array)
-    if not 2 * _FEWEST_PATIENTS <= len(values) < len(block) or (np.diff(block) < 0).any():
+    if not 2 * _FEWEST_PATIENTS <= len(values) < len(block):
         return False
+    if (np.diff(block) < 0).any():  # not in blocks, but perhaps visit by visit
+        if pd.Index(np.asarray(values)).is_monotonic_increasing:
+            return True
+        return _are_regular(np.bincount(block)) and (kind != "number" or _are_evenly_spaced(np.asarray(values)))
     changes = int(np.count_nonzero(np.diff(ill.to_numpy(int))))
     return _are_regular(np.bincount(block)) or (len(values) > _MOST_DIAGNOSES and (kind != "number" or changes > 1))
 
 
+def _are_evenly_spaced(values: Floats) -> bool:
+    steps = np.diff(np.sort(values))
+    return bool((steps == steps.min()).mean() >= 0.8)
+
+
 def patients_in(column: pd.Series, ill: pd.Series) -> tuple[pd.Series, list[str]]:
     """The patient of each analysed row, with a note if an ID had to be carried down."""
+    column = _without_dittos(column)
     unnamed = int(column[ill.index].isna().sum())
     if not unnamed:
         return column[ill.index], []

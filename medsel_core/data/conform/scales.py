@@ -13,7 +13,10 @@ def _ranks(scale: str) -> dict[str, Rank]:
     return {word: (rank,) for rank, words in enumerate(scale.split(",")) for word in words.split("|")}
 
 
-_NEGATIVE = "-|–|0|neg|negative|negativ|negativo|negativa|négatif|nil|none|absent|отр|отриц|отрицательно|нет"
+_NEGATIVE = (
+    "-|–|(-)|0|neg|negative|negativ|negativo|negativa|négatif|negatif|negatief|ujemny|nil|none|absent|ausente"
+    "|отр|отриц|отрицательно|нет|阴性|陰性|음성"
+)
 DIPSTICK = _ranks(
     f"{_NEGATIVE},trace|traces|tr|scant|scanty|rare|occasional|spur|spuren|trazas|tracce|traços|ślad|eser|следы|±|+/-"
     "|+-|(+),+|1+|+1,++|2+|+2,+++|3+|+3,++++|4+|+4"
@@ -52,6 +55,9 @@ _QUALIFIER = re.compile(
 _SUFFIX = re.compile(r" (risk|pain|smoker|differentiated|degree|степень|стадия|ст)$")
 _GRADE = re.compile(r"(\d|[iv]+) ?([a-d]?)(\d?)")
 _BAND = re.compile(r"(<=?|≤|under |less than |>=?|≥|over |more than )? ?(\d+(?:[.,]\d+)?)(?![\d/:])(?: ?\+ ?(\d)$)?")
+_PLUSES = re.compile(
+    r"(?:[^\W\d_]+\.? ?)?\(?(\d ?\+|\+\d|\++)\)?(?: ?\(.*\)| [^\W\d_]+)?|(\d) (?:croix|cruz|cruces|plus)"
+)
 _TITRE = re.compile(r"([<>≤≥]?)=? ?1 ?[:/] ?(\d+)")
 _ACUITY = re.compile(r"([<>]?) ?(20|6|3|1|2) ?/ ?(\d+(?:[.,]\d)?)(?: ?[-+]\d)?")
 _LOW_VISION = _ranks("cf|fc|counting fingers|count fingers,hm|hand motion|hand movements,lp|pl,nlp|npl")
@@ -97,6 +103,14 @@ def _are_bare_codes(levels: Collection[str]) -> bool:
     return all(re.fullmatch(r"[\d., ]+", level) for level in levels)
 
 
+def _pluses(word: str) -> Rank | None:
+    """A dipstick's grade, also with a word or an amount beside it, as in "pos ++" and "2+ (100)"."""
+    if word in DIPSTICK:
+        return DIPSTICK[word]
+    parts = _PLUSES.fullmatch(word)
+    return DIPSTICK.get((parts[1] or f"{parts[2]}+").replace(" ", "")) if parts else None
+
+
 def _grade(word: str) -> Rank | None:
     """Such as II, stage 3b, G2 or T1a."""
     parts = _GRADE.fullmatch(_QUALIFIER.sub("", word))
@@ -136,7 +150,7 @@ def _band(word: str) -> Rank | None:
 
 
 _SCALES: list[Callable[[str], Rank | None]] = [
-    DIPSTICK.get,
+    _pluses,
     *(each.get for each in _WORDS),
     _grade,
     _titre,

@@ -31,10 +31,11 @@ def may_be_record_numbers(values: Floats) -> bool:
     distinct = np.unique(values)
     if len(distinct) < max(2 * _FEWEST, 0.95 * len(values)) or (distinct % 1).any():
         return False
-    if distinct[0] < 100 or distinct[-1] >= 10 * distinct[0] or not (distinct % 5).any():  # or were rounded
+    is_long, is_rounded = distinct[0] >= _LONG, not (distinct % 5).any()
+    if is_rounded or distinct[0] < 100 or distinct[-1] >= (100 if is_long else 10) * distinct[0]:
         return False
     # Short measurements are common, and in a small study they often look even by chance.
-    return _fill_their_range(distinct, odds=_CLEAR_ODDS if distinct[0] < _LONG else 1)
+    return _fill_their_range(distinct, odds=1 if is_long else _CLEAR_ODDS)
 
 
 def _fill_their_range(distinct: Floats, odds: float = 1) -> bool:
