@@ -15,6 +15,7 @@ _HOMES = {
     "RoughSetClassifier": "methods.roughset",
     "effectiveness": "methods.effectiveness",
     "LogisticClassifier": "methods.logistic",
+    "CoxClassifier": "methods.cox",
     "load_model": "storage.model_file",
     "save_model": "storage.model_file",
     "GeneticNetClassifier": "methods.geneticnet",

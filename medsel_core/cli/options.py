@@ -13,7 +13,7 @@ from typer import Argument, Option
 from medsel_core.cli.studies import StartsFromStudy, study_in
 from medsel_core.errors import InputError
 from medsel_core.storage.files import ReportFiles
-from medsel_core.workflows.catalogue import METHODS, Method
+from medsel_core.workflows.catalogue import EVERY_METHOD, Method
 
 if TYPE_CHECKING:
     from medsel_core.data.cohort.building import Cohort
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step; 0, or a study's own.")]
-MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(METHODS))]
+MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(EVERY_METHOD))]
 Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")]
 Scheduler = Annotated[
@@ -161,5 +161,7 @@ class SettingOptions(StartsFromStudy):
     def _saved(self, owner: type) -> "ChosenSettings":
         from medsel_core.storage.chosen import EFFECT, ChosenSettings
 
-        name = next((name for name, method in METHODS.items() if method.home.endswith(f":{owner.__name__}")), EFFECT)
+        name = next(
+            (name for name, method in EVERY_METHOD.items() if method.home.endswith(f":{owner.__name__}")), EFFECT
+        )
         return self.study.settings.get(name, ChosenSettings()) if self.study else ChosenSettings()

@@ -23,7 +23,7 @@ from medsel_core.scoring.trained_dictionary import trained_dictionary
 from medsel_core.scoring.training_overlap import Doubted, doubted_values, own_hashes
 from medsel_core.settings import declared
 from medsel_core.validation.performance import Figures
-from medsel_core.workflows.catalogue import METHODS, Method
+from medsel_core.workflows.catalogue import EVERY_METHOD, Method
 from medsel_core.workflows.result import Result
 
 Class = bool | int | float | str
@@ -46,6 +46,7 @@ class Derivation:
     analysed_digest: str = "0"  # the same, without the rows that were not analysed
     doubted: Doubted = ()  # suspect values, which both digests take as gaps
     recipe: Recipe = field(default_factory=Recipe)
+    observed_risk: float | None = None  # where some were censored, so that it is not the share of cases
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class FrozenModel:
 
     def estimator(self) -> Classifier:
         model = self.method.estimator(**self.settings, positive=self.positive)
+        model.horizon = self.derivation.roles.horizon if self.derivation else None
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
         model.labels_, model.n_features_in_ = self.labels, len(self.columns)
         used = [*ancestors(self.predictor.names, self.recipe.sources), *self.recipe.judged]
@@ -132,6 +134,7 @@ def freeze(result: Result) -> FrozenModel:
         rows_digest(second[cohort.X.index]),
         doubted,
         recipe,
+        None if cohort.outcomes.stands_for.all() else cohort.outcomes.prevalence,
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
     return FrozenModel(
@@ -152,7 +155,7 @@ def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:
 
 
 def freeze_estimator(model: Classifier) -> FrozenModel:
-    method = next((each for each in METHODS.values() if type(model) is each.estimator), None)
+    method = next((each for each in EVERY_METHOD.values() if type(model) is each.estimator), None)
     if method is None or not hasattr(model, "predictor_"):
         raise InputError("Only a fitted medsel classifier can be saved.")
     first, second = model.classes_.tolist()

@@ -54,6 +54,11 @@ class TwoByTwo:
     def counts(self) -> dict[str, float]:
         return {"tp": self.tp, "fp": self.fp, "fn": self.fn, "tn": self.tn}
 
+    @property
+    def counts_patients(self) -> bool:
+        """False where the cells are weights, as those who were followed speak for those who were lost."""
+        return bool(np.allclose(self.worth, 1))
+
     def share(self, hits: float, ill: float, well: float, if_none: str = "there are no patients") -> Estimate:
         """Of `hits` among these weights of ill and of well patients."""
         total = ill + well

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
+from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.validation.performance import Figures
 from medsel_core.views.blocks import Block, Section
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from medsel_core.workflows.result import Result
 
 # A saved model keeps no outcomes, so the type of its figures stands for them.
-_MODULES = {YesNo: "yes_no", Figures: "yes_no"}
+_MODULES = {YesNo: "yes_no", Timed: "timed.view", Figures: "yes_no"}
 
 
 class OutcomeViews(Protocol):
@@ -47,6 +48,9 @@ class OutcomeViews(Protocol):
 
     def calibration_summary(self, result: "Result") -> dict[str, Any]:
         """The validated calibration as JSON."""
+
+    def own_summary(self, result: "Result") -> dict[str, Any]:
+        """What the outcome adds to a result's JSON."""
 
     def summary(self, figures: Any) -> dict[str, Any]:
         """The figures as JSON."""

@@ -47,7 +47,8 @@ def trust(performance: Figures, labels: Labels, who: str = "In patients it had n
         f"AUC {performance.auc.text(two_places)}."
     )
     if (unmeasured := performance.unmeasured) >= 0.5:
-        sentence += f" Those two shares leave out {count(round(unmeasured))} who lacked its measurements."
+        about = "" if forced.counts_patients else "about "
+        sentence += f" Those two shares leave out {about}{count(round(unmeasured))} who lacked its measurements."
     undecided, right = 1 - (answers.coverage.value or 0), answers.decided.accuracy.value
     if right is None:
         sentence += " Allowed to hold back, it decided nobody."
@@ -221,7 +222,8 @@ def _figures(performance: Figures, prevalence: float | None) -> dict[str, str]:
     here = percent((t.tp + t.fn) / (t.tp + t.fn + t.fp + t.tn))
 
     def share(estimate: Estimate, hits: float, misses: float) -> str:
-        return estimate.text(percent) + (f"; {count(hits)} of {count(hits + misses)}" if hits + misses else "")
+        has_counts = hits + misses and t.counts_patients
+        return estimate.text(percent) + (f"; {count(hits)} of {count(hits + misses)}" if has_counts else "")
 
     figures = {
         "AUC": performance.auc.text(two_places),
@@ -246,15 +248,18 @@ def _figures(performance: Figures, prevalence: float | None) -> dict[str, str]:
 
 
 def answers_table(performance: Figures, labels: Labels) -> pd.DataFrame:
-    """The 3x2 table."""
+    """The 3x2 table. Weights must not pass for patients, so where some speak for others it holds shares."""
     names, rows = answer_names(labels), []
+    everyone = sum(map(sum, performance.answers.rows.values()))
     for answer, (ill, well) in performance.answers.rows.items():
         ratio = performance.answers.ratio(answer)
+        patients = {f"Truly {labels.ill}": count(ill), f"Truly {labels.well}": count(well)}
+        if not performance.forced.counts_patients:
+            patients = {"Share of patients": percent((ill + well) / everyone)}
         rows.append(
             {
                 "The model says": names[answer],
-                f"Truly {labels.ill}": count(ill),
-                f"Truly {labels.well}": count(well),
+                **patients,
                 f"Share with {labels.ill}": performance.answers.share_ill(answer).text(percent),
                 "Likelihood ratio": (ratio if ill + well else replace(ratio, reason="nobody got this answer")).text(),
             }
@@ -278,6 +283,10 @@ def summary(performance: Figures) -> dict[str, Any]:
         accuracy_when_decided=answers.decided.accuracy,
     )
     return figures | {"forced": forced.counts, "answers": answers.counts}
+
+
+def own_summary(result: Result) -> dict[str, Any]:
+    return {"observed_risk": result.cohort.outcomes.prevalence}
 
 
 def calibration_summary(result: Result) -> dict[str, Any]:
@@ -308,7 +317,7 @@ def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
     level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
     for number, level in enumerate(levels):
         members = level_of == number
-        outcomes = cohort.outcomes.take(members)
+        outcomes = cohort.outcomes.weighed(members)
         for result in comparison.results.values():
             assert result.validation
             area = auc_among(result.validation, cohort.outcomes, members)

@@ -57,7 +57,8 @@ _ALL = (
         "panel:PanelClassifier",
         "panels",
         "markers.panel",
-        "Markers were chosen by the search given under Settings and joined in a linear discriminant, with gaps filled "
+        "Markers were chosen by the search given under Settings and joined in a linear discriminant (or, for a timed "
+        "outcome with no competing event, a Cox model in which long-tailed amounts were logarithms), with gaps filled "
         "by typical values. Its score was given a cut-off and a zone of undecided values.",
         "max_markers",
         has_card=True,
@@ -128,11 +129,25 @@ _ALL = (
     ),
 )
 METHODS = {method.name: method for method in _ALL}
-YARDSTICK = "logistic"
+_COX = Method(
+    "cox",
+    "Cox regression",
+    "Would the usual model do as well?",
+    "A timed outcome and any measurements. It uses all of them, and is the yardstick on the Compare page.",
+    "cox:CoxClassifier",
+    None,
+    "model.score",
+    "Ridge Cox regression with Efron's ties used all measurements, clipped, standardised and with gaps filled by "
+    "typical values. Its penalty was chosen by partial likelihood in three inner folds. Where an event competed, "
+    "a cause-specific model for each event gave the cumulative incidence.",
+    "rule",
+    fewest_columns=1,
+)
+EVERY_METHOD = METHODS | {_COX.name: _COX}  # with those that serve one type of outcome only
 MARGIN = 0.02  # of AUC, that a simpler model may give up and still be recommended
 
 
 def find_method(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"There is no method {name}; choose {listing(METHODS, last='or')}.")
-    return METHODS[name]
+    if name not in EVERY_METHOD:
+        raise InputError(f"There is no method {name}; choose {listing(EVERY_METHOD, last='or')}.")
+    return EVERY_METHOD[name]

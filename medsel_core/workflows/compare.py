@@ -17,15 +17,16 @@ from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.multiplicity import holm
 from medsel_core.validation.crossvalidation import FOLDS, corrected_mean, cross_validate
 from medsel_core.validation.permutation import shuffled
-from medsel_core.workflows.catalogue import MARGIN, METHODS, YARDSTICK, Method
+from medsel_core.workflows.catalogue import EVERY_METHOD, MARGIN, METHODS, Method
 from medsel_core.workflows.result import Result, learn, run
+from medsel_core.workflows.yardsticks import with_own_yardstick, yardstick
 
 PUBLISHED = "published"
 _PUBLISHED_SCORE = replace(METHODS["points"], title="Published score")
 
 
 def entrant(name: str) -> Method:
-    return _PUBLISHED_SCORE if name == PUBLISHED else METHODS[name]
+    return _PUBLISHED_SCORE if name == PUBLISHED else EVERY_METHOD[name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,10 @@ class Comparison:
     seed: int
     results: Mapping[str, Result]  # all validated
     failures: Mapping[str, str]  # method -> why it has no result
+
+    @property
+    def yardstick(self) -> str:
+        return yardstick(self.cohort.outcomes).name
 
     def auc(self, name: str) -> Estimate:
         validated = self.results[name].validated
@@ -52,8 +57,9 @@ class Comparison:
         """One's AUC less the other's, paired fold by fold."""
         return corrected_mean(self.fold_aucs(name) - self.fold_aucs(other))
 
-    def differences(self, rival: str = YARDSTICK) -> dict[str, Estimate]:
-        """Of every other method from the rival, if that has a result."""
+    def differences(self, rival: str | None = None) -> dict[str, Estimate]:
+        """Of every other method from the rival, or else the yardstick, if that has a result."""
+        rival = rival or self.yardstick
         others = [name for name in self.results if name != rival and rival in self.results]
         return {name: self.difference(name, rival) for name in others}
 
@@ -101,7 +107,7 @@ def compare(
 ) -> Comparison:
     """With recommended settings. A method that fails, or that Stop cuts short, leaves the others standing."""
     cohort.check_enough()
-    results, failures = {}, {}
+    methods, results, failures = with_own_yardstick(methods, cohort.outcomes), {}, {}
     if published:  # a slip in typing it is refused before the long work
         results[PUBLISHED] = run(_PUBLISHED_SCORE, cohort, {"table": tuple(published)}, seed)
     for number, method in enumerate(methods):

@@ -19,8 +19,8 @@ from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.roc import mean_auc
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS, corrected_mean, validated_auc
 from medsel_core.validation.folds import Split, patient_folds
-from medsel_core.workflows.catalogue import METHODS, YARDSTICK
 from medsel_core.workflows.result import learn
+from medsel_core.workflows.yardsticks import yardstick
 
 _LONGEST = 10
 CEILINGS = ("ridge regression", "gradient boosting")
@@ -90,6 +90,6 @@ def _judge_fold(sample: Sample, plans: Sequence[Mapping[str, Any]], seed: int, s
     search = Search(train.as_seen().answered())
     tables = (PointsClassifier(**plan).search_table(search) for plan in plans)
     scores = [table(test.values_for(table.features)) for table in tables]
-    scores.append(learn(METHODS[YARDSTICK], {}, seed, train).assess_sample(test).risk)
+    scores.append(learn(yardstick(train.outcomes), {}, seed, train).assess_sample(test).risk)
     scores.append(boosted_risk(train.answered(), test, seed))
     return [mean_auc(score, test.outcomes) for score in scores]

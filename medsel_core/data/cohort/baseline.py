@@ -7,12 +7,13 @@ from medsel_core.arrays import Floats
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.sample import Sample
+from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.wording import number, percent
 
 
 def baseline_table(cohort: Cohort) -> pd.DataFrame:
     """Median (quartiles) for a number, patients (share) for a level. Each patient of a group weighs the same."""
-    sample, ill = cohort.sample, cohort.outcomes.ill
+    sample, truth = cohort.sample, cohort.outcomes.truth
     gaps = np.isnan(sample.values).sum(axis=0)
     rows = [
         (feature.name if level is None else f"{feature.name}: {level}", int(gaps[j]))
@@ -20,10 +21,15 @@ def baseline_table(cohort: Cohort) -> pd.DataFrame:
         for level in (feature.levels if feature.levels is not None else [None])
     ]
     groups = {}
-    for label, members in ((cohort.labels.ill, ill), (cohort.labels.well, ~ill)):
+    for label, answer in ((cohort.labels.ill, 1), (cohort.labels.well, 0), ("censored before then", UNKNOWN)):
+        members = truth == answer
+        if not members.any():
+            continue
         group = cohort.outcomes.take(members)
         weighted = f"; {members.sum():,} rows, weighted by patient" if group.is_repeated else ""
-        groups[f"{label} (n = {group.patients:,}{weighted})"] = _describe(sample, sample.values[members], group.weights)
+        groups[f"{label} (n = {group.patients:,}{weighted})"] = _describe(
+            sample, sample.values[members], group.who.shares
+        )
     return pd.DataFrame({"Measurement": [name for name, _ in rows], **groups, "Rows missing": [n for _, n in rows]})
 
 

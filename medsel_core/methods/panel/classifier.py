@@ -85,7 +85,8 @@ class PanelClassifier(ThresholdClassifier):
         chosen = sample.select(fitted.markers[i] for i in subset)
         columns = fitted.design.columns_of(subset)
         weights = fitted.weights(np.array([subset]))[0, columns]
-        formula = Formula.of(chosen.features, fitted.design.select(subset), weights, fitted.midpoint[columns])
+        shifts = [fitted.log_shifts[fitted.markers[i]] for i in subset]
+        formula = Formula.of(chosen.features, fitted.design.select(subset), weights, fitted.midpoint[columns], shifts)
         score = formula(chosen.values)
         held_out = held_out_scores(partial(self._scorer, seed=seed), sample, folds=5, seed=seed)
         calibration = Calibration.learn(score, sample.outcomes, held_out)

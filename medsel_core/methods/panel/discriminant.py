@@ -55,6 +55,7 @@ class Discriminants:
             best_column = np.maximum.reduceat(t_squared, np.searchsorted(design.feature, range(len(sample.features))))
             markers = np.argsort(-best_column.round(9), kind="stable")[:_MOST_CANDIDATES].tolist()
         self.markers = list(markers)
+        self.log_shifts: list[float | None] = [None] * len(sample.features)  # as `Term` has them
         self.design = design.select(self.markers)
         columns = design.columns_of(self.markers)
         self.difference = for_kernel((means[1] - means[0])[columns])

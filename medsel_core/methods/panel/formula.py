@@ -22,10 +22,12 @@ class Term:
     low: float = 0.0
     high: float = 0.0
     points: tuple[float, ...] | None = None
+    log_shift: float | None = None  # if given, the unit is that of ln(number + log_shift)
 
     def __call__(self, x: Floats) -> Floats:
         if self.points is None:
-            return self.weight * np.where(np.isnan(x), self.if_missing, x.clip(self.low, self.high))
+            held = np.where(np.isnan(x), self.if_missing, x.clip(self.low, self.high))
+            return self.weight * (held if self.log_shift is None else np.log(held + self.log_shift))
         return by_level([*self.points, self.if_missing], x)
 
     def tabulated(self, levels: int) -> "Term":
@@ -36,7 +38,10 @@ class Term:
     def text(self, feature: Feature) -> str:
         if self.points is None:
             limits = held_within(self.low, self.high, self.if_missing)
-            return f"{_points(self.weight)} × {feature.name}  [{limits}]"
+            if self.log_shift is None:
+                return f"{_points(self.weight)} × {feature.name}  [{limits}]"
+            shifted = f"{feature.name} {signed(self.log_shift)}" if self.log_shift else feature.name
+            return f"{_points(self.weight)} × ln({shifted})  [{feature.name} {limits}]"
         levels = [f"{_points(p)} if {level}" for level, p in zip(feature.levels or (), self.points, strict=True)]
         return f"+ {feature.name}:  {', '.join(levels)}  [{_points(self.if_missing)} if missing]"
 
@@ -51,8 +56,18 @@ class Formula:
     terms: tuple[Term, ...]
 
     @classmethod
-    def of(cls, features: Sequence[Feature], design: Design, weights: Floats, origin: Floats) -> "Formula":
-        """Restate `weights @ (prepared - origin)` in the original units, rounded for use by hand."""
+    def of(
+        cls,
+        features: Sequence[Feature],
+        design: Design,
+        weights: Floats,
+        origin: Floats,
+        log_shifts: Sequence[float | None] = (),
+    ) -> "Formula":
+        """Restate `weights @ (prepared - origin)` in the original units, rounded for use by hand.
+
+        A feature with a log shift was prepared from its logarithm.
+        """
         per_unit, terms = weights.round(12) / design.scale, []
         zero_at = design.centre + origin * design.scale
         for j, feature in enumerate(features):
@@ -60,8 +75,9 @@ class Formula:
             if feature.has_order:
                 (c,) = columns
                 per_unit[c] = significant(per_unit[c], 3)
-                limits = _short((design.low[c], design.high[c], design.fill[c]))
-                term = Term(limits[2], float(per_unit[c]), limits[0], limits[1])
+                shift, limits = log_shifts[j] if log_shifts else None, (design.low[c], design.high[c], design.fill[c])
+                low, high, fill = _short(limits) if shift is None else _from_logs(limits, shift)
+                term = Term(fill, float(per_unit[c]), low, high, log_shift=shift)
                 terms.append(term if feature.levels is None else term.tabulated(len(feature.levels)))
                 continue
             per_unit[columns] = per_unit[columns].round(2)
@@ -87,6 +103,10 @@ def _short(limits: tuple[float, ...]) -> list[float]:
     """Round to a thousandth of the range from the first limit to the second."""
     span = limits[1] - limits[0]
     return [round(limit, max(3 - int(np.floor(np.log10(span))), 0)) if span else limit for limit in limits]
+
+
+def _from_logs(limits: tuple[float, ...], shift: float) -> list[float]:
+    return [significant(round(np.exp(limit) / shift - 1, 9) * shift if shift else np.exp(limit), 4) for limit in limits]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Figures of a comparison. A method has one colour in all of them."""
 
+from collections.abc import Mapping
 from itertools import cycle
 
 import numpy as np
 
+from medsel_core.arrays import Floats
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import net_benefit
 from medsel_core.validation.crossvalidation import mean_roc
 from medsel_core.views.blocks import Chart
@@ -19,12 +22,18 @@ from medsel_core.views.theme import (
     new_figure,
     with_intervals,
 )
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD, METHODS
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
 _TITLES = [entrant(name).title for name in (*METHODS, PUBLISHED)]
 _COLOURS = dict(zip(_TITLES, cycle(SERIES)))
 _SYMBOLS = dict(zip(_TITLES, cycle(["circle", "square", "cross", "diamond", "triangle-up", "star", "x", "hexagon"])))
+for _styles in (_COLOURS, _SYMBOLS):  # every outcome's yardstick looks the same
+    _styles |= {
+        method.title: _styles[METHODS["logistic"].title]
+        for method in EVERY_METHOD.values()
+        if method.title not in _TITLES
+    }
 
 
 def size_figure(comparison: Comparison) -> Chart:
@@ -68,16 +77,19 @@ def calibration_curves_figure(comparison: Comparison) -> Chart:
 
 
 def decision_figure(comparison: Comparison) -> Chart:
-    outcomes, thresholds = comparison.cohort.outcomes, np.arange(1, 91) / 100
+    risks = {title: performance.assessment.risk for title, performance in validated(comparison).items()}
+    return net_benefit_figure(risks, comparison.cohort.outcomes)
+
+
+def net_benefit_figure(risks: Mapping[str, Floats], outcomes: YesNo) -> Chart:
+    thresholds = np.arange(1, 91) / 100
     axes = {"xaxis_tickformat": ".0%", "yaxis_range": [-0.1 * outcomes.prevalence, 1.05 * outcomes.prevalence]}
     figure = new_figure("Risk at which you would act", "Net benefit", 420, **axes)
     add_guide(figure, thresholds[[0, -1]], [0, 0], "Act for nobody")
     everyone = net_benefit(np.ones(len(outcomes.ill)), outcomes, thresholds)
     add_line(figure, thresholds, everyone, "Act for everyone", APPARENT, "dash")
-    for title, performance in validated(comparison).items():
-        add_line(
-            figure, thresholds, net_benefit(performance.assessment.risk, outcomes, thresholds), title, _COLOURS[title]
-        )
+    for title, risk in risks.items():
+        add_line(figure, thresholds, net_benefit(risk, outcomes, thresholds), title, _COLOURS.get(title, VALIDATED))
     return figure
 
 

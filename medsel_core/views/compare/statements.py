@@ -6,7 +6,7 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.errors import InputError
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import listing, p_value, plural, two_places
-from medsel_core.workflows.catalogue import MARGIN, YARDSTICK
+from medsel_core.workflows.catalogue import MARGIN
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
 _MOST_SUBGROUPS = 12
@@ -29,7 +29,7 @@ def recommendation(comparison: Comparison, margin: float) -> str:
     )
     if 0 < comparison.size(name) <= 3:
         sentence += f" ({listing(comparison.results[name].model.selected_features_)})"
-    rival = PUBLISHED if PUBLISHED in comparison.results else YARDSTICK
+    rival = PUBLISHED if PUBLISHED in comparison.results else comparison.yardstick
     if not comparison.differences(rival):
         return f"{sentence}."
     to_beat = "the published score" if rival == PUBLISHED else _named(rival)
@@ -39,7 +39,7 @@ def recommendation(comparison: Comparison, margin: float) -> str:
 
 
 def _named(name: str) -> str:
-    return entrant(name).title.lower()
+    return entrant(name).title.lower().replace("cox", "Cox")
 
 
 def _standing(comparison: Comparison, name: str) -> str:
@@ -75,7 +75,11 @@ def ranking_table(comparison: Comparison) -> pd.DataFrame:
             "Method": result.method.title,
             "Measurements": comparison.size(name),
             "Validated AUC": comparison.auc(name).text(two_places),
-            "AUC less logistic's": differences[name].text("{:+.3f}".format) if name in differences else "–",
+            f"AUC less {_named(comparison.yardstick).removesuffix(' regression')}'s": differences[name].text(
+                "{:+.3f}".format
+            )
+            if name in differences
+            else "–",
         }
         for name, result in comparison.results.items()
     )
@@ -90,7 +94,9 @@ TABLE_NOTE = (
 
 def selection_shares(comparison: Comparison, most: int = 25) -> pd.DataFrame:
     """Measurements by methods: the share of folds that chose each. The yardstick uses them all, so it is left out."""
-    chooser = {r.method.title: r.selection_shares() for name, r in comparison.results.items() if name != YARDSTICK}
+    chooser = {
+        r.method.title: r.selection_shares() for name, r in comparison.results.items() if name != comparison.yardstick
+    }
     shares = pd.DataFrame(chooser, dtype=float).fillna(0)
     return shares.loc[shares.sum(axis=1).nlargest(most).index]
 

@@ -19,9 +19,12 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     model.method.check_card()
     if origin is None:
         raise InputError("A bedside card needs a validated model, and one that was saved from Python is not.")
+    had = f"({percent(origin.cases / origin.patients)}) had {labels.ill}"
+    if origin.observed_risk is not None:
+        had = f"had {labels.ill}: a risk of {percent(origin.observed_risk)}, allowing for those censored before then"
     derived = (
         f"Derived from {plural(origin.patients, 'patient')} in {origin.table}, of whom {origin.cases:,} "
-        f"({percent(origin.cases / origin.patients)}) had {labels.ill}. Use it only for patients like those, measured "
+        f"{had}. Use it only for patients like those, measured "
         f"the same way and in the same units. {origin.credit}"
     )
     features = model.predictor.features

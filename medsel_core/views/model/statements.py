@@ -28,11 +28,17 @@ def headline(result: Result) -> str:
 
 
 def weighting(outcomes: YesNo) -> list[str]:
-    """A sentence, where figures are not plain shares of rows."""
-    if not outcomes.is_repeated:
-        return []
-    rows = f"{len(outcomes.patient):,} rows of {plural(outcomes.patients, 'patient')}"
-    return [f"Figures are per row ({rows}), weighted so that each patient counts once."]
+    """Sentences, where figures are not plain shares of rows."""
+    sentences = []
+    if outcomes.is_repeated:
+        rows = f"{len(outcomes.patient):,} rows of {plural(outcomes.patients, 'patient')}"
+        sentences.append(f"Figures are per row ({rows}), weighted so that each patient counts once.")
+    if not outcomes.stands_for.all():
+        sentences.append(
+            "Patients who were followed long enough are weighted to speak for those censored before the horizon "
+            "(inverse probability of censoring). This assumes that leaving early says nothing about risk."
+        )
+    return sentences
 
 
 def basis(outcomes: YesNo) -> str:

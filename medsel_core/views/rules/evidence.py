@@ -8,7 +8,9 @@ import pandas as pd
 
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.methods.roughset.rules import Rule, RulePredictor, all_hold, by_name
-from medsel_core.stats.diagnostic import proportion
+from medsel_core.outcomes.outcome import UNKNOWN
+from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.crossvalidation import REPEATS
 from medsel_core.wording import percent, plural
@@ -53,10 +55,16 @@ def _form(rule: Rule) -> Hashable:
     return rule.says_ill, frozenset(condition.form for condition in rule.conditions)
 
 
+def _confidence(rule: Rule, weights: np.ndarray, outcomes: YesNo) -> Estimate:
+    """Its interval counts real patients, whatever they weigh."""
+    ill, well = weights @ outcomes.ill, weights @ ~outcomes.ill
+    return TwoByTwo(0, 0, 0, 0, outcomes.worth).share(ill if rule.says_ill else well, ill, well)
+
+
 def evidence(result: Result, numbers: Sequence[int] | None = None) -> list[Evidence]:
     """For the rules with these numbers, counted from 1, or for all."""
     sample, rules = result.cohort.sample, model_of(result).rules_
-    columns, weights, ill = by_name(sample.features, sample.values), sample.outcomes.weights, sample.outcomes.ill
+    columns, weights = by_name(sample.features, sample.values), sample.outcomes.weights
     folds = result.validation.folds if result.validation else ()
     twins: dict[Hashable, list[tuple[Rule, np.ndarray]]] = {}
     for fold in folds:
@@ -70,7 +78,7 @@ def evidence(result: Result, numbers: Sequence[int] | None = None) -> list[Evide
         again = twins.get(_form(rule), [])
         for twin, test in again:
             unseen[test] += weights[test] * all_hold(twin.conditions, columns)[test] / REPEATS
-        apparent, held_out = (proportion(part @ (ill == rule.says_ill), part.sum()) for part in (covered, unseen))
+        apparent, held_out = (_confidence(rule, part, sample.outcomes) for part in (covered, unseen))
         support = covered.sum() / weights.sum()
         return Evidence(number, rule, support, apparent, len(again), len(folds), held_out, sample.outcomes.is_repeated)
 
@@ -82,7 +90,9 @@ def patients_of(result: Result, rule: Rule) -> pd.DataFrame:
     cohort = result.cohort
     covered = all_hold(rule.conditions, by_name(cohort.sample.features, cohort.sample.values))
     rows, agrees = cohort.X.index[covered], cohort.outcomes.ill[covered] == rule.says_ill
-    names = [cohort.roles.patient, *(condition.name for condition in rule.conditions), cohort.roles.outcome]
+    names = [cohort.roles.patient, *(condition.name for condition in rule.conditions), *cohort.roles.outcome_columns]
     patients = cohort.table.frame.loc[rows, [name for name in names if name]]
-    patients.insert(0, "The rule is", np.where(agrees, "right", "wrong"), allow_duplicates=True)
-    return patients.set_axis(rows + 1).rename_axis("Row").iloc[np.argsort(agrees, kind="stable")]
+    is_unknown = cohort.outcomes.truth[covered] == UNKNOWN
+    verdicts = np.select([is_unknown, agrees], ["not known: censored", "right"], "wrong")
+    patients.insert(0, "The rule is", verdicts, allow_duplicates=True)
+    return patients.set_axis(rows + 1).rename_axis("Row").iloc[np.argsort(agrees | is_unknown, kind="stable")]
