@@ -114,7 +114,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         self.classes_ = getattr(self, "classes_", np.array([False, True]))
         self.labels_ = getattr(self, "labels_", Labels())
-        for name in ("dictionary_", "recipe_"):  # those of a model from a file do not describe these patients
+        for name in (
+            "dictionary_",
+            "recipe_",
+            "origin_",
+        ):  # those of a saved model do not describe these patients
             self.__dict__.pop(name, None)
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut

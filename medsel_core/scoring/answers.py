@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools
+from medsel_core.data.dictionary.kinds import MOST_LEVELS
 from medsel_core.data.features import encode
 from medsel_core.data.findings import Answer, OpenQuestion
 from medsel_core.data.prepare.new_patients import Completed
@@ -19,9 +20,9 @@ from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.scoring.row_notes import Troubles
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
-from medsel_core.wording import listing, plural
+from medsel_core.wording import as_text, listing, plural
 
-_MOST_OFFERED = 5
+_MOST_OFFERED, _MOST_OUTCOME_LEVELS = 5, 10
 _NOT_CHOSEN = "left out by a criterion, or as the row holds no patient"
 _NO_PATIENT = "left out, as the row is blank or holds no patient"
 
@@ -32,6 +33,7 @@ class Scored:
     external: ExternalValidation | None
     cautions: tuple[str, ...]  # beyond the table's own
     notes: tuple[str, ...]  # the table's ledger, and then the cautions
+    hints: tuple[str, ...] = ()  # how to get a validation
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
@@ -43,8 +45,8 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
         offered = f", or say which of {listing(spare, last='or')} holds it" if spare else ""
         raise OpenQuestion(f"The model needs {listing(absent)}; add each to the file{offered}.", answers)
     assessment, rows, in_doubt = score_rows(model, table)
-    identifiers = [name for name, kind in table.kinds.items() if kind == "identifier" and name not in (*rows, "row")]
-    rows = _beside_the_file(pd.concat([table.frame[identifiers], rows], axis=1), table, steps_of(given))
+    identifiers = _identifiers(model, table).drop(columns=[*rows, "row"], errors="ignore")
+    rows = _beside_the_file(pd.concat([identifiers, rows], axis=1), table, steps_of(given))
 
     cautions = table.criteria_cautions
     if in_doubt.any():
@@ -58,7 +60,36 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     except InputError as error:
         external = None
         cautions.append(f"The rows are scored, but cannot validate the model. {error}")
-    return Scored(rows, external, tuple(cautions), (*table.notes, *cautions))
+    hints = _outcome_hints(model, table)
+    return Scored(rows, external, tuple(cautions), (*table.notes, *hints, *cautions), hints)
+
+
+def _identifiers(model: FrozenModel, table: Table) -> pd.DataFrame:
+    """A few rows cannot show that a column identifies them, so there the first spare one that could is kept."""
+    names = [name for name, kind in table.kinds.items() if kind == "identifier"]
+    if names or len(table.frame) > MOST_LEVELS:
+        return table.frame[names]
+    for name, column in table.frame.drop(columns=list(model.dictionary.by_name()), errors="ignore").items():
+        is_whole = table.kinds[name] == "number" and not (column % 1).any()
+        if column.is_unique and not column.hasnans and (is_whole or table.kinds[name] in ("category", "text")):
+            return column.map(as_text).to_frame()
+    return table.frame[[]]
+
+
+def _outcome_hints(model: FrozenModel, table: Table) -> tuple[str, ...]:
+    """The outcome may be there under another name."""
+    if model.derivation is None or model.derivation.roles.outcome in table.kinds:
+        return ()
+    roles, wanted = model.derivation.roles, model.dictionary.by_name()
+    spare = [name for name in table.kinds if name not in wanted and table.kinds[name] in ("number", "category")]
+    if roles.threshold is None:
+        spare = [name for name in spare if 1 < table.frame[name].nunique() <= _MOST_OUTCOME_LEVELS]
+    if not spare:
+        return ()
+    return (
+        f"The file has no column {roles.outcome}, so it does not validate the model. If "
+        f"{listing(spare, _MOST_OFFERED, 'or')} holds that outcome, match it to the model (--column).",
+    )
 
 
 def _validated_within_the_criteria(
@@ -89,9 +120,19 @@ def _refuse_a_choice_of_own_rows(model: FrozenModel, table: Table) -> None:
     included = whole.would_be_included
     if not included.any():
         return
-    own = own_rows(model.derivation, model.predictor.features, _only(whole, included))
+    own = own_rows(model, _only(whole, included))
     if shared := int(np.isin(table.row_numbers, own).sum()):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
+
+
+def training_measurements(model: FrozenModel, table: Table) -> pd.DataFrame:
+    """What `score_table` takes as `training`, from the table that the model was made from."""
+    table = model.completed(table)
+    of_outcome = model.derivation.roles.outcome_columns if model.derivation else ()
+    names = [name for name, kind in table.kinds.items() if kind in ("number", "category") and name not in of_outcome]
+    if model.lacking(table) or not table.would_be_included.any():
+        raise InputError(f"{table.name} cannot be the table that the model was made from; name that table.")
+    return table.frame.loc[table.would_be_included, names]
 
 
 def spare_columns(model: FrozenModel, table: Table) -> list[str]:

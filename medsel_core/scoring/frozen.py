@@ -1,13 +1,12 @@
 """A model on its own, away from the patients that it came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from medsel_core.data.cohort.copies import rows_digest
 from medsel_core.data.cohort.roles import YES_NO, Roles
 from medsel_core.data.dictionary.entries import Dictionary, Entry
 from medsel_core.data.dictionary.kinds import MOST_LEVELS, PATIENT_NAME
@@ -19,14 +18,37 @@ from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
 from medsel_core.outcomes.yes_no import Labels
+from medsel_core.scoring.population import Doubted, Population, trusted_values
 from medsel_core.scoring.trained_dictionary import trained_dictionary
-from medsel_core.scoring.training_overlap import Doubted, doubted_values, own_hashes
+from medsel_core.scoring.training_overlap import doubted_values
 from medsel_core.settings import declared
+from medsel_core.stats.estimate import Estimate
+from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.performance import Figures
 from medsel_core.workflows.catalogue import EVERY_METHOD, Method
 from medsel_core.workflows.result import Result
 
 Class = bool | int | float | str
+_LIMITS_MOVED = (
+    "Its limits were moved after it was validated. The AUC and the risks still hold, but the sensitivity, the "
+    "specificity and the counts of answers are those of the earlier limits."
+)
+
+
+@dataclass(frozen=True)
+class Recalibration:
+    """The risks of the model file `parent` were refitted to the patients of `table`."""
+
+    parent: str
+    parent_checksum: str
+    table: str
+    patients: int
+    population: Population
+    intercept: float  # the new log odds are intercept + slope * the parent's
+    slope: float
+    auc: Estimate
+    risks: RiskAccuracy  # cross-validated
+    had_failed: bool  # the parent's validation on these patients
 
 
 @dataclass(frozen=True)
@@ -42,10 +64,13 @@ class Derivation:
     validated: Figures
     was_set_by_hand: bool
     cautions: tuple[str, ...]
-    rows_digest: str  # recognises the same rows when they are offered as new ones
+    rows_digest: str = ""  # of a version 1 file, which knows its own rows by it; it is never written
     analysed_digest: str = "0"  # the same, without the rows that were not analysed
-    doubted: Doubted = ()  # suspect values, which both digests take as gaps
+    doubted: Doubted = ()  # suspect values, which the digests and `population` take as gaps
     recipe: Recipe = field(default_factory=Recipe)
+    population: Population | None = None  # None if it comes from a version 1 file
+    risks: tuple[RiskAccuracy, ...] = ()  # the validated calibration, for each of the outcome's questions
+    recalibrations: tuple[Recalibration, ...] = ()  # earliest first
     observed_risk: float | None = None  # where some were censored, so that it is not the share of cases
 
 
@@ -60,6 +85,7 @@ class FrozenModel:
     columns: tuple[str, ...]  # all that it was fitted to, in the order that an array must have
     has_names: bool  # False if it was fitted to an array
     derivation: Derivation | None = None  # None for a model that was fitted in Python
+    checksum: str = field(default="", compare=False)  # of the file that it was read from
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -74,6 +100,10 @@ class FrozenModel:
     @property
     def recipe(self) -> Recipe:
         return self.derivation.recipe if self.derivation else Recipe()
+
+    @property
+    def recalibrations(self) -> tuple[Recalibration, ...]:
+        return self.derivation.recalibrations if self.derivation else ()
 
     @property
     def printed(self) -> list[str]:
@@ -93,9 +123,15 @@ class FrozenModel:
         """What anyone who uses it must know."""
         if self.derivation is None:
             return ("This model was saved from Python, and carries no validation.",)
+        cautions = (*self.failures, *self.derivation.cautions)
         if self.derivation.validated.beats_chance:
-            return self.derivation.cautions
-        return ("This model is not shown to be better than chance, so do not rely on it.", *self.derivation.cautions)
+            return cautions
+        return ("This model is not shown to be better than chance, so do not rely on it.", *cautions)
+
+    @property
+    def failures(self) -> list[str]:
+        tables = [each.table for each in self.recalibrations if each.had_failed]
+        return [f"This model failed its validation in {table}; recalibrating does not mend that." for table in tables]
 
     def estimator(self) -> Classifier:
         model = self.method.estimator(**self.settings, positive=self.positive)
@@ -104,6 +140,7 @@ class FrozenModel:
         model.labels_, model.n_features_in_ = self.labels, len(self.columns)
         used = [*ancestors(self.predictor.names, self.recipe.sources), *self.recipe.judged]
         model.dictionary_, model.recipe_ = self.dictionary.only(used), self.recipe
+        model.origin_ = self
         if self.has_names:
             model.feature_names_in_ = np.array(self.columns, dtype=object)
         return model
@@ -119,7 +156,7 @@ def freeze(result: Result) -> FrozenModel:
     outcomes = [name for name in roles.outcome_columns if not personal(table, [name])]
     recipe = Recipe.of(table, [*names, *outcomes])
     doubted = tuple((name, value) for name, value in doubted_values(table, names) if name in names)
-    first, second = own_hashes(table.frame, result.predictor.features, doubted)
+    features = result.predictor.features
     derivation = Derivation(
         table.name,
         table.credit,
@@ -130,11 +167,11 @@ def freeze(result: Result) -> FrozenModel:
         result.validated.figures,
         bool(result.set_by_hand),
         result.cautions,
-        rows_digest(first),
-        rows_digest(second[cohort.X.index]),
-        doubted,
-        recipe,
-        None if cohort.outcomes.stands_for.all() else cohort.outcomes.prevalence,
+        doubted=doubted,
+        recipe=recipe,
+        population=Population.of(features, trusted_values(cohort.X, features, doubted), cohort.outcomes),
+        risks=result.validated_risks,
+        observed_risk=None if cohort.outcomes.stands_for.all() else cohort.outcomes.prevalence,
     )
     well, ill = _as_the_file_has_them(cohort.labels.levels)
     return FrozenModel(
@@ -158,6 +195,8 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     method = next((each for each in EVERY_METHOD.values() if type(model) is each.estimator), None)
     if method is None or not hasattr(model, "predictor_"):
         raise InputError("Only a fitted medsel classifier can be saved.")
+    if origin := getattr(model, "origin_", None):
+        return _as_it_is_now(origin, model)
     first, second = model.classes_.tolist()
     if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
         raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
@@ -170,3 +209,16 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     return FrozenModel(
         method, settings, model.predictor_, model.labels_, (first, second), ill, tuple(model.columns_), has_names
     )
+
+
+def _as_it_is_now(origin: FrozenModel, model: Classifier) -> FrozenModel:
+    """A model from a file keeps its derivation, though its limits may have been moved since."""
+    if model.predictor_ == origin.predictor:
+        return origin
+    derivation = origin.derivation
+    if derivation:
+        cautions = dict.fromkeys([_LIMITS_MOVED, *derivation.cautions])
+        derivation = replace(derivation, was_set_by_hand=True, cautions=tuple(cautions))
+    limits = {name: getattr(model, name) for name in ("cutoff", "zone_low", "zone_high")}
+    settings = {**origin.settings, **limits}
+    return replace(origin, settings=settings, predictor=model.predictor_, derivation=derivation, checksum="")

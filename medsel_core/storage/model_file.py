@@ -45,10 +45,15 @@ def model_bytes(model: FrozenModel) -> bytes:
             for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names")
         },
     )
-    body = stored.model_dump(mode="json")
+    body = stored.model_dump(mode="json", exclude={"derivation": {"rows_digest", "analysed_digest"}})
     return json.dumps(
         FORMAT.header | {"checksum": _checksum(body), "model": body}, indent=1, ensure_ascii=False
     ).encode()
+
+
+def checksum_of(model: FrozenModel) -> str:
+    """That of the file which it was read from, or else of the one that it would be saved as."""
+    return model.checksum or json.loads(model_bytes(model))["checksum"]
 
 
 def read_model(name: str, content: bytes) -> FrozenModel:
@@ -56,7 +61,8 @@ def read_model(name: str, content: bytes) -> FrozenModel:
         if len(content) > _LARGEST:
             raise FORMAT.foreign(name)
         document = FORMAT.opened(name, content)
-        if document["checksum"] != _checksum(document["model"]):
+        checksum = document["checksum"]
+        if checksum != _checksum(document["model"]):
             raise InputError(f"{name} is damaged, or was edited after it was saved; use the original file.")
         stored = _Stored.model_validate(FORMAT.migrated(document)["model"])
         method = find_method(stored.method)
@@ -73,6 +79,7 @@ def read_model(name: str, content: bytes) -> FrozenModel:
             stored.columns,
             stored.has_names,
             stored.derivation,
+            checksum,
         )
 
 
@@ -89,7 +96,7 @@ def load_model(path: str | Path) -> Classifier:
 
 
 def save_model(model: Classifier, path: str | Path) -> None:
-    """Save a classifier that was fitted in Python."""
+    """Save a fitted classifier. One from `load_model` keeps its derivation, formulas and criteria."""
     write_new(Path(path), model_bytes(freeze_estimator(model)))
 
 

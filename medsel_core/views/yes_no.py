@@ -170,16 +170,9 @@ def external(validation: ExternalValidation, model: FrozenModel) -> list[Block]:
     risk = figures.assessment.risk
     before = {"Held out, in the first study": model.derivation.validated} if model.derivation else {}
     return [
-        f"Calibration slope {validation.slope:.2f} (1 is ideal; lower means that the risks are too extreme) and "
-        f"intercept {validation.intercept:+z.2f} (0 is ideal; above 0 means that they are too low here).",
         Figure(
             "External ROC curve",
             lambda: charts.overlaid_roc_figure({"External": roc_points(risk, outcomes)}),
-            half_width=True,
-        ),
-        Figure(
-            "External calibration",
-            partial(charts.calibration_figure, {"External": figures.assessment}, outcomes),
             half_width=True,
         ),
         Table("External validation", performance_table({"External": figures, **before})),

@@ -15,6 +15,7 @@ from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
 from medsel_core.progress import raise_if_stopped, step, stop_requested
 from medsel_core.settings import declared, resolve
+from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.crossvalidation import Validation, cross_validate, rejudged
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import listing, percent
@@ -48,6 +49,14 @@ class Result:
     @property
     def validated(self) -> Performance | None:
         return self.validation.performance if self.validation else None
+
+    @cached_property
+    def validated_risks(self) -> tuple[RiskAccuracy, ...]:
+        """The held-out calibration, for each of the outcome's questions."""
+        if self.moved_from and self.moved_from.validation:  # limits move no risk
+            return self.moved_from.validated_risks
+        questions = self.cohort.outcomes.questions(self.validated.assessment.risk) if self.validated else ()
+        return tuple(RiskAccuracy.of(*question) for question in questions)
 
     @property
     def set_by_hand(self) -> list[str]:

@@ -8,12 +8,14 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from medsel_core import PanelClassifier, load_model, read_table, save_model
-from medsel_core.data.cohort.copies import row_hashes, rows_digest, rows_with_digest
 from medsel_core.data.conform.ranges import doubted_beyond
-from medsel_core.data.features import Feature, features_of
+from medsel_core.data.features import Feature
 from medsel_core.data.reading import Dictionary, from_frame
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.scoring.answers import score_table
 from medsel_core.scoring.frozen import freeze
+from medsel_core.scoring.population import Population
+from medsel_core.scoring.training_overlap import rows_like
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import run
 from tests.cohorts import example_cohort
@@ -201,16 +203,21 @@ def test_a_register_that_has_grown_is_not_passed_off_as_external(predict, tmp_pa
     assert "made from rows 32 to 231" in found["notes"][-1]
 
 
+def population_of(feature, x, ill):
+    return Population.of([feature], x[:, None], YesNo.of(ill))
+
+
 def test_a_yes_no_finding_that_matches_by_chance_is_still_external():
     rng = np.random.default_rng(0)
-    old, new = (pd.DataFrame({"x": rng.integers(0, 2, n) * 1.0}) for n in (50, 5000))
-    assert not rows_with_digest(row_hashes(new, features_of(old)), rows_digest(row_hashes(old, features_of(old))))
+    old, new = (rng.integers(0, 2, n) * 1.0 for n in (50, 5000))
+    population = population_of(Feature("x"), old, rng.random(50) < 0.5)
+    assert not rows_like(population, new[:, None], rng.random(5000) < 0.5)
 
 
 def test_a_register_that_has_grown_is_recognised_by_one_graded_finding():
-    register = pd.DataFrame({"grade": np.random.default_rng(0).integers(1, 6, 120) * 1.0})
-    hashes = row_hashes(register, features_of(register))
-    assert rows_with_digest(hashes, rows_digest(hashes[:90])) == range(90)
+    rng = np.random.default_rng(0)
+    grade, ill = rng.integers(1, 6, 120) * 1.0, rng.random(120) < 0.5
+    assert rows_like(population_of(Feature("grade"), grade[:90], ill[:90]), grade[:, None], ill) == range(90)
 
 
 def test_a_code_in_a_file_of_one_patient_decides_nothing(predict):

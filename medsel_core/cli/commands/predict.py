@@ -1,23 +1,42 @@
 """`medsel predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from medsel_core.cli.files import FileOptions
-from medsel_core.cli.options import Card, Json, with_groups
+from medsel_core.cli.options import Card, Json, Report, with_groups
+from medsel_core.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from medsel_core.scoring.answers import Scored
+    from medsel_core.scoring.frozen import FrozenModel
 
 
 @with_groups
 def predict(
     model_file: Annotated[Path, Argument(metavar="MODEL", help="A model file that medsel saved.")],
     source: FileOptions,
-    destination: Annotated[Path, Option("--output", metavar="OUT.csv", help="Gets decision, risk and note; or .xlsx.")],
+    destination: Annotated[
+        Path | None, Option("--output", metavar="OUT.csv", help="Gets decision, risk and note; or .xlsx.")
+    ] = None,
     columns: Annotated[
         list[tuple[str, str]] | None,
         Option("--column", metavar="COL FILE_COL", help="The file's column for one of the model's; repeatable."),
     ] = None,
+    training: Annotated[
+        Path | None, Option(metavar="FILE", help="The model's own table or study; its patients are left out.")
+    ] = None,
+    new_file: Annotated[
+        Path | None, Option("--recalibrate", metavar="NEW.json", help="Write a model with risks for these patients.")
+    ] = None,
+    refit: Annotated[
+        Literal["auto", "intercept", "both"], Option(help="What to recalibrate; auto adds the slope if it is off.")
+    ] = "auto",
+    report: Report = None,
     card: Card = None,
     as_json: Json = False,
 ) -> None:
@@ -28,26 +47,67 @@ def predict(
     from medsel_core.render.documents import write_document
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
     from medsel_core.scoring.answers import score_table
+    from medsel_core.scoring.recalibration import recalibrate
     from medsel_core.storage.files import check_destinations, write_new
-    from medsel_core.storage.model_file import open_model
+    from medsel_core.storage.model_file import model_bytes, open_model
     from medsel_core.views.blocks import Caution, Note
+    from medsel_core.views.external.report import external_report
+    from medsel_core.views.external.statements import recalibration_sentences
+    from medsel_core.views.external.view import recalibration_summary
     from medsel_core.views.model.card import card as make_card
     from medsel_core.views.model.scored import scored_summary, scored_view
     from medsel_core.views.prepare.flow import flow_summary
 
-    check_destinations([destination, card], [model_file, *source.paths])
+    inputs = [model_file, *source.paths, *filter(None, [training])]
+    check_destinations([destination, new_file, report, card], inputs)
     model = open_model(model_file)
     if card:
         model.method.check_card()
     table = source.table(model.dictionary, dict(columns or ()))
-    scored, counts = score_table(model, table), flow(table)
-    table = model.completed(table)
-    write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
+    scored = score_table(model, table, _training_rows(model, training) if training else None)
+    external, recalibrated = scored.external, None
+    if external is None and (report or new_file):
+        raise InputError(_why_not_validated(scored, model))
+    if external is None and not (destination or card or as_json):
+        raise InputError(f"Name a file for the answers with --output. {' '.join([*scored.cautions, *scored.hints])}")
+    if external and new_file:
+        recalibrated = recalibrate(model, external, model_file.name, model.checksum, refit)
+        write_new(new_file, model_bytes(recalibrated))
+    if destination:
+        write_new(destination, (xlsx_bytes if destination.suffix.lower() == ".xlsx" else csv_bytes)(scored.rows))
+    if external and report:
+        options = [f"--training={training.name}"] if training else []
+        write_document(report, external_report(external, model, table, model_file.name, options, recalibrated))
     if card:
-        write_document(card, make_card(model, [scored.external] if scored.external else []))
+        write_document(
+            card, make_card(recalibrated) if recalibrated else make_card(model, [external] if external else [])
+        )
     if as_json:
-        output.print_json(scored_summary(scored) | flow_summary(counts) | {"cautions": model.cautions})
+        summary = scored_summary(scored, model) | flow_summary(flow(table)) | {"cautions": model.cautions}
+        output.print_json(summary | {"recalibration": recalibrated and recalibration_summary(recalibrated)})
+        return
+    table = model.completed(table)
+    blocks = [*scored_view(scored, model), *map(Note, recalibration_sentences(model))]
+    blocks += [*map(Caution, model.cautions), *map(Note, table.notes)]
+    if recalibrated:
+        blocks.append(f"Written to {new_file}. {recalibration_sentences(recalibrated)[0]}")
+    output.print_blocks(blocks)
+    if to_settle := open_findings(finding for _, finding in table.findings_about(model.dictionary.by_name())):
+        output.print_lines(["", "To settle:", *to_settle])
+
+
+def _training_rows(model: "FrozenModel", file: Path) -> "pd.DataFrame":
+    from medsel_core.cli.studies import study_in
+    from medsel_core.data.reading import open_file
+    from medsel_core.scoring.answers import training_measurements
+
+    study = study_in(file)
+    return training_measurements(model, study.table if study else open_file(file, like=model.dictionary))
+
+
+def _why_not_validated(scored: "Scored", model: "FrozenModel") -> str:
+    if model.derivation is None:
+        why = "A model that was fitted in Python does not know its outcome column; make it with medsel run."
     else:
-        output.print_blocks([*scored_view(scored, model), *map(Caution, model.cautions), *map(Note, table.notes)])
-        if to_settle := open_findings(finding for _, finding in table.findings_about(model.dictionary.by_name())):
-            output.print_lines(["", "To settle:", *to_settle])
+        why = " ".join([*scored.cautions, *scored.hints]) or f"Add the column {model.derivation.roles.outcome}."
+    return f"A report or a recalibration needs a validation on new patients. {why}"

@@ -1,13 +1,9 @@
 """Tell rows that were copied from rows that are merely alike."""
 
-import math
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Ints
-from medsel_core.data.features import Feature, encode, features_of
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing, plural
 
@@ -92,45 +88,3 @@ def _says_too_little(X: pd.DataFrame) -> Bools:
         known = codes >= 0
         log_chance[known] += np.log(np.bincount(codes[known])[codes[known]] / known.sum())
     return X.isna().any(axis=1).to_numpy() & (log_chance > np.log(_TOO_RARE_FOR_CHANCE / len(X)))
-
-
-def rows_in_common(old: pd.DataFrame, new: pd.DataFrame) -> int:
-    """Rows of `new` that equal one of `old` in the columns they share; 0 where chance could explain them."""
-    features = features_of(old[[name for name in old if name in new]])
-    if not features:
-        return 0
-    known, offered = (row_hashes(frame, features) for frame in (old, new))
-    common, distinct = int(np.isin(offered, known).sum()), len(np.unique(known))
-    # Rows that repeat within one table show how often two different patients look alike.
-    return common if common > 2 + 4 * len(offered) * (1 - distinct / len(known)) else 0
-
-
-def rows_digest(hashes: Ints) -> str:
-    """One number for all the rows, the same in any order. No single row can be told from it."""
-    return f"{hashes.sum():016x}"
-
-
-def rows_with_digest(hashes: Ints, digest: str) -> range:
-    """The stretch of rows that gives this digest, as in a register that has since grown; empty if none does."""
-    totals = np.append(np.uint64(0), hashes.cumsum())
-    wanted = totals + np.uint64(int(digest, 16))
-    if wanted[0] == totals[-1]:
-        return range(len(hashes))
-    for start in np.flatnonzero(np.isin(wanted, totals))[:1]:
-        end = int((totals == wanted[start]).argmax())
-        places = 2 if start == 0 or end == len(hashes) else len(hashes) - (end - start)
-        if places * _chance_of_the_same_counts(hashes[start:end]) < _TOO_RARE_FOR_CHANCE:
-            return range(start, end)
-    return range(0)
-
-
-def _chance_of_the_same_counts(hashes: Ints) -> float:
-    """At most. With a few kinds of row, such as one yes/no finding, new patients can give the same digest."""
-    n, counts = len(hashes), np.unique(hashes, return_counts=True)[1].tolist()
-    return math.exp(math.lgamma(n + 1) + sum(count * math.log(count / n) - math.lgamma(count + 1) for count in counts))
-
-
-def row_hashes(frame: pd.DataFrame, features: Sequence[Feature]) -> Ints:
-    if not features:
-        return np.zeros(len(frame), np.uint64)
-    return pd.util.hash_pandas_object(pd.DataFrame(encode(frame, features)).fillna(np.inf), index=False).to_numpy()

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from medsel_core.data.reading import EXTENSIONS, open_bytes
+from medsel_core.data.reading import EXTENSIONS
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.data.ledger import ask_raised, show_notes
 from medsel_core.ui.data.read_options import ask_about, ask_layout
+from medsel_core.ui.predict.bridges import ask_bridges, read_bridged
 from medsel_core.ui.predict.matching import ask_matching
 from medsel_core.ui.state.new_patients import NewPatients
 from medsel_core.ui.state.study import table_bytes
@@ -34,16 +35,18 @@ def new_patients(model: FrozenModel) -> Table | None:
     file = study().new_patients
     if file is None:
         return None
-    before = file.options_for(dictionary)
+    before, bridges = file.options_for(dictionary), file.bridges.get(dictionary, ())
 
-    def read() -> Table:
-        table = model.completed(open_bytes(*file.upload, before, dictionary))
+    def read() -> tuple[Table, Table]:
+        given = read_bridged(file.upload, before, dictionary, bridges)
+        table = model.completed(given)
         room.check_room(table_bytes(table))
-        return table
+        return given, table
 
-    table, options = None, before
+    given, table, options = None, None, before
     try:
-        table = computed(_SCOPE, (file.upload, dictionary, model.recipe, repr(before)), read, "Reading")
+        key = file.upload, dictionary, model.recipe, repr(before), bridges
+        given, table = computed(_SCOPE, key, read, "Reading") or (None, None)
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
         if options.columns and st.button("Undo the matches"):
@@ -52,10 +55,13 @@ def new_patients(model: FrozenModel) -> Table | None:
         unused = {entry.plain_name for entry in table.dictionary.entries if entry.name not in dictionary.by_name()}
         options = ask_raised([finding for finding in table.raised if finding.column not in unused], options, _SCOPE)
         options = ask_matching(model, table, options)
+    is_stuck = bool(table and (model.lacking(table) or table.waiting.keys() & dictionary.by_name().keys()))
+    bridged = ask_bridges(dictionary, bridges, is_stuck)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())
-    if options != before:
-        study().new_patients = replace(file, answers=file.answers | {dictionary: options})
+    if options != before or bridged != bridges:
+        answers = file.answers | {dictionary: options}
+        study().new_patients = replace(file, answers=answers, bridges=file.bridges | {dictionary: bridged})
         st.rerun()
-    return table if table and not model.lacking(table) else None
+    return given if table and not model.lacking(table) else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from medsel_core.data.findings import OpenQuestion
+from medsel_core.data.prepare.steps import Derived
 from medsel_core.data.reading import Dictionary, ReadOptions, open_bytes
 
 
@@ -10,6 +11,7 @@ from medsel_core.data.reading import Dictionary, ReadOptions, open_bytes
 class NewPatients:
     upload: tuple[str, bytes] = field(repr=False)  # name, content
     answers: dict[Dictionary, ReadOptions] = field(default_factory=dict)  # for each model that it was tried with
+    bridges: dict[Dictionary, tuple[Derived, ...]] = field(default_factory=dict)  # likewise
 
     def options_for(self, dictionary: Dictionary) -> ReadOptions:
         """What was said about the file as a whole holds for every model."""

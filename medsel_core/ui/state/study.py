@@ -52,6 +52,7 @@ class Study:
     history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
     recordings: dict[str, dict[str, bytes]] = field(default_factory=dict)  # uploaded files, by kind and name
     model_file: "tuple[str, FrozenModel] | None" = None
+    recalibrated: "tuple[str, FrozenModel] | None" = None
     new_patients: "NewPatients | None" = None
     bases: dict[str, tuple[Hashable, bool]] = field(default_factory=dict)  # see `reset_on_change`
     refusals: dict[str, tuple[str, Any]] = field(default_factory=dict)  # why typed text was refused; the value kept
@@ -81,7 +82,9 @@ class Study:
         self.choices = {name: value for name, value in self.choices.items() if not name.startswith(prefix)}
 
     def suggest_model(self, name: str) -> None:
-        """Predict opens with the model last seen, until the user picks another there."""
+        """Predict opens with the model last seen, until the user picks another there, or opens new patients for it."""
+        if self.new_patients and self.choices.get("model") in self.results:
+            return
         if self.choices.get("model") in (None, self.suggested_model):
             self.choices["model"] = self.suggested_model = name
 
@@ -89,6 +92,7 @@ class Study:
         """Recordings, a model file and new patients do not depend on the table, so they stay when it changes."""
         successor.recordings, self.recordings = self.recordings, {}
         successor.model_file, self.model_file = self.model_file, None
+        successor.recalibrated, self.recalibrated = self.recalibrated, None
         successor.new_patients, self.new_patients = self.new_patients, None
         successor.suggested_model = self.suggested_model
         for name in [name for name in self.choices if name.startswith(_APART_FROM_TABLE)]:

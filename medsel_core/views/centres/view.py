@@ -22,6 +22,7 @@ _HOW_TO_READ = (
     "risks were too low there, and a slope below 1 that they were too extreme."
 )
 _MANY_UNMEASURED = 0.2
+_plain = "{:z.2f}".format
 
 
 def held_out_sections(result: Result) -> list[Section]:
@@ -91,9 +92,7 @@ def _centres(result: Result, found: ByCentre) -> Iterator[Block]:
     if judged:
         areas = [(f"{centre.name} ({plural(centre.patients, 'patient')})", centre.auc) for centre in judged]
         draw = partial(forest_figure, areas, found.auc, "AUC, with its 95% interval; 0.5 is chance", 0.5)
-        yield Figure(
-            "AUC by centre", draw, note="Each centre is judged by a model that was made from the others alone."
-        )
+        yield Figure("AUC by centre", draw, note="Each centre is judged by a model made from the others alone.")
     table = _table(found.centres, "Centre")
     pooled = {"AUC": found.auc}
     if judged and len(judged[0].risks) == 1:
@@ -154,8 +153,8 @@ def _table(parts: Sequence[HeldOut], heading: str) -> list[dict[str, str]]:
     for part in parts:
         figures = {"AUC": part.auc.text(two_places) if part.figures else "–"}
         if part.risks:
-            figures[_RATIO] = "; ".join(each.observed_over_expected.text(two_places) for each in part.risks)
-            figures[_SLOPE] = "; ".join(each.slope.text(two_places) for each in part.risks)
+            figures[_RATIO] = "; ".join(each.observed_over_expected.text(_plain) for each in part.risks)
+            figures[_SLOPE] = "; ".join(each.slope.text(_plain) for each in part.risks)
             figures["Measurements chosen"] = listing(part.features, most=8)
         if len(part.counts) == 2:
             patients = {"Patients (ill)": f"{part.patients:,} ({part.counts[1]:,})"}

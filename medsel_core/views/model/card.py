@@ -10,7 +10,7 @@ from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, section
 from medsel_core.views.by_outcome import views_for
-from medsel_core.views.model.scored import external_sentence
+from medsel_core.views.external.statements import external_sentence, recalibration_sentences, verdict_sentence
 from medsel_core.wording import listing, percent, plural
 
 
@@ -35,11 +35,13 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     )
     if categories := [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]:
         needs += f" It is also undecided for any category but these ({'; '.join(categories)})."
-    outside = [" ".join([external_sentence(each, model), *each.notes]) for each in external]
+    outside = [
+        " ".join([verdict_sentence(each, model), external_sentence(each, model), *each.notes]) for each in external
+    ]
     trust = [
         *views_for(origin.validated).card_trust(model),
-        *map(Lead, outside or ["Not validated externally."]),
-        Bullets(origin.cautions),
+        *map(Lead, [*recalibration_sentences(model), *outside] or ["Not validated externally."]),
+        Bullets([*model.failures, *origin.cautions]),
     ]
     blocks: list[Block] = [
         derived,

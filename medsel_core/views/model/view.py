@@ -11,9 +11,9 @@ from medsel_core.views import report
 from medsel_core.views.blocks import Block, Caution, Document, Figure, Lead, Note, RestsOn, Section, section
 from medsel_core.views.by_outcome import views_for
 from medsel_core.views.centres.view import held_out_methods, held_out_sections, held_out_summary
+from medsel_core.views.external.view import external_view
 from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.figures import stability_figure
-from medsel_core.views.model.scored import external_view
 from medsel_core.views.model.statements import NEEDS_VALIDATION, headline
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.wording import plural

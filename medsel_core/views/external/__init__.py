@@ -1,0 +1,1 @@
+"""A saved model in another hospital: its validation, its report and its recalibration."""

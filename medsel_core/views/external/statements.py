@@ -1,0 +1,72 @@
+"""An external validation and a recalibration in sentences."""
+
+from medsel_core.scoring.external import ExternalValidation
+from medsel_core.scoring.frozen import FrozenModel, Recalibration
+from medsel_core.scoring.verdict import ENOUGH_CASES, level_is_off, spread_is_off
+from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.views.by_outcome import views_for
+from medsel_core.wording import listing, percent, plural, two_places
+
+ONLY_IF_NEW = "This counts as external only if none of these patients helped to make the model."
+
+
+def verdict_sentence(external: ExternalValidation, model: FrozenModel) -> str:
+    assert model.derivation
+    auc, before = external.performance.auc, model.derivation.validated.auc
+    areas = f"AUC {auc.text(two_places)} against {before.alone.text(two_places)} in development"
+    match external.verdict:
+        case "fails":
+            how = "much worse" if external.performance.beats_chance else "not clearly better than chance"
+            return f"The model fails here: it ranks patients {how} ({areas}), which recalibrating cannot mend."
+        case "needs recalibrating":
+            return f"The model needs recalibrating here: it still ranks patients ({areas}), but {_faults(external)}."
+        case "unclear":
+            return f"These patients are too few to say whether the model holds or fails: {areas}."
+    extent = ", as far as so few patients can show" if min(external.outcomes.counts) < ENOUGH_CASES else ""
+    return f"The model holds here{extent}: {areas}, and its risks are not shown to be far off."
+
+
+def _faults(external: ExternalValidation) -> str:
+    if len(external.risks) > 1:
+        return "its risks are off"
+    (risks,), faults = external.risks, []
+    if level_is_off(risks):
+        side = "low" if (risks.intercept.value or 0) > 0 else "high"
+        faults.append(f"too {side} ({percent(risks.expected)} expected, {risks.observed.alone.text(percent)} observed)")
+    if spread_is_off(risks):
+        how = "extreme" if (risks.slope.value or 0) < 1 else "alike"
+        faults.append(f"too {how} (slope {risks.slope.alone.text(two_places)})")
+    return f"its risks are {listing(faults)}"
+
+
+def external_sentence(external: ExternalValidation, model: FrozenModel) -> str:
+    outcomes = external.outcomes
+    ill = f", {outcomes.counts[1]:,} ill" if outcomes.classes == 2 else ""
+    who = f"In external validation on {external.table} ({plural(outcomes.patients, 'patient')}{ill})"
+    return f"{views_for(outcomes).trust(external.performance, model.labels, who)} {ONLY_IF_NEW}"
+
+
+def few_cases(external: ExternalValidation) -> list[str]:
+    fewest = min(external.outcomes.counts)
+    if fewest >= ENOUGH_CASES:
+        return []
+    return [f"The smallest outcome group has {plural(fewest, 'patient')}; a firm validation takes {ENOUGH_CASES}."]
+
+
+def recalibration_sentences(model: FrozenModel) -> list[str]:
+    """None for a model that keeps its first risks."""
+    return [_recalibration_sentence(each) for each in model.recalibrations[-1:]]
+
+
+def _recalibration_sentence(done: Recalibration) -> str:
+    what = "intercept" if done.slope == 1 else "intercept and slope"
+    return (
+        f"Recalibrated from {done.parent} on {plural(done.patients, 'patient')} in {done.table}, by refitting the "
+        f"{what}. Cross-validated there: AUC {done.auc.text(two_places)}, {_calibration(done.risks)}. The risks are "
+        "now for that population; the score, its limits and the answers are unchanged."
+    )
+
+
+def _calibration(risks: RiskAccuracy) -> str:
+    ratio, slope = (each.text("{:.2f}".format) for each in (risks.observed_over_expected, risks.slope))
+    return f"observed over expected {ratio}, slope {slope}"
