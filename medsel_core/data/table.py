@@ -82,6 +82,12 @@ class Table:
                 question = self.waiting[name][0]
                 raise OpenQuestion(question.sentence, question.answers)
 
+    def check_labels(self, names: Iterable[str | None]) -> None:
+        """As `check_settled`, for columns that only name groups, where 9 or 99 is a level like any other."""
+        self.check_settled(
+            name for name in names if name and any(each.code != SUSPECT for each in self.waiting.get(name, ()))
+        )
+
     def findings_about(self, names: Iterable[str]) -> list[tuple[str, Finding]]:
         """Each with the name that its column has in the table."""
         named = {entry.plain_name: entry.name for entry in self.dictionary.only(names).entries}

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from medsel_core import CutoffClassifier
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.prepare.prepared import prepare
 from medsel_core.data.prepare.steps import Derived
-from medsel_core.data.reading import from_frame
+from medsel_core.data.reading import from_frame, reread
 from medsel_core.errors import InputError
 
 
@@ -110,3 +111,26 @@ def test_patients_with_the_same_findings_on_a_checklist_are_no_copies():
     for findings, patients in ((alike, 200), (pd.concat([unrelated, unrelated[:50]]), 150)):
         table = from_frame("ward", findings.add_prefix("sign ").assign(ill=np.arange(200) % 2))
         assert build_cohort(table, Roles("ill", "1")).outcomes.patients == patients
+
+
+@pytest.mark.parametrize(("code", "low", "high"), [(999, 20, 90), (-9, 100, 400), (9, 1, 6)])
+def test_a_column_with_many_codes_for_missing_waits(code, low, high):
+    values = np.random.default_rng(0).integers(low, high, 100)
+    table = ward({"x": np.where(np.arange(100) % 9, values, code)})
+    assert not predictors(table)
+    for answer in table.waiting["x"][0].answers:
+        assert predictors(reread(table, answer.given(table.options))) == {"x"}
+    assert predictors(ward({"x": [code, *values[1:]]})) == {"x"}
+
+
+def test_a_code_in_the_outcome_is_asked_about_unless_both_levels_are_named():
+    table = ward({"ill": [0, 1, 0, 1, 9] * 20})
+    assert build_cohort(table, Roles("ill", "1", "0")).outcomes.patients == 80
+    with pytest.raises(InputError, match="like a code"):
+        predictors(table, negative="*")
+
+
+def test_a_steady_measurement_in_another_unit_gets_no_decision():
+    celsius = np.linspace(35.8, 40.2, 60)
+    model = CutoffClassifier().fit(pd.DataFrame({"x": celsius}), (celsius > 38) * 1)
+    assert model.decide(pd.DataFrame({"x": [98.6, 13, 30, 43]})).tolist() == [None, None, 0, 1]

@@ -229,7 +229,7 @@ def test_a_patient_counts_once_in_an_external_validation(clinic):
 
 
 def test_the_training_patients_are_recognised_after_tidying(clinic):
-    first = FIRST.assign(age=FIRST.age.mask(FIRST.index < 4, 999), ill=FIRST.ill.mask(FIRST.index == 50))
+    first = FIRST.assign(age=FIRST.age.mask(FIRST.index < 3, 999), ill=FIRST.ill.mask(FIRST.index == 50))
     clinic.train(first)
     for table, *options in [(first, "--missing", "age=999"), (first.dropna(),), (first.fillna("no"),)]:
         clinic.score(table, *options)
@@ -251,7 +251,7 @@ def test_a_scale_that_is_numbered_from_0_waits(clinic):
 
 
 def test_a_code_that_was_left_in_training_vouches_for_no_new_patient(clinic):
-    clinic.train(FIRST.assign(age=FIRST.age.mask(FIRST.index < 4, 999)))
+    clinic.train(FIRST.assign(age=FIRST.age.mask(FIRST.index < 3, 999)))
     assert clinic.score(NEW.assign(age=[999, *NEW.age[1:]])).risk.isna().sum() == 1
 
 

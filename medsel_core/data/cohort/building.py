@@ -142,7 +142,10 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
     if own := [name for name in roles.outcome_columns[1:] if name in (*roles.keep, roles.patient)]:
         raise InputError(f"{own[0]} is part of the outcome, so it can neither predict nor name the patient.")
-    table.check_settled([*roles.outcome_columns, roles.patient, *roles.keep])
+    table.check_labels([roles.outcome, roles.patient])
+    table.check_settled([*roles.outcome_columns[1:], *roles.keep])
+    if roles.threshold is not None or roles.negative in (None, "*"):  # a code would count as ill or well
+        table.check_settled([roles.outcome])
     check_dividers(table, roles)
     table = with_outcomes(table, roles.outcome_columns)
     analysed = outcome_rows(table, roles)

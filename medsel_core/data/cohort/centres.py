@@ -21,7 +21,8 @@ def check_dividers(table: Table, roles: Roles) -> None:
             raise InputError(f"{name} already has another part, so it cannot divide the patients; choose another.")
         if name in roles.keep:
             raise InputError(f"{name} divides the patients for validation, so it cannot be put back as a predictor.")
-    table.check_settled(roles.dividers)
+    table.check_labels([roles.centre])
+    table.check_settled([roles.split_by])
     if roles.centre:
         centres = table.frame[roles.centre].nunique()
         if not 2 <= centres <= min(_MOST_CENTRES, len(table.frame) / _FEWEST_IN_A_CENTRE):

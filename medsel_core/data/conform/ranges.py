@@ -16,6 +16,7 @@ from medsel_core.data.conform.suspects import (
     is_short_scale,
     names_a_vital,
 )
+from medsel_core.data.conform.unread import few_cells
 from medsel_core.data.conform.written import as_numbers
 from medsel_core.data.dictionary.entries import Entry
 from medsel_core.data.findings import SUSPECT, Wording
@@ -28,7 +29,7 @@ _FEWEST_TO_SHOW_A_RANGE = 5
 _LONGEST_SCALE = 10
 _SUSPECTED = "{column}: {n:value} of {shown}, {why}; not changed."
 _SUSPECT = Wording(SUSPECT, _SUSPECTED, "caution")
-_SUSPECT_IN_NEW = Wording(SUSPECT, _SUSPECTED, "question")
+_SUSPECT_WAITS = Wording(SUSPECT, _SUSPECTED, "question")
 _INVALID = Wording("invalid", "{column}: {n:value} outside the valid range ({span}) set to missing, in {rows}.")
 _INVALID_BY_FILE = Wording(_INVALID.code, _INVALID.template, "caution")
 OTHER_RANGE = Wording(
@@ -109,7 +110,8 @@ def _raise(column: Column, numbers: Floats, values: list[float], why: str) -> li
     if rest := [value for value in values if value not in real]:
         texts, rows = list(map(exact, rest)), column.rows[np.isin(numbers, rest)]
         answers = [column.answer("Declare missing", "missing", texts), column.answer("Keep as real", "real", texts)]
-        wording = _SUSPECT_IN_NEW if column.known else _SUSPECT
+        waits = column.known or (why == LIKE_A_CODE and len(rows) > few_cells(column))
+        wording = _SUSPECT_WAITS if waits else _SUSPECT
         column.report(wording, rows, answers, n=len(rows), values=texts, shown=_listed(rest), why=why)
     return rest
 
@@ -151,13 +153,15 @@ def plausible_range(seen: tuple[float, float]) -> tuple[float, float]:
     low, high = seen
     widest = _FAR * max(-low, high)
     is_narrow = low > 0 and high <= _NARROW * low
+    # 3 times catches glucose in mmol/L for mg/dL. What hardly varies gets less, which catches °F for °C.
+    room = float(np.clip((high / low) ** 3, 1.5, 3)) if is_narrow and low > HIGHEST_GRADE else 3
     if is_narrow:
-        lowest = low / 3  # close enough to catch glucose in mmol/L for mg/dL
+        lowest = low / room
     elif low > high / _FAR**2:
         lowest = low / _FAR
     else:
         lowest = -widest if low < 0 else 0.0
-    highest = 3 * high if is_narrow and high > HIGHEST_GRADE else widest
+    highest = room * high if is_narrow and high > HIGHEST_GRADE else widest
     return significant(lowest, 3), significant(highest, 3)
 
 

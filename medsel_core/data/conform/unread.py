@@ -53,14 +53,15 @@ def report_texts(column: Column, texts: Sequence[str], values: Floats | None) ->
     rows, said = column.rows_of(doubtful), list(map(unmarked, doubtful))
     if column.known:  # in a new patient, any such cell may be the finding that matters
         wording = _UNREAD_IN_NEW
-    elif len(rows) > _few(column) or any(_may_be_extreme(text, values) for text in said):
+    elif len(rows) > few_cells(column) or any(_may_be_extreme(text, values) for text in said):
         wording = UNREAD
     else:
         wording = _STRAY
     column.report(wording, rows, _answers(column, said, values), n=len(rows), wanted=wanted, quoted=quoted(said))
 
 
-def _few(column: Column) -> int:
+def few_cells(column: Column) -> int:
+    """So many can be misread without changing an answer."""
     filled = len(column.rows) - column.cells.null_count
     return max(1, min(3, filled // 10), filled // 100)
 

@@ -46,7 +46,8 @@ def completed(table: Table, design: VisitDesign) -> VisitDesign:
     for name in (*design.ignore, *design.covariates, *chain(*design.pairs)):
         if name not in table.kinds:
             table.column(name)  # refuses it
-    table.check_settled([design.group, design.visit, design.patient, *design.covariates])
+    table.check_labels([design.group, design.visit, design.patient])
+    table.check_settled(design.covariates)
     if design.patient and design.patient in (design.group, design.visit):
         raise InputError(f"{design.patient} cannot name the patient and also the arm or visit; choose another column.")
     if not design.visit:
