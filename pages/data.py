@@ -6,6 +6,7 @@ from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.prepare.prepared import steps_of, unprepared
 from medsel_core.data.table import Table
+from medsel_core.ui.data.follow_up import show_observed_risk
 from medsel_core.ui.data.ledger import show_reading
 from medsel_core.ui.data.opening import offer_clearing, show_earlier, show_examples, show_upload
 from medsel_core.ui.data.roles import choose_cohort, show_left_out
@@ -39,7 +40,8 @@ def show_cohort(cohort: Cohort) -> None:
         f"{plural(outcomes.patients, 'patient')}, {outcomes.cases:,} of them with {cohort.labels.ill}, "
         f"and {plural(len(cohort.X.columns), 'measurement')} to choose from."
     )
-    show_cautions([*filter(None, [cohort.too_few]), *cohort.notes])
+    show_observed_risk(cohort)
+    show_cautions([*filter(None, [cohort.too_few]), *outcomes.cautions, *cohort.notes])
     show_left_out(study(), cohort)
     figures = {
         "Patients": outcomes.patients,
@@ -69,6 +71,9 @@ def show_roles(table: Table) -> Cohort | None:
     if cohort := choose_cohort(study(), table):
         show_cohort(cohort)
     else:
+        drafted = study().drafted_roles
+        if drafted and drafted.is_timed:
+            return None
         st.info("Choose the outcome, and confirm which level means ill.")
         label = "No diagnosis, but measurements before and after treatment? Open Effectiveness"
         st.page_link("pages/effectiveness.py", label=label, icon=":material/compare_arrows:")

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from medsel_core.data.examples import EXAMPLES
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
-from medsel_core.ui.widgets.blocks import show_chart
+from medsel_core.ui.widgets.blocks import show_blocks, show_chart
 from medsel_core.ui.widgets.display import show_answer, show_figure, show_title
 from medsel_core.ui.widgets.numbers import typed_number
 from medsel_core.ui.widgets.remembered import remembered
@@ -19,8 +20,9 @@ from medsel_core.views.effect.figures import e_figure
 from medsel_core.views.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
 from medsel_core.views.model import statements
 from medsel_core.views.model.view import model_view
+from medsel_core.views.timed.lesson import censoring_lesson
 from medsel_core.views.yes_no import trust
-from medsel_core.wording import as_text, plural, two_places
+from medsel_core.wording import as_text, percent, plural, two_places
 from medsel_core.workflows.result import validate
 
 
@@ -95,6 +97,15 @@ def show_effect(strength: float) -> None:
         show_source(result.table)
 
 
+def show_censoring(lost_yearly: float) -> None:
+    lesson = censoring_lesson(lost_yearly)
+    show_answer(lesson.answer)
+    for cell, (label, risk) in zip(st.columns(len(lesson.risks)), lesson.risks.items(), strict=True):
+        cell.metric(label, percent(risk), border=True)
+    show_blocks(lesson.blocks)
+    show_source(EXAMPLES["heart_failure"].load())
+
+
 def show_source(table: Table) -> None:
     st.caption(plain(f"Data: {table.name}. {table.credit} To share this lesson as it stands, copy the address."))
 
@@ -103,5 +114,7 @@ show_title("Learn")
 name, value = choose()
 if LESSONS[name].method:
     show_classifier(name, LESSONS[name], value)
+elif name == "censoring":
+    show_censoring(value)
 else:
     show_effect(value)

@@ -41,7 +41,7 @@ class Timed(YesNo):
         if not np.isin(events, (CENSORED, EVENT, COMPETING)).all():
             raise InputError("Code each event as 0 (censored), 1 (the event) or 2 (a competing event).")
         who = Patients.of(len(times), groups)
-        timed = cls._weighted(who, times.astype(float), events.astype(int), float(horizon), unit)
+        timed = cls.weighted(who, times.astype(float), events.astype(int), float(horizon), unit)
         if timed.reaching < FEWEST_AT_HORIZON:
             raise InputError(
                 f"Follow-up reaches the horizon of {exact(horizon)} in only {plural(timed.reaching, 'patient')}, and "
@@ -55,18 +55,18 @@ class Timed(YesNo):
         return timed
 
     @classmethod
-    def _weighted(cls, who: Patients, time: Floats, event: Ints, horizon: float, unit: str) -> Self:
-        """A patient who is censored on the very day of the horizon is known to be free of the event."""
+    def weighted(cls, who: Patients, time: Floats, event: Ints, horizon: float, unit: str) -> Self:
+        """With no check. A patient censored on the very day of the horizon is known to be free of the event."""
         is_known = (event != CENSORED) | (time >= horizon)
         followed = _still_followed(time, event == CENSORED, who.shares, np.minimum(time, horizon))
         return cls(who, (event == EVENT) & (time <= horizon), is_known / followed, time, event, horizon, unit)
 
     def reassigned(self, rows: Ints | Bools, who: Patients) -> Self:
-        return self._weighted(who, self.time[rows], self.event[rows], self.horizon, self.unit)
+        return self.weighted(who, self.time[rows], self.event[rows], self.horizon, self.unit)
 
     def at(self, horizon: float) -> Self:
         """The same follow-up, asked about another time."""
-        return self._weighted(self.who, self.time, self.event, horizon, self.unit)
+        return self.weighted(self.who, self.time, self.event, horizon, self.unit)
 
     @property
     def ever(self) -> YesNo:

@@ -116,6 +116,17 @@ LESSONS = {
         30,
         method="panel",
     ),
+    "censoring": Lesson(
+        "Why censoring matters",
+        "A patient who is lost after a year did not survive five: nobody knows. Counting the lost as alive hides "
+        "deaths. Leaving them out keeps every early death and drops only survivors. Kaplan and Meier count each "
+        "patient for as long as they were seen: at each time, d die of the n still at risk.",
+        r"\text{risk by } h = 1 - \prod_{t \le h} \Big(1 - \frac{d_t}{n_t}\Big)",
+        "Lose more patients. The two plain counts drift apart, and Kaplan-Meier only grows less sure.",
+        "Patients lost each year (%)",
+        (0, 5, 10, 15, 20, 30),
+        20,
+    ),
 }
 
 

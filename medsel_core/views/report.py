@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from medsel_core import __version__
@@ -17,6 +18,7 @@ from medsel_core.data.prepare.arguments import step_arguments
 from medsel_core.data.prepare.other_files import for_all_files
 from medsel_core.data.prepare.prepared import others_of, steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
+from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
@@ -81,11 +83,13 @@ def participants(cohort: Cohort) -> list[Block]:
         f"Patients with {cohort.labels.ill}": outcomes.cases,
         f"Patients with {cohort.labels.well}": outcomes.controls,
     }
+    if lost := len(np.unique(outcomes.patient[outcomes.truth == UNKNOWN])):
+        flow["Patients censored before then"] = lost
     blocks: list[Block] = [
         *preparation(cohort.table, cohort.flow),
         Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
-    if both := outcomes.cases + outcomes.controls - outcomes.patients:
+    if both := outcomes.cases + outcomes.controls + lost - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
     # A column that the user put back may still name patients.
     if harmless := [name for name in cohort.X if cohort.table.kinds[name] in ("number", "category")]:

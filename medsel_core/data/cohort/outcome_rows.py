@@ -10,6 +10,7 @@ from medsel_core.data.cohort.roles import Roles, levels_of, split_outcome
 from medsel_core.data.cohort.timing import endings, follow_up_times, unit_of
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.outcomes.patients import Patients
 from medsel_core.outcomes.timed import EVENT, Timed
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.wording import listing, plural
@@ -65,6 +66,15 @@ def _by_a_time(table: Table, roles: Roles) -> OutcomeRows:
     patient, groups, on_patients = _whose(table, roles, event[rows] == EVENT)
     outcomes = Timed.by(roles.horizon, time[rows], event[rows], groups, unit_of(roles))
     return OutcomeRows(rows, outcomes, outcomes.worded(labels), patient, (*notes, *on_patients))
+
+
+def whole_follow_up(table: Table, roles: Roles) -> Timed:
+    """Up to the last contact, for choosing a horizon from."""
+    time, event = follow_up_times(table, roles), endings(table, roles)[0]
+    _check_times_of_both(event, time.notna(), roles)
+    rows = time.notna() & event.notna()
+    who = Patients.of(int(rows.sum()), table.frame[roles.patient][rows] if roles.patient else None)
+    return Timed.weighted(who, time[rows].to_numpy(), event[rows].to_numpy(int), time[rows].max(), unit_of(roles))
 
 
 def _check_times_of_both(event: pd.Series, has_time: pd.Series, roles: Roles) -> None:

@@ -1,10 +1,12 @@
 """The follow-up of a timed outcome: how long each row was followed, and how that ended."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from medsel_core.data.cohort.follow_up import is_follow_up
 from medsel_core.data.cohort.roles import EVERY_OTHER, YES_NO, Roles, levels_of, matching_level
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -20,7 +22,24 @@ _UNIT_WORDS = {
     "months": "months?|mths|mos?",
     "years": "years?|yrs?|y",
 }
-_MOST_LEVELS = 12
+MOST_ENDINGS = 12
+_A_START = re.compile("start|begin|entry|enrol|inclu|baseline|index|random|diagnos|surg|operat|admi", re.I)
+_AN_END = re.compile("end|exit|last|death|died|event|censor|follow|stop", re.I)
+
+
+def proposed_follow_up(table: Table, outcome: str) -> tuple[str | None, str | None]:
+    """The column of times; or the end and start dates, the end never being the earlier. Of several, the nearest."""
+    names, frame = list(table.kinds), table.frame
+    place = {name: number for number, name in enumerate(names)}
+    nearest = sorted(names, key=lambda name: abs(place[name] - place[outcome]))[1:]
+    for name in nearest:
+        if table.kinds[name] == "number" and is_follow_up(frame[name]) and frame[name].nunique() > MOST_ENDINGS:
+            return name, None
+    dates = [name for name in nearest if table.kinds[name] == "date"]
+    for end, start in product(filter(_AN_END.search, dates), filter(_A_START.search, dates)):
+        if (frame[end] > frame[start]).mean() > 0.9:
+            return end, start
+    return None, None
 
 
 def unit_of(roles: Roles) -> str:
@@ -73,7 +92,7 @@ def endings(table: Table, roles: Roles) -> tuple[pd.Series, Labels, list[str]]:
         )
     column = table.column(roles.outcome)
     levels = list(levels_of(column))
-    if len(levels) > _MOST_LEVELS:
+    if len(levels) > MOST_ENDINGS:
         raise InputError(f"{roles.outcome} has {len(levels):,} different values; choose the column of the event.")
     event = matching_level(roles.positive, levels, roles.outcome)
     competing = [matching_level(level, levels, roles.outcome) for level in roles.competing]

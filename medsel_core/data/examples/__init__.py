@@ -79,6 +79,13 @@ _ALL = (
         Roles("heavy blood loss", "yes"),
     ),
     Example(
+        "heart_failure",
+        "Survival in heart failure (simulated)",
+        "500 patients who were followed for up to six years. The question is the risk of death by three years.",
+        SIMULATED,
+        Roles("death", "yes", time="follow-up (months)", horizon=36),
+    ),
+    Example(
         "p_waves",
         "P waves (simulated)",
         "37 patients with cardiomyopathy and 18 controls, with an averaged P wave for each minute.",

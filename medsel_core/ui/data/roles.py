@@ -11,6 +11,7 @@ from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.data.centres import DIVIDER_CHOICES, ask_dividers
 from medsel_core.ui.data.findings import ask_answers
+from medsel_core.ui.data.follow_up import FOLLOW_UP_CHOICES, ask_event, ask_times, asks_follow_up
 from medsel_core.ui.state.study import Study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
@@ -52,7 +53,7 @@ def _doubt_reopened_limits(study: Study, roles: Roles) -> None:
 
 def role_choices(roles: Roles | None) -> set[str]:
     """The widgets whose values these roles hold."""
-    of_outcome = ("split", "threshold", "side", "positive", "negative")
+    of_outcome = ("split", "threshold", "side", "positive", "negative", *FOLLOW_UP_CHOICES)
     of_columns = ("outcome", "patient", "ignore", "keep", *DIVIDER_CHOICES)
     return {*of_columns, *(f"{part}.{roles.outcome}" for part in of_outcome if roles)}
 
@@ -77,6 +78,8 @@ def _is_finished(roles: Roles, table: Table) -> bool:
     if not roles.outcome:
         return False
     levels = levels_of(table.column(roles.outcome))
+    if roles.is_timed:
+        return roles.positive in levels and roles.horizon is not None
     if len(levels) < 2 or roles.threshold is not None:
         return True  # the cohort says what is wrong with a single level
     return roles.positive in levels and (len(levels) == 2 or roles.negative is not None)
@@ -103,11 +106,16 @@ def _ask(study: Study, table: Table, given: Roles) -> Roles:
         )
     roles = Roles(outcome or "", "")
     if outcome:
+        known = given if outcome == given.outcome else roles
+        with first:
+            is_timed = asks_follow_up(table, known)
         with second:
-            roles = _ask_outcome(table, given if outcome == given.outcome else roles)
+            roles = ask_event(table, known) if is_timed else _ask_outcome(table, known)
+        if is_timed:
+            roles = ask_times(table, known, replace(roles, patient=patient))
     ignore, keep = study.choices.get("ignore", given.ignore), study.choices.get("keep", given.keep)
     if _is_finished(roles, table):
-        ignore, keep = _ask_columns(given, [name for name in names if name not in (outcome, patient)])
+        ignore, keep = _ask_columns(given, [name for name in names if name not in (*roles.outcome_columns, patient)])
         roles = ask_dividers(table, given, replace(roles, patient=patient))
     if proposed and not patient and proposed not in (*ignore, *keep):  # it was declined
         ignore = [*ignore, proposed]

@@ -54,7 +54,7 @@ def comparison_view(
     if test:
         blocks.append(statements.permutation_sentence(test))
         overview.append(Figure("Permutation test", partial(figures.permutation_figure, test)))
-    about = "The share of folds in which each method chose each measurement. Logistic regression uses them all."
+    about = "The share of folds in which each method chose each measurement. The regression uses them all."
     chosen = Figure("Measurements chosen", partial(figures.selection_figure, comparison), note=about)
     model = Printed(leader.predictor.lines(comparison.cohort.labels))
     return [
@@ -95,13 +95,13 @@ def comparison_report(
         f"We compared {plural(len(results), 'method')}, each with its recommended settings, in "
         f"{plural(cohort.outcomes.patients, 'patient')} with "
         f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. All met the "
-        "same folds. Differences in AUC were paired by fold, and claims of beating chance or logistic regression "
+        "same folds. Differences in AUC were paired by fold, and claims of beating chance or the regression "
         f"were adjusted by Holm's method. We preferred models that can be worked by hand, unless the best led by "
         f"more than both {margin:g} AUC and the uncertainty, and among those within that margin, the fewest "
         "measurements."
     )
     options = [*cohort.roles.arguments(), f"--margin={margin:g}"]
-    if set(METHODS) - set(comparison.results):
+    if len(set(comparison.results) - {PUBLISHED}) < len(METHODS):
         options += [f"--method={name}" for name in comparison.results if name != PUBLISHED]
     if PUBLISHED in comparison.results:
         options += [f"--published={line}" for line in comparison.results[PUBLISHED].settings["table"]]

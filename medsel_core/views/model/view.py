@@ -82,7 +82,7 @@ def result_summary(result: Result) -> dict[str, Any]:
         "summary": headline(result),
         "patients": result.cohort.outcomes.patients,
         "rows": len(result.cohort.X),
-        "observed_risk": result.cohort.outcomes.prevalence,
+        **views_for(result.cohort.outcomes).own_summary(result),
         **flow_summary(result.cohort.flow),
         "selected_features": result.model.selected_features_,
         "model": result.predictor.lines(result.cohort.labels),

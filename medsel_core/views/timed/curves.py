@@ -34,8 +34,11 @@ class Group:
         return risk_curve(self.outcomes)
 
 
-def everyone(outcomes: Timed) -> list[Group]:
-    return [Group("All patients", theme.VALIDATED, outcomes)]
+def choosing_horizon(outcomes: Timed, horizon: float | None) -> list[Block]:
+    about = "The band holds 95% intervals. Where few patients are still at risk, the curve says little."
+    whole = outcomes if horizon is None else outcomes.at(horizon)
+    groups = [Group("All patients", theme.VALIDATED, outcomes)]
+    return curve_blocks(groups, whole, "Risk over time", about, has_horizon=horizon is not None)
 
 
 def by_answer(verdict: Ints, outcomes: Timed, labels: Labels) -> list[Group]:
