@@ -12,6 +12,7 @@ _HOMES = {
     "CutoffClassifier": "methods.cutoff",
     "PanelClassifier": "methods.panel",
     "PointsClassifier": "methods.points",
+    "RegressionClassifier": "methods.regression",
     "RoughSetClassifier": "methods.roughset",
     "effectiveness": "methods.effectiveness",
     "LogisticClassifier": "methods.logistic",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from medsel_core.wording import two_places
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD
 from medsel_core.workflows.history import Trial
 
 
@@ -22,7 +22,7 @@ def history_table(trials: Mapping[int, Trial]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Run": number,
-            "Method": METHODS[trial.method].title + (" (sweep)" if trial.from_sweep else ""),
+            "Method": EVERY_METHOD[trial.method].title + (" (sweep)" if trial.from_sweep else ""),
             "Outcome": trial.roles.outcome,
             "Settings": trial.changes,
             "Measurements": f"{trial.measurements:.3g}" if trial.measurements < 100 else f"{trial.measurements:,.0f}",

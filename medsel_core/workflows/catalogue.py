@@ -143,7 +143,23 @@ _COX = Method(
     "rule",
     fewest_columns=1,
 )
-EVERY_METHOD = METHODS | {_COX.name: _COX}  # with those that serve one type of outcome only
+REGRESSION = Method(
+    "regression",
+    "Named regression",
+    "What are the adjusted ratios, and does a marker add anything?",
+    "An outcome, and the terms that you name. You get odds or hazard ratios, added value and a nomogram.",
+    "regression:RegressionClassifier",
+    "regression",
+    "regression.model",
+    "The terms under Settings were named in advance and fitted by logistic regression or, for a timed outcome, by Cox "
+    "regression whose score was calibrated to the horizon. A gap took its term's mean. There was no penalty, except "
+    "Firth's where the groups were separated.",
+    "rule",
+    fewest_columns=1,
+    has_card=True,
+)
+# With those that serve one type of outcome only, or join a comparison only once their terms are named.
+EVERY_METHOD = METHODS | {_COX.name: _COX, REGRESSION.name: REGRESSION}
 MARGIN = 0.02  # of AUC, that a simpler model may give up and still be recommended
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.settings import declared, typed
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.sweep import Sweep
 
@@ -24,14 +24,14 @@ class Trial:
     @property
     def key(self) -> tuple[Any, ...]:
         """A setting that a saved trial lacks was at its recommended value."""
-        settings = declared(METHODS[self.method].estimator)
+        settings = declared(EVERY_METHOD[self.method].estimator)
         values = (typed(self.settings.get(name, each.default)) for name, each in settings.items())
         return self.method, self.roles, self.seed, *values
 
     @property
     def changes(self) -> str:
         """How its settings differ from the recommended ones."""
-        settings = declared(METHODS[self.method].estimator)
+        settings = declared(EVERY_METHOD[self.method].estimator)
         changed = [(settings[name], value) for name, value in self.settings.items() if name in settings]
         parts = [f"{s.noun} {s.show(value)}" for s, value in changed if typed(value) != typed(s.default)]
         return "; ".join([*parts, *([f"seed {self.seed}"] if self.seed else [])]) or "recommended settings"

@@ -7,7 +7,7 @@ from typing import Any
 
 from medsel_core.settings import PRESETS, declared
 from medsel_core.storage.chosen import EFFECT, ChosenSettings, OwnLimits
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD
 
 Choices = dict[str, Any]
 DESIGN = f"{EFFECT}.design"  # the choice that holds what the Effectiveness page last analysed
@@ -20,7 +20,7 @@ def take_settings(choices: Choices) -> dict[str, ChosenSettings]:
 
     names = (name for name in declared(EffectSettings) if f"{EFFECT}.{name}" in choices)
     effect = ChosenSettings(changes={"recommended": {name: choices.pop(f"{EFFECT}.{name}") for name in names}})
-    return {method: _take_method(method, choices) for method in METHODS} | {EFFECT: effect}
+    return {method: _take_method(method, choices) for method in EVERY_METHOD} | {EFFECT: effect}
 
 
 def _take_method(method: str, choices: Choices) -> ChosenSettings:
@@ -58,7 +58,7 @@ def as_choices(method: str, chosen: ChosenSettings) -> Choices:
     choices: Choices = {} if chosen.preset == "recommended" else {f"{method}.preset": chosen.preset}
     for preset, changes in chosen.changes.items():
         for name, value in changes.items():
-            key, setting = f"{method}.{preset}.{name}", declared(METHODS[method].estimator)[name]
+            key, setting = f"{method}.{preset}.{name}", declared(EVERY_METHOD[method].estimator)[name]
             if name == "own_cuts":
                 choices |= _cut_choices(value)
             elif setting.low is not None and isinstance(value, str):

@@ -1,0 +1,86 @@
+"""The regression of named terms, as a model to validate, save and use."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.sample import Sample
+from medsel_core.methods.classifier import estimator
+from medsel_core.methods.cut import Cut
+from medsel_core.methods.regression.predictor import Part, RegressionPredictor
+from medsel_core.methods.regression.terms import Term, blocks_of, learn_terms, places_of
+from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.timed import Timed
+from medsel_core.settings import setting
+from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.regression.fitting import fit
+from medsel_core.wording import listing, significant
+
+_DIGITS = 8  # of the printed equation, which is the model
+
+
+@estimator
+class RegressionClassifier(ThresholdClassifier):
+    """Logistic or Cox regression on terms that you name, with no search and no penalty but Firth's for separation.
+
+    Parameters
+    ----------
+    {settings}
+
+    Attributes
+    ----------
+    selected_features_ : list of str
+        The columns that a patient must have measured.
+    notes_ : list of str
+        Cautions about this fit.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    >>> RegressionClassifier(terms=("log(mean area)", "mean texture")).fit(X, 1 - benign).selected_features_
+    ['mean area', 'mean texture']
+    """
+
+    predictor_type = RegressionPredictor
+    learns_from_follow_up = True
+
+    terms: tuple[str, ...] = setting(
+        (),
+        "Terms",
+        "Each is a column, or log, log2, log10, spline, factor or trend of one; with none named, every column is used.",
+        by_hand=True,
+    )
+
+    def _learn(self, sample: Sample, seed: int) -> RegressionPredictor:
+        terms = learn_terms(self.terms or [feature.name for feature in sample.features], sample)
+        outcomes, blocks = sample.outcomes, blocks_of(terms, sample)
+        typical = [_mean(block, outcomes.who.shares) for block in blocks]
+        x = np.hstack([np.where(np.isnan(block), mean, block) for block, mean in zip(blocks, typical, strict=True)])
+        fitted = fit(x, outcomes, outcomes.who.shares)
+        places = places_of(terms)
+        parts = [_part(*each) for each in zip(terms, (fitted.slopes[0, own] for own in places), typical, strict=True)]
+        if separating := [term.text for term, own in zip(terms, places, strict=True) if fitted.separating[own].any()]:
+            self.notes_.append(f"The groups are separated by {listing(separating)}, so Firth's penalty was used.")
+        features = tuple(term.feature for term in terms)
+        intercept = significant(fitted.intercept, _DIGITS)
+        uncut = RegressionPredictor(features, Calibration(0.0, 1.0), Cut(None), intercept, tuple(parts))
+        answered = sample.answered()
+        score = uncut.score(answered.values_for(features))
+        if isinstance(outcomes, Timed):  # a log hazard, which the risk by the horizon has yet to be learned from
+            uncut = replace(uncut, calibration=Calibration.learn(score, answered.outcomes))
+        return replace(uncut, cut=self._cut(score, answered.outcomes))
+
+
+def _mean(block: Floats, weights: Floats) -> Floats:
+    known = ~np.isnan(block).any(axis=1)
+    if not known.any():
+        return np.zeros(block.shape[1])
+    mean = np.average(block[known], axis=0, weights=weights[known])
+    return mean.clip(block[known].min(axis=0), block[known].max(axis=0))  # so that a constant stays one
+
+
+def _part(term: Term, slopes: Floats, typical: Floats) -> Part:
+    rounded = tuple(significant(slope, _DIGITS) for slope in slopes)
+    return Part(term, rounded, significant(typical @ np.array(rounded), _DIGITS))

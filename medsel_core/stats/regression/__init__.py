@@ -1,0 +1,1 @@
+"""Unpenalised regression for each type of outcome, and inference from it."""

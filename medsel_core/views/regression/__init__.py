@@ -1,0 +1,1 @@
+"""Ratios, added value, subgroups, the nomogram and sample size."""

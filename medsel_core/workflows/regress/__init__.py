@@ -1,0 +1,1 @@
+"""Named terms -> ratios, added value and subgroups."""

@@ -1,0 +1,81 @@
+"""Which two patients each ratio compares. A reference level or a unit changes only this, and refits nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from medsel_core.arrays import Floats
+from medsel_core.data.cohort.roles import matching_level
+from medsel_core.errors import InputError
+from medsel_core.methods.regression.terms import LOG_BASES, Term
+from medsel_core.wording import exact, number, significant
+from medsel_core.workflows.regress.plan import Plan
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    text: str  # such as "per 10" or "Male against Female"
+    difference: Floats  # in the term's columns
+    level: str | None = None
+
+
+def check_choices(plan: Plan, terms: Sequence[Term], outcome: str) -> None:
+    """A unit or a reference that applies to nothing would otherwise be passed over in silence."""
+    shapes = {name: term.shape for term in terms for name in (term.feature.name, term.text)}
+    for name, _ in plan.per:
+        if shapes.get(name) in (None, "factor", "spline"):
+            raise InputError(f"{name} is not a term with one slope, so its ratio cannot be per an amount of it.")
+    for name, _ in plan.reference:
+        if shapes.get(name) != "factor" and name != outcome:
+            raise InputError(f"{name} is not a term with levels; to give a number levels, name it as factor({name}).")
+
+
+def contrasts_of(term: Term, values: Floats, plan: Plan) -> list[Contrast]:
+    known = values[~np.isnan(values)]
+    if term.shape == "factor":
+        return _against_reference(term, _chosen(plan.reference, term))
+    if term.shape == "spline":
+        return [_across_the_middle(term, known)]
+    return [_per(term, _chosen(plan.per, term), known)]
+
+
+def _chosen(choices: Sequence[tuple[str, str]], term: Term) -> str | None:
+    return next((choice for name, choice in choices if name in (term.text, term.feature.name)), None)
+
+
+def _against_reference(term: Term, wanted: str | None) -> list[Contrast]:
+    reference = term.levels[0] if wanted is None else matching_level(wanted, term.levels, term.feature.name)
+    rows = dict(zip(term.levels, term.columns(np.array(term.points)), strict=True))
+    base = rows.pop(reference)
+    return [Contrast(f"{level} against {reference}", row - base, level) for level, row in rows.items()]
+
+
+def _across_the_middle(term: Term, known: Floats) -> Contrast:
+    low, high = (significant(quartile, 4) for quartile in np.quantile(known, [0.25, 0.75]))
+    if low == high:
+        low, high = term.points[0], term.points[-1]
+    lower, upper = term.columns(np.array([low, high]))
+    return Contrast(f"{exact(high)} against {exact(low)}", upper - lower)
+
+
+def _per(term: Term, wanted: str | None, known: Floats) -> Contrast:
+    is_sd = (wanted or "").casefold() == "sd"
+    amount = float(term.columns(known).std(ddof=1)) if is_sd else _amount(wanted or "1", term)
+    if term.shape in LOG_BASES:
+        size = f"{number(LOG_BASES[term.shape] ** min(amount, 300))}-fold rise"
+    elif term.feature.levels:
+        size = "step" if amount == 1 else f"{number(amount)} steps"
+    else:
+        size = number(amount) if is_sd else exact(amount)
+    return Contrast(f"per SD ({size})" if is_sd else f"per {size}", np.array([amount]))
+
+
+def _amount(text: str, term: Term) -> float:
+    try:
+        amount = float(text)
+    except ValueError:
+        amount = np.nan
+    if not 0 < amount < np.inf:
+        raise InputError(f"The ratio of {term.text} can be per a number above 0, such as 10 or 0.1, or per sd.")
+    return amount
