@@ -276,4 +276,5 @@ def test_file_decide_and_card_agree_under_any_name(clinic, medsel, tmp_path, nam
     scored = clinic.score(new)
     assert scored.decision.tolist() == ["undecided", "undecided", "no", "undecided"] and "missing" in scored.note[1]
     assert load_model(clinic.model).decide(new).tolist() == [None, None, "no", None]
-    assert f"{name}: valid 24 to 552, and 0 means missing" in (tmp_path / "card.html").read_text("utf-8")
+    card = (tmp_path / "card.html").read_text("utf-8")
+    assert f"{name}: 72 to 184 (valid 24 to 552), and 0 means missing" in card

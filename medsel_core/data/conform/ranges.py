@@ -121,7 +121,7 @@ def doubted_beyond(entry: Entry, numbers: Floats) -> Iterator[Doubt]:
     seen, valid = entry.seen, entry.valid
     assert seen
     outside = np.unique(numbers[_outside(numbers, seen)])
-    codes = [code for code in outside[np.isin(outside, USUAL_CODES)].tolist() if is_a_code(code, seen)]
+    codes = [code for code in outside[np.isin(outside, USUAL_CODES)].tolist() if _is_a_code(code, seen)]
     if codes:
         yield codes, LIKE_A_CODE
     if valid:
@@ -141,7 +141,7 @@ def _may_be_zero(entry: Entry) -> bool:
     return low in range(1, HIGHEST_GRADE + 1) and high % 1 == 0 and not names_a_vital(entry.name)
 
 
-def is_a_code(code: float, seen: tuple[float, float]) -> bool:
+def _is_a_code(code: float, seen: tuple[float, float]) -> bool:
     """For one of the usual codes that lies outside the range seen."""
     if is_short_scale(np.array(seen)) or code >= max(999, seen[1]):
         return True
@@ -166,16 +166,13 @@ def plausible_range(seen: tuple[float, float]) -> tuple[float, float]:
 
 
 def usable_values(entry: Entry) -> str:
-    """The numbers for which a new patient gets a decision, in words."""
+    """The numbers that were seen, and those for which a new patient gets a decision, in words."""
     assert entry.seen
     ends = entry.valid or plausible_range(entry.seen)
-    usual = np.array(sorted(USUAL_CODES))
-    usual = usual[_outside(usual, entry.seen) & ~_outside(usual, ends) & ~np.isin(usual, as_numbers(entry.missing))]
-    codes = [exact(code) for code in usual if is_a_code(code, entry.seen)]
     unit = f" {entry.unit}" if entry.unit not in entry.name else ""
-    exceptions = f" (not {listing(codes, 30, last='or')})" if codes else ""
     zero = "0 or " if not entry.valid and _may_be_zero(entry) and ends[0] and ends[0] > 0 else ""
-    return f"valid {zero}{span(ends)}{unit}{exceptions}"
+    low, high = (significant(end, 3) for end in entry.seen)
+    return f"{span((low, high))}{unit} (valid {zero}{span(ends)})"
 
 
 def span(ends: Range) -> str:

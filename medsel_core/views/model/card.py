@@ -30,7 +30,7 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     features = model.predictor.features
     fewest = model.predictor.fewest_known
     needs = (
-        f"It uses {listing(model.predictor.names, most=30) or 'no measurement'}. "
+        f"It uses {plural(len(features), 'measurement')}. "
         f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
     )
     if categories := [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]:
@@ -71,4 +71,8 @@ def _limits(model: FrozenModel) -> list[Block]:
             parts.append(f"{listing(entry.missing, last='or')} means missing")
         if parts:
             lines.append(f"{entry.name}: {', and '.join(parts)}")
-    return [f"Outside its valid range a value gets no decision. {'; '.join(lines)}."] if lines else []
+    lead = (
+        "These were the study's values. One outside its wider valid range, or a code such as 99 or 999 far from the "
+        "rest, is taken for a slip and gets no decision."
+    )
+    return [f"{lead} {'; '.join(lines)}."] if lines else []
