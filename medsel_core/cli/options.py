@@ -25,6 +25,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Fixes the folds and every random step; 0, or a study's own.")]
 MethodName = Annotated[str, Argument(metavar="METHOD", help=", ".join(EVERY_METHOD))]
 Card = Annotated[Path | None, Option(metavar="C.html", help="Write the bedside card.")]
+Calculator = Annotated[Path | None, Option(metavar="C.html", help="Write the calculator for the ward.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting; repeatable.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use a Dask cluster; the data travels to its workers.")

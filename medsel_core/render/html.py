@@ -39,7 +39,7 @@ def html_bytes(document: Document) -> bytes:
         template, extras = "card.html", {"points": _type_size(document.title, blocks)}
     else:
         template, extras = "report.html", {"plotly": get_plotlyjs()}
-    return _environment().get_template(template).render(title=document.title, blocks=blocks, **extras).encode()
+    return environment().get_template(template).render(title=document.title, blocks=blocks, **extras).encode()
 
 
 def _for_paper(figure: Figure) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _lines(text: str, letters: float) -> int:
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(loader=PackageLoader("medsel_core.render"), autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
     environment.globals |= {"not_a_device": NOT_A_DEVICE, "most_rows": _MOST_ROWS, "for_paper": _for_paper}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from medsel_core.cli.files import FileOptions
-from medsel_core.cli.options import Card, Json, Report, with_groups
+from medsel_core.cli.options import Calculator, Card, Json, Report, with_groups
 from medsel_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,12 +38,14 @@ def predict(
     ] = "auto",
     report: Report = None,
     card: Card = None,
+    calculator: Calculator = None,
     as_json: Json = False,
 ) -> None:
     """Score new patients. With outcomes in the file, also validate the model on them."""
     from medsel_core.cli import output
     from medsel_core.cli.answers import open_findings
     from medsel_core.data.prepare.flow import flow
+    from medsel_core.render.calculator import write_calculator
     from medsel_core.render.documents import write_document
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
     from medsel_core.scoring.answers import score_table
@@ -51,6 +53,7 @@ def predict(
     from medsel_core.storage.files import check_destinations, write_new
     from medsel_core.storage.model_file import model_bytes, open_model
     from medsel_core.views.blocks import Caution, Note
+    from medsel_core.views.calculator.view import check_calculator
     from medsel_core.views.external.report import external_report
     from medsel_core.views.external.statements import recalibration_sentences
     from medsel_core.views.external.view import recalibration_summary
@@ -59,16 +62,18 @@ def predict(
     from medsel_core.views.prepare.flow import flow_summary
 
     inputs = [model_file, *source.paths, *filter(None, [training])]
-    check_destinations([destination, new_file, report, card], inputs)
+    check_destinations([destination, new_file, report, card, calculator], inputs)
     model = open_model(model_file)
     if card:
         model.method.check_card()
+    if calculator:
+        check_calculator(type(model.predictor))
     table = source.table(model.dictionary, dict(columns or ()))
     scored = score_table(model, table, _training_rows(model, training) if training else None)
     external, recalibrated = scored.external, None
     if external is None and (report or new_file):
         raise InputError(_why_not_validated(scored, model))
-    if external is None and not (destination or card or as_json):
+    if external is None and not (destination or card or calculator or as_json):
         raise InputError(f"Name a file for the answers with --output. {' '.join([*scored.cautions, *scored.hints])}")
     if external and new_file:
         recalibrated = recalibrate(model, external, model_file.name, model.checksum, refit)
@@ -78,10 +83,11 @@ def predict(
     if external and report:
         options = [f"--training={training.name}"] if training else []
         write_document(report, external_report(external, model, table, model_file.name, options, recalibrated))
+    latest, validations = recalibrated or model, [external] if external and not recalibrated else []
     if card:
-        write_document(
-            card, make_card(recalibrated) if recalibrated else make_card(model, [external] if external else [])
-        )
+        write_document(card, make_card(latest, validations))
+    if calculator:
+        write_calculator(calculator, latest, validations)
     if as_json:
         summary = scored_summary(scored, model) | flow_summary(flow(table)) | {"cautions": model.cautions}
         output.print_json(summary | {"recalibration": recalibrated and recalibration_summary(recalibrated)})

@@ -38,16 +38,19 @@ class Part:
             text = " ".join([f"{signed(self.slopes[0])} × {name}", *self._cubes()])
         return f"  {text}  [{signed(self.if_missing)} if missing]"
 
-    def _cubes(self) -> list[str]:
-        """A spline's bends, with one cube for each knot."""
+    def cubes(self) -> list[tuple[float, float]]:
+        """A spline's bends, with one cube for each knot: its weight, and the knot."""
         if self.term.shape != "spline":
             return []
         knots, bends = np.array(self.term.points), np.array(self.slopes[1:])
         last_two = np.array([knots[:-2] - knots[-1], knots[-2] - knots[:-2]]) @ bends / (knots[-1] - knots[-2])
         weights = np.append(bends, last_two) / (knots[-1] - knots[0]) ** 2
+        return list(zip(weights.tolist(), self.term.points, strict=True))
+
+    def _cubes(self) -> list[str]:
         return [
             f"{signed(float(f'{weight:.8g}'))} × max({self.term.feature.name} {signed(-knot)}, 0)³"
-            for weight, knot in zip(weights, knots, strict=True)
+            for weight, knot in self.cubes()
         ]
 
 

@@ -1,4 +1,4 @@
-"""Take a result out: report, bedside card and model file."""
+"""Take a result out: report, bedside card, calculator and model file."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from medsel_core.errors import InputError
+from medsel_core.render.calculator import calculator_bytes
 from medsel_core.render.documents import document_bytes
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, freeze
@@ -15,6 +16,8 @@ from medsel_core.ui.widgets.blocks import offer_document
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import Section
+from medsel_core.views.calculator.sums import is_a_sum
+from medsel_core.views.calculator.view import calculator
 from medsel_core.views.model.card import card
 from medsel_core.views.model.view import model_report
 from medsel_core.workflows.result import Result
@@ -36,8 +39,25 @@ def offer_result(
 
 
 def offer_card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> None:
-    if not model.method.has_card or model.derivation is None:
-        return
+    """And beside it the calculator, as far as the model has them."""
+    if model.derivation and model.method.has_card:
+        _offer_printed(model, external)
+    if model.derivation and is_a_sum(type(model.predictor)):
+        _offer_calculator(model, external)
+
+
+def _offer_calculator(model: FrozenModel, external: Sequence[ExternalValidation]) -> None:
+    try:
+        made = calculator(model, external)
+    except InputError as error:
+        st.button("Calculator", disabled=True, help=plain(error))
+    else:
+        about = "One file for a phone or a ward's computer. It needs no network, and holds no patient's data."
+        name = f"{model.method.name}-calculator.html"
+        offer("Calculator", partial(calculator_bytes, made), name, icon=":material/calculate:", help=about)
+
+
+def _offer_printed(model: FrozenModel, external: Sequence[ExternalValidation]) -> None:
     try:
         page = document_bytes(card(model, external))
     except InputError as error:
