@@ -16,10 +16,15 @@ class Scored:
     merit: float
 
 
-def forward(objective: Objective, items: int, most: int) -> list[Scored]:
-    """Add the best item for as long as that improves the merit. The last step is the best."""
+def forward(objective: Objective, items: int, most: int, forced: int = 0) -> list[Scored]:
+    """Add the best item for as long as that improves the merit. The last step is the best.
+
+    The first `forced` items are in every subset.
+    """
     path: list[Scored] = []
-    chosen: tuple[int, ...] = ()
+    chosen = tuple(range(forced))
+    if chosen:
+        path.append(Scored(chosen, float(objective(np.array([chosen]))[0])))
     while len(chosen) < min(most, items):
         rest = np.delete(np.arange(items), list(chosen))
         merits = objective(np.column_stack([np.tile(np.array(chosen, dtype=int), (len(rest), 1)), rest]))

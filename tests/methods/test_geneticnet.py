@@ -123,7 +123,7 @@ def test_forced_factors_and_the_cap_are_honoured_and_a_category_counts_once():
     model = GeneticNetClassifier(forced=("chest pain", "sex"), max_factors=3, q1=0, **QUICK).fit_sample(cohort.sample)
     assert len(model.selected_features_) == 3 and {"chest pain", "sex"} < set(model.selected_features_)
     assert model.trace_.fitness.items == 13
-    with pytest.raises(InputError, match="2 factors are forced, so raise max_factors"):
+    with pytest.raises(InputError, match="2 measurements are always included; raise max_factors"):
         GeneticNetClassifier(forced=("chest pain", "sex"), max_factors=1).fit_sample(cohort.sample)
     with pytest.raises(InputError, match="shoe size is not among the predictors"):
         GeneticNetClassifier(forced=("shoe size",)).fit_sample(cohort.sample)

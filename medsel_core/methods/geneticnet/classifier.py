@@ -7,8 +7,8 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
-from medsel_core.errors import InputError
 from medsel_core.methods.classifier import clip_setting, estimator
+from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.geneticnet.network import AS_IT_IS, PLACES, Network, NetworkPredictor
 from medsel_core.methods.geneticnet.trainer import Recipe, Trainer
 from medsel_core.methods.thresholds import ThresholdClassifier
@@ -81,9 +81,7 @@ class GeneticNetClassifier(ThresholdClassifier):
     max_factors: int = setting(
         12, "Most factors", "The model never needs more factors than this.", published=100, low=1, high=100
     )
-    forced: tuple[str, ...] = setting(
-        (), "Forced factors", "These are always kept, and the search adds to them.", columns=True, by_hand=True
-    )
+    forced: tuple[str, ...] = forced_setting()
     patience: int = setting(
         10,
         "Stop on convergence",
@@ -157,11 +155,8 @@ class GeneticNetClassifier(ThresholdClassifier):
         recipe = Recipe(self.hidden_units, self.weight_decay, self.epochs, self.clip)
         if own := sample.positions(dict.fromkeys(self.factors)):
             return own, Trainer(sample.select(own), recipe, seed).network(range(len(own))), None
-        forced = np.isin(np.arange(len(sample.features)), sample.positions(self.forced))
-        if forced.sum() > self.max_factors:
-            raise InputError(
-                f"{forced.sum()} factors are forced, so raise max_factors to at least that, or force fewer."
-            )
+        kept = forced_positions(self.forced, sample, self.max_factors, "max_factors")
+        forced = np.isin(np.arange(len(sample.features)), kept)
         trainer = Trainer(sample, recipe, seed)
         genome = Genome(forced, self.max_factors, trainer.promise() if self.guided else None)
         search = GeneticSearch(

@@ -12,6 +12,7 @@ from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.cut import Cut
+from medsel_core.methods.forced import forced_first, forced_positions, forced_setting
 from medsel_core.methods.neurofuzzy.inputs import choose_inputs
 from medsel_core.methods.neurofuzzy.network import SquaredError, output
 from medsel_core.methods.neurofuzzy.predictor import LOG_ODDS, NeuroFuzzyPredictor, SoftRules
@@ -82,6 +83,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
     inputs: tuple[str, ...] = setting(
         (), "Your own inputs", "Use exactly these measurements, with no selection.", columns=True, by_hand=True
     )
+    forced: tuple[str, ...] = forced_setting()
     max_inputs: int = setting(
         6, "Most inputs", "Selection never takes more measurements than this.", published=4, low=1, high=20
     )
@@ -155,7 +157,8 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
     def _start(self, sample: Sample, seed: int, unseen: Sample | None = None) -> tuple[Sample, Design, Training]:
         """Inner folds choose their own inputs, so that their held-out rows show the luck of selection too."""
         own = sample.positions(dict.fromkeys(self.inputs))
-        positions = own or choose_inputs(sample, self.max_inputs, self.penalty, self.clip)
+        forced = forced_positions(self.forced, sample, self.max_inputs, "max_inputs")
+        positions = forced_first(forced, own or choose_inputs(sample, self.max_inputs, self.penalty, self.clip, forced))
         chosen = sample.select(positions)
         design = Design.learn(chosen, self.clip)
         cost = Cost(design.apply(chosen.values), sample.outcomes, self.n_rules, self.smoothing)

@@ -7,13 +7,14 @@ import numpy as np
 from medsel_core.data.design import NUMBER, Design
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
+from medsel_core.methods.forced import forced_first
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.search.sequential import forward
 
 _SHRINKAGE = 0.2
 
 
-def choose_inputs(sample: Sample, most: int, penalty: float, clip: float) -> list[int]:
+def choose_inputs(sample: Sample, most: int, penalty: float, clip: float, forced: list[int]) -> list[int]:
     """Forward selection with a linear discriminant, which is far quicker than a network for each candidate.
 
     Every number also stands as its own square, so that one which is bad at both extremes is found too.
@@ -27,6 +28,8 @@ def choose_inputs(sample: Sample, most: int, penalty: float, clip: float) -> lis
         sample.outcomes,
     )
     fitted = Discriminants(candidates, clip, _SHRINKAGE)
+    if forced:
+        fitted = Discriminants(candidates, clip, _SHRINKAGE, forced_first(forced, fitted.markers))
     criterion = partial(fitted.criterion, penalty=penalty * np.log(len(source)))
-    chosen = forward(criterion, len(fitted.markers), 2 * most)[-1].subset
+    chosen = forward(criterion, len(fitted.markers), 2 * most, len(forced))[-1].subset
     return list(dict.fromkeys(source[fitted.markers[i]] for i in chosen))[:most]

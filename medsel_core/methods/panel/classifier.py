@@ -8,6 +8,7 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import clip_setting, estimator
+from medsel_core.methods.forced import forced_first, forced_positions, forced_setting
 from medsel_core.methods.panel.combinations import best_combinations
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
@@ -75,6 +76,7 @@ class PanelClassifier(ThresholdClassifier):
         step=0.05,
     )
     clip: float = clip_setting()
+    forced: tuple[str, ...] = forced_setting()
     markers: tuple[str, ...] = setting(
         (), "Your own panel", "Use exactly these markers, with no search.", columns=True, by_hand=True
     )
@@ -95,15 +97,19 @@ class PanelClassifier(ThresholdClassifier):
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))
-        fitted = linear_models(sample, self.clip, self.shrinkage, own or None)
+        forced = forced_positions(self.forced, sample, self.max_markers, "max_markers")
+        fitted = linear_models(sample, self.clip, self.shrinkage, forced_first(forced, own) if own else None)
         if own:
-            return fitted, tuple(range(len(own)))
+            return fitted, tuple(range(len(fitted.markers)))
+        if forced:
+            fitted = linear_models(sample, self.clip, self.shrinkage, forced_first(forced, fitted.markers))
         if self.search == "forward":
             criterion = partial(fitted.criterion, penalty=self.penalty * fitted.luck(len(sample.features)))
-            return fitted, forward(criterion, len(fitted.markers), self.max_markers)[-1].subset
+            return fitted, forward(criterion, len(fitted.markers), self.max_markers, len(forced))[-1].subset
         splits = inner_folds(sample.outcomes, 5, seed)
+        offered = fitted.markers[: len(forced) + self.candidates]
         best = best_combinations(
-            sample, fitted.markers[: self.candidates], splits, self.clip, self.shrinkage, self.max_markers
+            sample, offered, splits, self.clip, self.shrinkage, self.max_markers, forced=len(forced)
         )
         return fitted, max(best, key=lambda scored: round(scored.merit, 12)).subset
 

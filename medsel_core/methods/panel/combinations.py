@@ -24,6 +24,7 @@ def best_combinations(
     shrinkage: float,
     most: int,
     keep: int = 1,
+    forced: int = 0,
 ) -> list[Scored]:
     """Rank subsets of `markers` by their mean AUC over the splits. The winner's own AUC is flattered by winning."""
     sample, folds = sample.select(markers), []
@@ -43,7 +44,7 @@ def best_combinations(
         batches = np.array_split(subsets, 1 + len(subsets) * len(everyone) // _SCORES_AT_ONCE)
         return np.concatenate([mean_auc(batch) for batch in batches])
 
-    return best_of_each_size(in_batches, len(markers), most, keep)
+    return best_of_each_size(in_batches, len(markers), most, keep, forced)
 
 
 def cumulative_rates(fitted: Discriminants, judged: Sample, most: int) -> Floats:

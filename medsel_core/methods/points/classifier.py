@@ -10,6 +10,7 @@ from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
+from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.points.banding import banded
 from medsel_core.methods.points.search import Search
 from medsel_core.methods.points.table import PointsPredictor, PointsTable
@@ -70,9 +71,7 @@ class PointsClassifier(ThresholdClassifier):
         step=0.1,
         in_force=_is_searched,
     )
-    forced: tuple[str, ...] = setting(
-        (), "Always include", "These are in the score, and the search adds to them.", columns=True, by_hand=True
-    )
+    forced: tuple[str, ...] = forced_setting()
     excluded: tuple[str, ...] = setting(
         (), "Never include", "The search passes over these.", columns=True, by_hand=True
     )
@@ -113,11 +112,10 @@ class PointsClassifier(ThresholdClassifier):
     def search_table(self, search: Search) -> PointsTable:
         """The table that these settings give. Several classifiers may share one `search`."""
         sample = search.sample
-        forced, costs = sample.positions(dict.fromkeys(self.forced)), typed_costs(self.costs, sample)
+        forced = forced_positions(self.forced, sample, self.max_measurements, "max_measurements")
+        costs = typed_costs(self.costs, sample)
         if both := set(self.forced) & set(self.excluded):
             raise InputError(f"{listing(sorted(both))} cannot be both always and never included; choose one.")
-        if len(forced) > self.max_measurements:
-            raise InputError(f"{len(forced)} measurements are always included; raise max_measurements to that.")
         costs[sample.positions(self.excluded)] = np.inf
         if self.budget is None:
             model = search.walk(self.max_measurements, self.least_gain(sample), costs, forced=forced)

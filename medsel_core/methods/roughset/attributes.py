@@ -1,6 +1,6 @@
 """Turn measurements into attributes: a few bins each, cut at numbers that print exactly."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, log10
@@ -72,9 +72,14 @@ def coded(attributes: Sequence[Attribute], sample: Sample) -> Ints:
 
 
 def learn_attributes(
-    sample: Sample, bins: int, supervised: bool, own: Mapping[int, tuple[float, ...]], most: int
+    sample: Sample,
+    bins: int,
+    supervised: bool,
+    own: Mapping[int, tuple[float, ...]],
+    most: int,
+    forced: Collection[int] = (),
 ) -> tuple[list[Attribute], int]:
-    """The `most` telling attributes and those with `own` cuts, in column order; and how many others there were."""
+    """The `most` telling attributes and those `forced` or with `own` cuts, in column order; and how many others."""
     outcomes, merits, gaps, levels = sample.outcomes, {}, {}, {}
     ill, well = outcomes.weights * outcomes.ill, outcomes.weights * ~outcomes.ill
     for j, feature in enumerate(sample.features):
@@ -83,11 +88,14 @@ def learn_attributes(
             merits[j] = np.inf
         elif feature.levels is None or feature.ordered:
             gaps[j], merit = _find_gaps(x, ascending(x), ill, well, bins, supervised)
+            if j in forced and not len(gaps[j]):  # no cut stands out, so it is halved
+                gaps[j], merit = _find_gaps(x, ascending(x), ill, well, 2, False)
             if len(gaps[j]):
                 merits[j] = merit
         elif len(feature.levels) > 1:
             levels[j], merits[j] = _rate_levels(x, feature.levels, ill, well)
-    kept = sorted(sorted(merits, key=lambda j: -round(merits[j], 6))[: max(most, len(own))])
+    merits |= {j: np.inf for j in forced if j in merits}
+    kept = sorted(sorted(merits, key=lambda j: -round(merits[j], 6))[: max(most, len({*own, *forced}))])
     cuts = {j: tuple(sorted(round_between(*gap) for gap in gaps[j].tolist())) for j in kept if j in gaps} | dict(own)
     return [Attribute(sample.features[j], cuts.get(j, ()), levels.get(j, ())) for j in kept], len(merits) - len(kept)
 

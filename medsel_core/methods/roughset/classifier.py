@@ -12,6 +12,7 @@ from medsel_core.arrays import Floats
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import Classifier, estimator
+from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes
 from medsel_core.methods.roughset.drafting import Draft
 from medsel_core.methods.roughset.reducts import MODES, ReductSearch
@@ -23,7 +24,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores, inner_folds
-from medsel_core.wording import percent, plural
+from medsel_core.wording import listing, percent, plural
 
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
 SEARCHES = {"greedy": "Most telling attributes first", "smallest": "Smallest of all reducts"}
@@ -166,6 +167,7 @@ class RoughSetClassifier(Classifier):
     search: str = setting(
         "greedy", "Reduct", "Which reduct the rules are made from.", published="smallest", choices=SEARCHES
     )
+    forced: tuple[str, ...] = forced_setting()
     max_attributes: int = setting(
         40,
         "Most measurements searched",
@@ -204,6 +206,8 @@ class RoughSetClassifier(Classifier):
         self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
         self.notes_ += found.notes
+        if unused := sorted(set(self.forced) - {feature.name for feature in found.features}):
+            self.notes_.append(f"No rule could be made with {listing(unused)}, though it was always to be included.")
 
         total, scale = _training_points(found, sample)
         if found.rules and np.average(total == 0, weights=outcomes.weights) > 0.5:
@@ -215,7 +219,10 @@ class RoughSetClassifier(Classifier):
 
     def _find(self, sample: Sample, beta: float, seed: int, may_enumerate: bool = True) -> _Found:
         own = typed_cuts(self.own_cuts, sample)
-        attributes, others = learn_attributes(sample, self.bins, self.cuts == "supervised", own, self.max_attributes)
+        kept = forced_positions(self.forced, sample, self.max_rules, "max_rules")
+        is_supervised = self.cuts == "supervised"
+        attributes, others = learn_attributes(sample, self.bins, is_supervised, own, self.max_attributes, kept)
+        forced = self._forced_among(attributes)
         if not attributes:
             why = "no measurement has a cut that tells the groups apart; add measurements, or give your own cuts"
             return _Found(attributes, why_no_rule=f"There is no rule, as {why}.")
@@ -224,24 +231,27 @@ class RoughSetClassifier(Classifier):
             notes.append(f"Only the {plural(len(attributes), 'most telling measurement')} entered the search.")
         table = self.decision_table(attributes, sample)
         search = ReductSearch(table, beta, self.mode)
-        if self.search == "smallest" and may_enumerate:
+        if self.search == "smallest" and may_enumerate and not forced:
             reducts = search.all(seed)
             smallest = (each for each in reducts.found if len(each) == len(reducts.found[0]))
             reduct, is_exact = min(smallest, key=lambda each: _coarseness(table, each, beta)), reducts.is_exact
         else:
-            reduct = search.greedy()
-            is_exact = search.can_prove(reduct)
+            reduct = search.greedy(forced=forced)
+            is_exact = not forced and search.can_prove(reduct)
         if not is_exact:
             notes.append("The reduct comes from a heuristic search, so a smaller one may exist.")
 
         draft = Draft(attributes, table, sample.outcomes, reduct, beta, self.min_support)
-        rules = draft.few_rules(self.condition_cost, self.max_rules) if self.prune else draft.every_rule()
+        rules = draft.few_rules(self.condition_cost, self.max_rules, forced) if self.prune else draft.every_rule()
         if _may_add_weaker(vars(self)) and _decided(rules, sample) < self.least_decided:
             rules = self._with_weaker(rules, attributes, table, sample, reduct, beta)
         rules.sort(key=lambda rule: (not rule.says_ill, -abs(rule.points), -rule.right))
         gamma = float(draft.blocks.gamma(beta))
         why = "" if rules else f"There is no rule, as {self._obstacle(draft, gamma, beta)}."
         return _Found(attributes, reduct, tuple(rules), gamma, float(table.finest.gamma(beta)), tuple(notes), why)
+
+    def _forced_among(self, attributes: Sequence[Attribute]) -> list[int]:
+        return [place for place, each in enumerate(attributes) if each.feature.name in self.forced]
 
     def _with_weaker(
         self,
@@ -258,7 +268,7 @@ class RoughSetClassifier(Classifier):
         for count, loosest in enumerate(looser, 1):
             searched |= set(ReductSearch(table, loosest, self.mode).greedy())
             draft = Draft(attributes, table, sample.outcomes, sorted(searched), beta, self.min_support, looser[:count])
-            offers.append(draft.few_rules(self.condition_cost, self.max_rules))
+            offers.append(draft.few_rules(self.condition_cost, self.max_rules, self._forced_among(attributes)))
             if _decided(offers[-1], sample) >= self.least_decided:
                 break
         return max(offers, key=lambda offer: round(_decided(offer, sample), 9))

@@ -44,9 +44,11 @@ class Draft:
         rules = (self._rule(each, max(round(each.right / per_patient), 1)) for each in self.candidates)
         return list({rule.conditions: rule for rule in rules}.values())
 
-    def few_rules(self, cost: float, most: int) -> list[Rule]:
+    def few_rules(self, cost: float, most: int, forced: Sequence[int] = ()) -> list[Rule]:
+        """Each `forced` attribute is in at least one, if only in a weak rule of its own."""
         by_class = ([each for each in self.candidates if each.of_class == c][:_MOST_CANDIDATES] for c in (0, 1))
         offered = [each for members in by_class for each in members]
+        offered += self._single_conditions(forced)
         if not offered:
             return []
         # Two unequal groups inform like a smaller study of equal ones.
@@ -56,8 +58,19 @@ class Draft:
         signs = np.array([2 * each.of_class - 1 for each in offered])
         allowed, out_of = self._ratio
         is_weak = np.array([each.wrong * out_of > (each.right + each.wrong) * allowed for each in offered])
-        points = cover([np.flatnonzero(self._fires(each)) for each in offered], signs, costs, is_weak, well, ill, most)
+        needed = [np.array([attribute in self._bins(each) for each in offered]) for attribute in forced]
+        fires = [np.flatnonzero(self._fires(each)) for each in offered]
+        points = cover(fires, signs, costs, is_weak, well, ill, most, needed)
         return [self._rule(offered[i], earned) for i, earned in points.items()]
+
+    def _single_conditions(self, attributes: Sequence[int]) -> list[Candidate]:
+        steps = [step for step, (attribute, _) in enumerate(self._steps) if attribute in attributes]
+        covered = {step: self.blocks.weights[self._holds[step]].sum(axis=0) for step in steps}
+        return [
+            Candidate((step,), int(weights.argmax()), int(weights.max()), int(weights.sum() - weights.max()))
+            for step, weights in covered.items()
+            if weights.any()
+        ]
 
     def _fires(self, candidate: Candidate) -> Bools:
         return np.logical_and.reduce(self._holds[list(candidate.steps)])

@@ -64,18 +64,20 @@ class ReductSearch:
             core = {a for a in core if not self._by(b for b in range(self.attributes) if b != a).qualifies}
         return Reducts(tuple(sorted(found, key=lambda subset: (len(subset), subset))), tuple(sorted(core)), is_exact)
 
-    def greedy(self, rng: np.random.Generator | None = None) -> Subset:
+    def greedy(self, rng: np.random.Generator | None = None, forced: Sequence[int] = ()) -> Subset:
         """Add the most telling attribute until the set qualifies, then drop what it can spare.
 
-        With `rng`, each step chooses among a random third of the attributes.
+        With `rng`, each step chooses among a random third of the attributes. Those `forced` come first, and stay.
         """
-        chosen: list[int] = []
-        partition, rest = self._whole, np.arange(self.attributes)
+        chosen = list(forced)
+        partition, rest = self._by(chosen), np.delete(np.arange(self.attributes), chosen)
         while not partition.qualifies:
             offered = rest if rng is None else rng.permutation(rest)[: len(rest) // 3 + 1]
             left = impurities(self._problem, offered, *partition[:3])
             chosen.append(int(offered[(left <= left.min() * (1 + 1e-9)).argmax()]))
             partition, rest = self._by(chosen[-1:], partition), rest[rest != chosen[-1]]
+        if forced:
+            return tuple(sorted(self._without_spares(chosen, forced)))
         while len(fewer := self._without_spares(chosen)) < len(chosen) and not self._is_monotone:
             chosen = fewer
         if not self._is_monotone and self.can_prove(fewer):
@@ -94,14 +96,14 @@ class ReductSearch:
             mixed, qualifies = refined, self._least <= boundary <= self._most
         return _Partition(mixed, rows, blocks, qualifies)
 
-    def _without_spares(self, chosen: list[int]) -> list[int]:
+    def _without_spares(self, chosen: list[int], forced: Sequence[int] = ()) -> list[int]:
         """The latest additions go first, since they told least."""
         prefixes = [self._whole]
         for attribute in chosen[:-1]:
             prefixes.append(self._by([attribute], prefixes[-1]))
         needed: list[int] = []
         for attribute, prefix in zip(chosen[::-1], prefixes[::-1], strict=True):
-            if not self._by(needed, prefix).qualifies:
+            if attribute in forced or not self._by(needed, prefix).qualifies:
                 needed.insert(0, attribute)
         return needed
 
