@@ -25,6 +25,7 @@ SECTIONS = {
         "effectiveness": "Effectiveness",
     },
     "Compare and learn": {"compare": "Compare", "frontier": "Frontier", "explore": "Explore", "learn": "Learn"},
+    "Write": {"manuscript": "Manuscript"},
     "New data": {"predict": "Predict", "recordings": "Recordings"},
 }
 

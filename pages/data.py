@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.prepare.prepared import steps_of, unprepared
 from medsel_core.data.table import Table
@@ -13,9 +12,11 @@ from medsel_core.ui.data.roles import choose_cohort, show_left_out
 from medsel_core.ui.data.studies import offer_study
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
-from medsel_core.ui.widgets.display import emphasis, offer_table, show_answer, show_cautions, show_table
-from medsel_core.ui.widgets.remembered import open_tab
+from medsel_core.ui.widgets.blocks import show_blocks
+from medsel_core.ui.widgets.display import emphasis, offer_table, show_answer, show_cautions
+from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.table_one import cohort_table_one, group_columns
 from medsel_core.wording import plural
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
@@ -57,11 +58,12 @@ def show_cohort(cohort: Cohort) -> None:
 
 
 def show_details(table: Table, cohort: Cohort | None) -> None:
-    view = open_tab("data", [*(["Baseline table"] if cohort else []), "First rows"])
-    if cohort and view == "Baseline table":
-        st.caption("Median (quartiles) for a number; patients (share) for a category.")
-        if (baseline := computed("baseline", None, lambda: baseline_table(cohort), "Describing")) is not None:
-            show_table(baseline, "Baseline table")
+    view = open_tab("data", [*(["Table 1"] if cohort else []), "First rows"])
+    if cohort and view == "Table 1":
+        columns = {"options": group_columns(cohort), "index": None, "placeholder": "The outcome", "width": 320}
+        by = remembered(st.selectbox, "manuscript.by", None, "Divided by", **columns)
+        if described := computed("table one", by, lambda: cohort_table_one(cohort, by), "Describing"):
+            show_blocks([described])
     else:
         st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
         offer_table(table.frame, "Table")  # whole, and named as a report's command expects it

@@ -20,6 +20,7 @@ from medsel_core.ui.widgets.display import (
     show_lines,
     show_table,
     show_title,
+    title_row,
 )
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.results import require_cohort
@@ -71,9 +72,10 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
     work = partial(sweep, METHODS[plan["method"]], cohort, vary, None, plan["seeds"], plan["seed"], with_shuffled=True)
     if swept := computed("sweep", repr(plan), work, "Sweeping"):
         study().record_all(trials_of(swept))
+        with title_row():
+            offer_document(partial(sweep_report, swept, len(study().history)), "sweep")
         show_blocks(sweep_view(swept))
         offer_values(swept)
-        offer_document(partial(sweep_report, swept, len(study().history)), "sweep")
 
 
 def offer_values(swept: Sweep) -> None:

@@ -8,7 +8,18 @@ import sys
 import typer
 
 from medsel_core.cli import serve
-from medsel_core.cli.commands import compare, effect, features, frontier, inspect, markers, predict, run, sweep
+from medsel_core.cli.commands import (
+    compare,
+    effect,
+    features,
+    frontier,
+    inspect,
+    manuscript,
+    markers,
+    predict,
+    run,
+    sweep,
+)
 from medsel_core.errors import InputError
 from medsel_core.progress import keep_blas_serial
 
@@ -23,6 +34,7 @@ for command in (
     sweep.sweep,
     effect.effect,
     predict.predict,
+    manuscript.manuscript,
     features.features,
 ):
     app.command()(command)

@@ -25,6 +25,7 @@ from medsel_core.settings import resolve
 from medsel_core.storage.chosen import EFFECT, ChosenSettings
 from medsel_core.storage.formats import Format
 from medsel_core.storage.migrations import STUDY_1_TO_2
+from medsel_core.storage.pins import Pin
 from medsel_core.workflows.catalogue import find_method
 from medsel_core.workflows.history import Trial
 
@@ -42,6 +43,7 @@ class SavedStudy:
     history: list[Trial] = field(default_factory=list)
     page: dict[str, Any] = field(default_factory=dict)  # open tabs and the like, which a later version may ignore
     design: VisitDesign | None = None
+    pins: list[Pin] = field(default_factory=list)
 
 
 class _StoredTable(BaseModel):
@@ -62,6 +64,7 @@ class _Stored(BaseModel):
     history: Annotated[list[Trial], FailFast()]
     page: dict[str, Any]
     design: VisitDesign | None
+    pins: Annotated[list[Pin], FailFast()] = []
     steps: Annotated[tuple[Step, ...], FailFast()] = ()
     others: dict[str, _StoredTable] = {}  # the files that the steps name
 

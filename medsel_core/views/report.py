@@ -3,7 +3,6 @@
 import platform
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -11,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from medsel_core import __version__
-from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.overrides import ReadOptions
 from medsel_core.data.prepare.arguments import step_arguments
+from medsel_core.data.prepare.flow import Count
 from medsel_core.data.prepare.other_files import for_all_files
 from medsel_core.data.prepare.prepared import others_of, steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
@@ -23,6 +22,7 @@ from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
 from medsel_core.views.prepare.flow import preparation
+from medsel_core.views.table_one import cohort_table_one, group_columns, outcome_groups
 from medsel_core.wording import plural
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
@@ -85,16 +85,17 @@ def participants(cohort: Cohort) -> list[Block]:
     }
     if lost := len(np.unique(outcomes.patient[outcomes.truth == UNKNOWN])):
         flow["Patients censored before then"] = lost
+    by_outcome = outcome_groups(cohort).items()
+    groups = [Count(name, len(outcomes.who.take(rows)), int(rows.sum())) for name, rows in by_outcome]
     blocks: list[Block] = [
-        *preparation(cohort.table, cohort.flow),
+        *preparation(cohort.table, cohort.flow, groups),
         Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
     if both := outcomes.cases + outcomes.controls + lost - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
-    # A column that the user put back may still name patients.
-    if harmless := [name for name in cohort.X if cohort.table.kinds[name] in ("number", "category")]:
-        baseline = baseline_table(replace(cohort, X=cohort.X[harmless]))
-        blocks.append(Table("Baseline: median (quartiles), or patients (share)", baseline))
+    blocks.append(cohort_table_one(cohort))
+    if cohort.roles.centre in group_columns(cohort):
+        blocks.append(cohort_table_one(cohort, cohort.roles.centre))
     return blocks
 
 

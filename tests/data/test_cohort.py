@@ -9,7 +9,6 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from medsel_core import CutoffClassifier, InputError
-from medsel_core.data.cohort.baseline import baseline_table
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import from_frame, open_file
@@ -18,7 +17,7 @@ from medsel_core.validation.folds import patient_folds
 from medsel_core.validation.permutation import shuffled
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import run
-from tests.cohorts import cohort_of, example_cohort, planted
+from tests.cohorts import cohort_of, planted
 
 rng = np.random.default_rng(0)
 GRADE = rng.integers(0, 5, 300)
@@ -114,14 +113,6 @@ def test_chance_repeats_stay_separate_patients():
     assert result.cohort.outcomes.patients == 1000
     assert result.validated.auc.value == pytest.approx(roc_auc_score(y, truth), abs=0.02)
     assert result.validated.auc.value == pytest.approx(0.68, abs=0.03)
-
-
-def test_the_baseline_table_is_pandas_own():
-    cohort = example_cohort()
-    table, ill = baseline_table(cohort).set_index("Measurement"), cohort.X[cohort.outcomes.ill]
-    median, low, high = ill["cholesterol (mg/dL)"].quantile([0.5, 0.25, 0.75])
-    assert table.loc["cholesterol (mg/dL)", "heart disease (n = 139)"] == f"{median:g} ({low:g} to {high:g})"
-    assert table.loc["sex: male", "heart disease (n = 139)"] == f"{(ill.sex == 'male').sum()} (82%)"
 
 
 @given(st.integers(5, 30), st.integers(5, 30), st.integers(0, 999))
@@ -274,9 +265,3 @@ def test_a_measurement_in_a_second_unit_is_offered_once():
     X = {"kg": kg, "lb": (kg * 2.2046).round(), "C": celsius, "F": (celsius * 1.8 + 32).round(1)}
     cohort = cohort_of(X | {"kg again": (kg + rng.normal(0, 1, 100)).round(1)}, np.arange(100) % 2)
     assert list(cohort.X) == ["kg", "C", "kg again"]
-
-
-def test_the_baseline_table_counts_patients():
-    cohort = example_cohort("anaesthesia")
-    ill = baseline_table(cohort).columns[1]
-    assert f"(n = {cohort.outcomes.cases}; {cohort.outcomes.ill.sum():,} rows, weighted" in ill

@@ -10,7 +10,7 @@ from medsel_core.render.pictures.parts import Parts
 # Pointing and clicking; and spacing, which print works out for itself.
 _FOR_THE_SCREEN = re.compile(
     r"\w+\.(hover.*|customdata|(un)?selected\..*|legendgroup|cliponaxis|fixedrange|automargin|constrain|autotickangles"
-    r"|minorloglabels|tickangle|tickmode|title\.standoff|colorbar\.title\.side|dragmode|clickmode)"
+    r"|minorloglabels|ticklabeloverflow|tickangle|tickmode|title\.standoff|colorbar\.title\.side|dragmode|clickmode)"
     r"|layout\.(template\..*|margin\..*|legend\..*|grid\.(rows|pattern|[xy]gap)|barmode|bargap)"
     r"|scatter\.text|annotation\.ayref"
 )

@@ -121,7 +121,7 @@ def printed(browser, content, paper="A4"):
 def test_a_report_prints_offline_with_whole_figures_and_names(browser, medsel, study, tmp_path):
     medsel("run", "panel", *study, "--report", "report.html")
     pages, overhangs, text = printed(browser, (tmp_path / "report.html").read_bytes())
-    assert len(overhangs) == 8
+    assert len(overhangs) == 9
     assert max(overhangs) <= 0
     assert all(name in text for name in NAMES.values())
     assert "Давление" in "".join(page.extract_text() for page in pages)

@@ -61,7 +61,7 @@ def test_new_patients_are_asked_about_and_a_corrected_file_keeps_its_matches(use
 
 
 def test_the_data_page_needs_no_heavy_import():
-    modules = "ui.data.opening ui.data.ledger ui.data.studies ui.data.roles data.cohort.baseline data.overview"
+    modules = "ui.data.opening ui.data.ledger ui.data.studies ui.data.roles views.table_one data.overview"
     imports = ", ".join(f"medsel_core.{name}" for name in modules.split())
     probe = f"import sys, {imports}; print(sorted({{'scipy', 'sklearn'}} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "[]"

@@ -35,6 +35,7 @@ def read_again(table: Table, options: ReadOptions) -> None:
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
     opened.other_files = others
     opened.history = dict(old.history)  # what was tried still counts
+    opened.pins = list(old.pins)
 
 
 def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ SUFFIX = "medsel"
 
 
 def offer_study(study: Study) -> None:
-    about = "The table, its roles, your settings and the run history. Drop the file on this page to reopen it."
+    about = "The table, its roles, your settings, pins and run history. Drop the file on this page to reopen it."
     offer("Save study (holds patient data)", partial(_saved, study), f"study.{SUFFIX}", help=about)
 
 
@@ -22,7 +22,8 @@ def _saved(study: Study) -> bytes:
     assert study.table
     page = {name: value for name, value in study.choices.items() if name not in role_choices(study.roles)}
     seed, design, settings = page.pop("seed", 0), page.pop(DESIGN, None), take_settings(page)
-    return study_bytes(SavedStudy(study.table, study.roles, seed, settings, [*study.history.values()], page, design))
+    history = [*study.history.values()]
+    return study_bytes(SavedStudy(study.table, study.roles, seed, settings, history, page, design, study.pins))
 
 
 def reopen(name: str, content: bytes) -> None:
@@ -36,3 +37,4 @@ def reopen(name: str, content: bytes) -> None:
     for method, chosen in saved.settings.items():
         study.choices.update(as_choices(method, chosen))
     study.record_all(saved.history)
+    study.pins = saved.pins

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from medsel_core.data.cohort.roles import Roles
     from medsel_core.data.table import Table
     from medsel_core.scoring.frozen import FrozenModel
+    from medsel_core.storage.pins import Pin
     from medsel_core.ui.state.new_patients import NewPatients
+    from medsel_core.views.blocks import Document
     from medsel_core.workflows.history import Trial
     from medsel_core.workflows.result import Result
 
@@ -41,6 +43,14 @@ class Download:
     make: Callable[[], bytes]
 
 
+@dataclass(frozen=True)
+class InView:
+    """The result that a tab shows, and its tables and figures by name: what a Pin button takes."""
+
+    report: "Callable[[], Document]"
+    items: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+
 @dataclass(eq=False)
 class Study:
     table: "Table | None" = None
@@ -50,6 +60,8 @@ class Study:
     choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
     results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
     history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
+    pins: "list[Pin]" = field(default_factory=list)  # in the order of the manuscript
+    in_view: dict[str, InView] = field(default_factory=dict)  # by tab
     recordings: dict[str, dict[str, bytes]] = field(default_factory=dict)  # uploaded files, by kind and name
     model_file: "tuple[str, FrozenModel] | None" = None
     recalibrated: "tuple[str, FrozenModel] | None" = None
@@ -102,11 +114,13 @@ class Study:
         """End its work and its downloads."""
         self.jobs.clear()
         self.downloads.clear()
+        self.in_view.clear()
 
     def use(self, cohort: "Cohort | None") -> None:
         if (cohort and cohort.key) != (self.cohort and self.cohort.key):
             self.jobs.clear()
             self.results.clear()
+            self.in_view.clear()
             self.cohort = cohort
         if cohort:
             self.table = cohort.table  # its steps may have learnt which columns are outcomes

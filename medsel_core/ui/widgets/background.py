@@ -54,6 +54,7 @@ def computed(
 def begin_page() -> None:
     """The tab now waits only for what this page goes on to ask for."""
     turns.look_away(this_tab())
+    study().in_view.pop(this_tab(), None)
 
 
 @st.cache_resource(scope="session", on_release=turns.look_away, show_spinner=False)

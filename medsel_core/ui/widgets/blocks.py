@@ -21,6 +21,7 @@ from medsel_core.ui.widgets.display import (
 )
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.known_in_time import show_rests_on
+from medsel_core.ui.widgets.pins import no_pins, note_item, offer_item_pin, offer_pin
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import (
@@ -83,14 +84,17 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 def show_chart(figure: Figure, **options: Any) -> Any:
     """The options and the answer are those of `st.plotly_chart`."""
     st.markdown(f"**{plain(figure.title)}**")
-    event = show_figure(figure.draw(), figure.title, **options)
+    event = show_figure(figure.draw(), figure.title, note_item(figure), **options)
     if figure.note:
         st.caption(plain(figure.note))
     return event
 
 
 def offer_document(make: Callable[[], Document], name: str) -> None:
-    """The Report buttons. The document is laid out only on the click, with the choices made on the page."""
+    """The Report and Pin buttons. The document is laid out only on the click, with the choices made on the page.
+
+    Call it before the view is shown, so that each table and figure gets its own Pin.
+    """
     choices = study().choices
 
     def file(file_name: str) -> bytes:
@@ -98,6 +102,7 @@ def offer_document(make: Callable[[], Document], name: str) -> None:
 
     for label, file_name in {"Report": f"{name}-report.html", "Word report": f"{name}-report.docx"}.items():
         offer(label, partial(file, file_name), file_name, icon=":material/description:")
+    offer_pin(make)
 
 
 def _show(block: Block) -> None:
@@ -114,9 +119,11 @@ def _show(block: Block) -> None:
             st.markdown("\n".join(f"- {plain(point)}" for point in points))
         case Printed(lines):
             show_lines(lines)
+            with st.container(horizontal=True, horizontal_alignment="right"):
+                offer_item_pin(note_item(block))
         case Table(title, rows, note):
             st.markdown(f"**{plain(title)}**")
-            show_table(rows, title)
+            show_table(rows, title, note_item(block))
             if note:
                 st.caption(plain(note))
         case Figure():
@@ -129,7 +136,8 @@ def _show(block: Block) -> None:
             st.subheader(plain(title), anchor=False)
             show_blocks(contents())
         case OnScreen(contents):
-            show_blocks(contents())
+            with no_pins():
+                show_blocks(contents())
         case Choice() | Number():
             show_blocks(block.then(_ask(block)))
         case Slow():
@@ -166,9 +174,18 @@ def _show_slow(block: Slow) -> None:
         return (block.work(),)  # wrapped, since None may be the work's own answer
 
     with st.container():
-        done = computed(block.name, block.key, work, block.doing, 0.3, lambda so_far: show_blocks(block.live(so_far)))
+        done = computed(block.name, block.key, work, block.doing, 0.3, partial(_show_live, block))
     if done and block.on_request:
         study().choices[block.name] = True
     if done and block.trials:
         study().record_all(block.trials(done[0]))
-    show_blocks(block.then(done[0]) if done else block.until)
+    if done:
+        show_blocks(block.then(done[0]))
+    else:
+        with no_pins():
+            show_blocks(block.until)
+
+
+def _show_live(block: Slow, so_far: Any) -> None:
+    with no_pins():
+        show_blocks(block.live(so_far))

@@ -9,6 +9,7 @@ import streamlit as st
 from medsel_core.render.documents import document_bytes
 from medsel_core.render.figures import chart_files, file_stem
 from medsel_core.ui.widgets.downloads import offer
+from medsel_core.ui.widgets.pins import PinName, offer_item_pin
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import Document, Table
 from medsel_core.wording import plural
@@ -64,7 +65,7 @@ def show_lines(lines: Iterable[str]) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True)
 
 
-def offer_table(frame: "pd.DataFrame", title: str) -> None:
+def offer_table(frame: "pd.DataFrame", title: str, pin: PinName = None) -> None:
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
 
     def word_bytes() -> bytes:
@@ -75,27 +76,29 @@ def offer_table(frame: "pd.DataFrame", title: str) -> None:
             "CSV": (partial(csv_bytes, frame), f"{file_stem(title)}.csv"),
             "Excel": (partial(xlsx_bytes, frame), f"{file_stem(title)}.xlsx"),
             "Word": (word_bytes, f"{file_stem(title)}.docx"),
-        }
+        },
+        pin,
     )
 
 
-def _offer_small(files: Mapping[str, tuple[Callable[[], bytes], str]]) -> None:
+def _offer_small(files: Mapping[str, tuple[Callable[[], bytes], str]], pin: PinName) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
+        offer_item_pin(pin)
         for label, (make, name) in files.items():
             offer(label, make, name, type="tertiary", size="small")
 
 
-def show_table(frame: "pd.DataFrame", title: str) -> None:
+def show_table(frame: "pd.DataFrame", title: str, pin: PinName = None) -> None:
     """`title` names the table for screen readers and downloads, and must be unique on the page."""
     with st.container(gap=None):
         if len(frame) > _MOST_STATIC_ROWS or len(frame.columns) > 12:
             st.dataframe(frame, hide_index=True, alt=title)
         else:
             st.table(frame.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=title)
-        offer_table(frame, title)
+        offer_table(frame, title, pin)
 
 
-def show_figure(figure: "go.Figure", title: str, **options: Any) -> Any:
+def show_figure(figure: "go.Figure", title: str, pin: PinName = None, **options: Any) -> Any:
     """`title` names the figure for screen readers and downloads, and must be unique on the page."""
 
     def file(ending: str) -> bytes:
@@ -106,5 +109,6 @@ def show_figure(figure: "go.Figure", title: str, **options: Any) -> Any:
     with st.container(gap=None):
         event = st.plotly_chart(figure, config=config, alt=title, **options)
         name = f"figure-{file_stem(title)}"
-        _offer_small({label: (partial(file, ending), f"{name}.{ending}") for ending, label in _FIGURE_FILES.items()})
+        files = {label: (partial(file, ending), f"{name}.{ending}") for ending, label in _FIGURE_FILES.items()}
+        _offer_small(files, pin)
     return event

@@ -16,6 +16,7 @@ from medsel_core.wording import plural
 
 _LONGEST_LABEL = 130
 _PIXELS_FOR_A_STEP = 125
+_GROUPS_ABREAST = 3
 
 
 def outline(table: PatientTable, counts: Sequence[Count]) -> str:
@@ -31,12 +32,12 @@ def step_notes(table: PatientTable) -> list[Block]:
     return [Bullets(notes)] if notes else []
 
 
-def preparation(table: PatientTable, counts: Sequence[Count]) -> list[Block]:
-    """The steps, and whom they left. Nothing, where the table was analysed as it came."""
+def preparation(table: PatientTable, counts: Sequence[Count], groups: Sequence[Count] = ()) -> list[Block]:
+    """The steps, whom they left, and the `groups` that those fall into. Nothing, where there is neither."""
     lines = [f"{place}. {step.sentence}" for place, step in enumerate(steps_of(table), 1)]
+    diagram = Figure("Flow diagram", partial(flow_diagram, counts, groups))
     if not lines:
-        return []
-    diagram = Figure("Flow diagram", partial(flow_diagram, counts))
+        return [diagram] if groups else []
     return ["The table was prepared in these steps:", Printed(lines), diagram, flow_table(counts)]
 
 
@@ -65,11 +66,13 @@ def change(before: Count, after: Count) -> str:
     return f"{plural(abs(rows), 'row')} {'more' if rows > 0 else 'fewer'}" if rows else "Nobody removed"
 
 
-def flow_diagram(counts: Sequence[Count]) -> Chart:
+def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart:
     """Those who remain go down the left; each step, and whom it removed, stands to the right."""
-    figure = new_figure("", "", _PIXELS_FOR_A_STEP * len(counts), margin={"t": 5, "b": 5})
+    group_rows = -(-len(groups) // _GROUPS_ABREAST)
+    depth = len(counts) + group_rows
+    figure = new_figure("", "", _PIXELS_FOR_A_STEP * depth, margin={"t": 5, "b": 5}, showlegend=False)
     figure.update_xaxes(visible=False, range=[0, 1], fixedrange=True)
-    figure.update_yaxes(visible=False, range=[len(counts) - 0.7, -0.3], fixedrange=True)
+    figure.update_yaxes(visible=False, range=[depth - (0.6 if groups else 0.7), -0.3], fixedrange=True)
 
     def box(x: float, y: float, heading: str, detail: str, colour: str, anchor: str, width: int) -> None:
         cut = detail if len(detail) <= _LONGEST_LABEL else f"{detail[: _LONGEST_LABEL - 1]}…"
@@ -88,4 +91,12 @@ def flow_diagram(counts: Sequence[Count]) -> Chart:
         stem, side = (0.2, place + 0.5), (0.44, place + 0.5)
         arrow(*((side, stem) if after.rows > before.rows else (stem, side)))
         box(0.44, place + 0.5, change(before, after), after.step, APPARENT, "left", 36)
+    for place, group in enumerate(groups):
+        row, column = divmod(place, _GROUPS_ABREAST)
+        x, y = 0.2 + 0.31 * column, len(counts) + row
+        stem = [0.2, 0.2, x] if row == 0 else [0.2, 0.03, 0.03, x]
+        heights = [y - 0.74, y - 0.55, y - 0.55] if row == 0 else [len(counts) - 0.55] * 2 + [y - 0.55] * 2
+        figure.add_scatter(x=stem, y=heights, mode="lines", line={"color": APPARENT, "width": 1.5}, hoverinfo="skip")
+        arrow((x, y - 0.55), (x, y - 0.28))
+        box(x, y, size(group), group.step, WELL, "center", 26)
     return figure

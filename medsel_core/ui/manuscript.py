@@ -1,0 +1,60 @@
+"""The list of pins, in which they are ordered and removed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+from medsel_core.ui.state.workspace import study
+from medsel_core.ui.widgets.display import show_cautions
+from medsel_core.ui.widgets.text import plain
+from medsel_core.views.manuscript.document import OUTDATED
+
+Entry = TypeVar("Entry")
+_MOVES = {"Up": ("arrow_upward", -1), "Down": ("arrow_downward", 1), "Remove": ("close", 0)}
+
+
+def show_pins(fingerprint: str) -> None:
+    pins = study().pins
+    for place, pin in enumerate(pins):
+        with st.container(border=True, gap="xsmall"):
+            _show_entry(f"**{plain(pin.title)}**", place, None, len(pins))
+            st.caption(plain(" ".join(line for piece in pin.answer[:1] for line in piece.lines)))
+            if pin.fingerprint != fingerprint:
+                show_cautions([f"{OUTDATED} Press Pin result on its page to bring it up to date."])
+            for item, piece in enumerate(pin.items):
+                kind = "" if piece.kind == "printed" else f"{piece.kind.capitalize()}: "
+                _show_entry(plain(kind + piece.title), place, item, len(pin.items))
+
+
+def _show_entry(text: str, pin: int, item: int | None, count: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(text, width="stretch")
+        for label, (icon, step) in _MOVES.items():
+            st.button(
+                label,
+                key=f"pins/{pin}/{item}/{label}",
+                icon=f":material/{icon}:",
+                type="secondary" if item is None else "tertiary",
+                size="small",
+                disabled=not 0 <= (pin if item is None else item) + step < count,
+                on_click=_move,
+                args=(pin, item, step),
+            )
+
+
+def _move(place: int, item: int | None, step: int) -> None:
+    pins = study().pins
+    if item is None:
+        pins[:] = _moved(pins, place, step)
+    elif place < len(pins):  # another tab may have removed it
+        pins[place] = replace(pins[place], items=tuple(_moved(pins[place].items, item, step)))
+
+
+def _moved(entries: Sequence[Entry], place: int, step: int) -> list[Entry]:
+    """With no step, the entry is removed."""
+    others = [*entries[:place], *entries[place + 1 :]]
+    if step:
+        others[place + step : place + step] = entries[place : place + 1]
+    return others

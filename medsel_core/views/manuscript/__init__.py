@@ -1,0 +1,1 @@
+"""Pinned results as one document, with its reporting checklist."""

@@ -1,0 +1,189 @@
+"""The manuscript: the pinned results in their order, with tables and figures numbered."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from medsel_core.errors import InputError
+from medsel_core.storage.pins import Piece, Pin
+from medsel_core.views import table_one
+from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Table, section
+from medsel_core.views.history import history_table, tried_sentence
+from medsel_core.views.manuscript.checklists import CHECKLISTS, checklist
+from medsel_core.views.manuscript.pieces import block_of, pieces_of
+from medsel_core.views.manuscript.references import cited_in
+from medsel_core.wording import listing
+from medsel_core.workflows.history import Trial
+
+BY, GUIDELINE = "manuscript.by", "manuscript.checklist"  # the names of the page's choices
+OUTDATED = "The data has changed since this result was pinned. Its numbers are those of the earlier data."
+# The parts that a checklist asks for, by the titles of the tables and figures that hold them.
+_TITLES = {
+    "flow": r"^Flow|^Patient flow",
+    "characteristics": f"^{table_one.TITLE}",
+    "performance": r"^Performance|ROC curve|[Cc]alibration|^The methods side by side|^Decision curve",
+    "answers": r"against the truth|^External answers",
+    "model": r"^Points$|[Oo]dds ratios|[Hh]azard ratios",
+    "subgroups": r"[Ss]ubgroup",
+    "centres": r"\b[Cc]entres?\b",
+    "external": r"^External",
+    "updating": r"[Rr]ecalibrat",
+}
+_IN_THE_DIAGRAM = ("Patient flow", "Patients after each step")
+_ABOUT_TRIALS = "of method, settings and roles"  # a pin's own count of them is out of date
+
+
+def suited_checklist(pins: Sequence[Pin]) -> str | None:
+    """STARD for markers judged one at a time, TRIPOD+AI for a model, and neither for a programme."""
+    commands = [pin.command for pin in pins if not pin.command.startswith("medsel effect ")]
+    if not commands:
+        return None
+    is_diagnostic = all(re.match(r"medsel (run|sweep) cutoff ", each) and "--horizon" not in each for each in commands)
+    return "STARD 2015" if is_diagnostic else "TRIPOD+AI"
+
+
+def manuscript(
+    pins: Sequence[Pin],
+    fingerprint: str,
+    trials: Sequence[Trial],
+    guideline: str | None = None,
+    characteristics: Table | None = None,
+) -> Document:
+    """`fingerprint` is that of the data as it is now. `characteristics` stands in for the first result's Table 1."""
+    if not pins:
+        raise InputError("Nothing is pinned in this study. Press Pin on a result's page, then save the study again.")
+    draft, named = _Draft(), dict(zip(_distinct(pin.title for pin in pins), pins, strict=True))
+    guideline = guideline if guideline in list(CHECKLISTS) else suited_checklist(pins)
+    outdated = [name for name, pin in named.items() if pin.fingerprint != fingerprint]
+    results = _results(draft, named, fingerprint, characteristics)
+    methods = _methods(draft, named, len(trials))
+    limits = [line for pin in pins for piece in pin.limits for line in piece.lines if _ABOUT_TRIALS not in line]
+    limits += [tried_sentence(len(trials))] if len(trials) > 1 else []
+    draft.places["limits"].append("Limits")
+    supplement = _supplement(draft, named, trials)
+    if guideline:
+        supplement.append(section("Reporting checklist", [draft.numbered(checklist(guideline, draft.places))]))
+    said = " ".join(line for pin in pins for piece in pin.methods for line in piece.lines)
+    return Document(
+        "Manuscript draft",
+        [
+            *([Caution(f"The data has changed since these were pinned: {listing(outdated)}.")] if outdated else []),
+            section("Methods", methods),
+            section("Results", results),
+            section("Limits", [Bullets(list(dict.fromkeys(limits)))]),
+            section("References", cited_in(f"{said} {guideline}")),
+            section("Supplement", supplement),
+        ],
+    )
+
+
+class _Draft:
+    """Numbers tables and figures as they come, and notes where each part of a checklist stands."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.places: defaultdict[str, list[str]] = defaultdict(list)
+
+    def numbered(self, block: Block) -> Block:
+        if not isinstance(block, Table | Figure):
+            return block
+        kind = type(block).__name__
+        self.counts[kind] += 1
+        label = f"{kind} {self.counts[kind]}"
+        parts = [part for part, pattern in _TITLES.items() if re.search(pattern, block.title)]
+        for part in ["characteristics"] if "characteristics" in parts else parts:
+            self.places[part].append(label)
+        return replace(block, title=f"{label}. {block.title}")
+
+    def laid_out(self, pieces: Iterable[Piece]) -> list[Block]:
+        return [self.numbered(block_of(piece)) for piece in pieces]
+
+
+def _methods(draft: _Draft, pins: dict[str, Pin], tried: int) -> list[Block]:
+    """What several results share is said once."""
+    first = next(iter(pins.values()))
+    steps = _steps(first)
+    sections: list[Block] = [section("Data", map(block_of, [*first.ledger[:1], *steps]))]
+    draft.places["steps"] += ["Methods, Data"] if steps else []
+    draft.places["analysis"].append("Methods")
+    said: list[Piece] = []
+    for name, pin in pins.items():
+        own = [piece for piece in pin.methods if piece not in said and piece.kind not in ("table", "figure")]
+        shared = ["Its other methods are as described above."] if len(own) < len(pin.methods) else []
+        own_steps = _steps(pin) if _steps(pin) != steps else []
+        sections.append(section(name, [*map(block_of, [*own_steps, *own]), *shared]))
+        said += own
+    lines = (line for pin in pins.values() for piece in pin.reproducing for line in piece.lines)
+    versions = dict.fromkeys(line.removeprefix("Versions: ") for line in lines if line.startswith("Versions: "))
+    software = f"Analyses used {'; or '.join(versions)}. The supplement gives the settings and command of each."
+    return [*sections, section("Settings and software", [*([tried_sentence(tried)] if tried else []), software])]
+
+
+def _steps(pin: Pin) -> list[Piece]:
+    """Of preparing the table: printed lines, and the sentence that leads to them."""
+    kinds = [piece.kind for piece in pin.participants]
+    return list(pin.participants[: kinds.index("printed") + 1]) if "printed" in kinds else []
+
+
+def _patients(pin: Pin, characteristics: Table | None = None) -> list[Piece]:
+    """Sentences, the diagram, then Table 1 ahead of any other table."""
+    pieces = list(pin.participants[len(_steps(pin)) :])
+    if any(piece.kind == "figure" for piece in pieces):
+        pieces = [piece for piece in pieces if piece.title not in _IN_THE_DIAGRAM or len(piece.rows[0]) > 3]
+    if characteristics:
+        pieces = [*pieces_of([characteristics]), *(p for p in pieces if not p.title.startswith(table_one.TITLE))]
+    return sorted(pieces, key=lambda p: (bool(p.title), p.kind == "table", not p.title.startswith(table_one.TITLE)))
+
+
+def _results(draft: _Draft, pins: dict[str, Pin], fingerprint: str, characteristics: Table | None) -> list[Block]:
+    first = next(iter(pins.values()))
+    is_current = first.fingerprint == fingerprint
+    patients = draft.laid_out(_patients(first, characteristics if is_current else None))
+    doubt = [] if is_current else [Caution(OUTDATED)]
+    sections: list[Block] = [section("Patients", [*doubt, *_with_pointer(patients)] if patients else [])]
+    described = [_patients(first)]
+    for name, pin in pins.items():
+        blocks: list[Block] = [] if pin.fingerprint == fingerprint else [Caution(OUTDATED)]
+        if _patients(pin) not in described:
+            described.append(_patients(pin))
+            blocks += ["This analysis has patients of its own.", *draft.laid_out(_patients(pin))]
+        sentences = [line for piece in pin.answer if piece.kind == "sentence" for line in piece.lines]
+        others = [piece for piece in pin.answer if piece.kind != "sentence"]
+        blocks += _with_pointer([" ".join(sentences), *draft.laid_out([*others, *pin.items])])
+        draft.places["model"] += [f"Results, {name}"] if any(p.kind == "printed" for p in pin.items) else []
+        sections.append(section(name, blocks))
+    return sections
+
+
+def _with_pointer(blocks: list[Block]) -> list[Block]:
+    """A journal wants every table and figure named in the text."""
+    labels = [block.title.partition(".")[0] for block in blocks if isinstance(block, Table | Figure)]
+    pointer = f"See {listing(labels, most=len(labels))}." if labels else ""
+    if isinstance(blocks[0], str):
+        return [f"{blocks[0]} {pointer}".strip(), *blocks[1:]]
+    return [pointer, *blocks]
+
+
+def _supplement(draft: _Draft, pins: dict[str, Pin], trials: Sequence[Trial]) -> list[Block]:
+    lines = dict.fromkeys(line for pin in pins.values() for piece in pin.ledger[1:] for line in piece.lines)
+    sections: list[Block] = [section("Data ledger", [Bullets(list(lines))] if lines else [])]
+    draft.places["ledger"] += ["Supplement, Data ledger"] if lines else []
+    if trials:
+        tried = Table("Settings tried", history_table(dict(enumerate(trials, 1))))
+        sections.append(section("Settings tried", [draft.numbered(tried)]))
+    draft.places["settings"].append("Supplement, Reproducing")
+    for name, pin in pins.items():
+        own = [piece for piece in pin.reproducing if not any("STARD and TRIPOD" in line for line in piece.lines)]
+        sections.append(section(f"Reproducing: {name}", draft.laid_out(own)))
+    return sections
+
+
+def _distinct(titles: Iterable[str]) -> list[str]:
+    """The same method may be pinned with several settings."""
+    seen: Counter[str] = Counter()
+    names = []
+    for title in titles:
+        seen[title] += 1
+        names.append(title if seen[title] == 1 else f"{title} ({seen[title]})")
+    return names
