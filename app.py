@@ -16,6 +16,7 @@ from medsel_core.ui.widgets.text import plain
 SECTIONS = {
     "": {"data": "Data", "prepare": "Prepare", "choose": "Choose a method"},
     "Methods": {
+        "regression": "Regression",
         "markers": "Markers",
         "panels": "Panels",
         "points": "Points",
@@ -24,7 +25,13 @@ SECTIONS = {
         "neurofuzzy": "Neuro-fuzzy",
         "effectiveness": "Effectiveness",
     },
-    "Compare and learn": {"compare": "Compare", "frontier": "Frontier", "explore": "Explore", "learn": "Learn"},
+    "Compare and learn": {
+        "compare": "Compare",
+        "frontier": "Frontier",
+        "explore": "Explore",
+        "sample_size": "Sample size",
+        "learn": "Learn",
+    },
     "Write": {"manuscript": "Manuscript"},
     "New data": {"predict": "Predict", "recordings": "Recordings"},
 }

@@ -7,7 +7,7 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import emphasis
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD
 
 Fit = tuple[bool, str]  # whether the loaded data fit, and why
 
@@ -44,7 +44,7 @@ def visits_fit() -> Fit:
 
 st.title("What do you want to know?", anchor=False)
 cards = st.grid(min_column_width=300)
-for method in METHODS.values():
+for method in EVERY_METHOD.values():
     if method.page:
         show_card(method.question, method.needs, method.page, method.title, cohort_fit(method.fewest_columns))
 needs = "Patients seen twice or more, in one arm or several; no outcome column. You get a verdict on each measure."

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from medsel_core.ui.methods.regression import ask_terms
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.adopting import offer_to_open
 from medsel_core.ui.widgets.background import computed
@@ -36,10 +37,12 @@ with st.sidebar:
     shuffles = remembered(st.selectbox, "shuffles", 0, "Permutation test", **options)
     with st.expander("A published score to beat"):
         published = ask_published()
+    with st.expander("A regression of your own terms"):
+        terms = ask_terms(cohort)
     seed = seed_control()
 
-comparing = partial(compare, cohort, seed=seed, published=published)
-if comparison := computed("comparison", (seed, published), comparing, "Validating every method", 0):
+comparing = partial(compare, cohort, seed=seed, published=published, terms=terms)
+if comparison := computed("comparison", (seed, published, terms), comparing, "Validating every method", 0):
     for name, result in comparison.results.items():
         study().results[f"compared {name}"] = result
         study().record(trial_of(result))
@@ -48,7 +51,7 @@ if comparison := computed("comparison", (seed, published), comparing, "Validatin
     test = None
     if shuffles:
         key, work = (
-            (seed, published, tuple(comparison.results), shuffles),
+            (seed, published, terms, tuple(comparison.results), shuffles),
             partial(permutation_test, comparison, shuffles),
         )
         test = computed("permutations", key, work, "Shuffling the outcomes", 0)

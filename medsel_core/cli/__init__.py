@@ -17,7 +17,9 @@ from medsel_core.cli.commands import (
     manuscript,
     markers,
     predict,
+    regress,
     run,
+    sample_size,
     sweep,
 )
 from medsel_core.errors import InputError
@@ -29,6 +31,8 @@ for command in (
     inspect.inspect,
     markers.markers,
     run.run,
+    regress.regress,
+    sample_size.sample_size,
     compare.compare,
     frontier.frontier,
     sweep.sweep,

@@ -17,7 +17,7 @@ from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.multiplicity import holm
 from medsel_core.validation.crossvalidation import FOLDS, corrected_mean, cross_validate
 from medsel_core.validation.permutation import shuffled
-from medsel_core.workflows.catalogue import EVERY_METHOD, MARGIN, METHODS, Method
+from medsel_core.workflows.catalogue import EVERY_METHOD, MARGIN, METHODS, REGRESSION, Method
 from medsel_core.workflows.result import Result, learn, run
 from medsel_core.workflows.yardsticks import with_own_yardstick, yardstick
 
@@ -103,13 +103,20 @@ def _shown_above(estimates: Mapping[str, Estimate], level: float) -> list[str]:
 
 
 def compare(
-    cohort: Cohort, methods: Sequence[Method] = tuple(METHODS.values()), seed: int = 0, published: Sequence[str] = ()
+    cohort: Cohort,
+    methods: Sequence[Method] = tuple(METHODS.values()),
+    seed: int = 0,
+    published: Sequence[str] = (),
+    terms: Sequence[str] = (),
 ) -> Comparison:
     """With recommended settings. A method that fails, or that Stop cuts short, leaves the others standing."""
     cohort.check_enough()
     methods, results, failures = with_own_yardstick(methods, cohort.outcomes), {}, {}
     if published:  # a slip in typing it is refused before the long work
         results[PUBLISHED] = run(_PUBLISHED_SCORE, cohort, {"table": tuple(published)}, seed)
+    if terms:
+        results[REGRESSION.name] = run(REGRESSION, cohort, {"terms": tuple(terms)}, seed)
+        methods = [method for method in methods if method is not REGRESSION]
     for number, method in enumerate(methods):
         try:
             with step(number / len(methods), (number + 1) / len(methods)):

@@ -17,6 +17,9 @@ def compare(
     published: Annotated[
         list[str] | None, Option(metavar="'CONDITION: POINTS'", help="A line of a published score to beat; repeatable.")
     ] = None,
+    terms: Annotated[
+        list[str] | None, Option("--term", metavar="COL", help="Also compare the regression of these; repeatable.")
+    ] = None,
     margin: Annotated[float, Option(min=0, max=0.5, help="The AUC that a simpler model may give up.")] = MARGIN,
     subgroup: Annotated[str | None, Option(metavar="COL", help="Also give results by this column.")] = None,
     permutations: Annotated[int, Option(min=0, max=9999, help="Test the whole procedure on so many shuffles.")] = 0,
@@ -42,7 +45,7 @@ def compare(
     if subgroup:
         statements.check_subgroup(cohort, subgroup)
     comparison = output.with_progress(
-        "Comparing", lambda: analysis.compare(cohort, methods, seed, published or ()), scheduler
+        "Comparing", lambda: analysis.compare(cohort, methods, seed, published or (), terms or ()), scheduler
     )
     test = None
     if permutations:

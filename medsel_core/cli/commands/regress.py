@@ -19,7 +19,7 @@ def regress(
     terms: Annotated[Texts, Option("--term", metavar="COL", help=_TERM)] = None,
     added: Annotated[Texts, Option(metavar="COL", help="Does this marker add to the terms? Repeatable.")] = None,
     rank: Annotated[bool, Option("--rank", help="Rank every other marker by what it adds to the terms.")] = False,
-    per: Annotated[Texts, Option(metavar="COL=N", help="Give a ratio per N units, or per sd.")] = None,
+    ratio_per: Annotated[Texts, Option(metavar="COL=N", help="Give a ratio per N units, or per sd.")] = None,
     reference: Annotated[Texts, Option(metavar="COL=LEVEL", help="The level to compare with; else the first.")] = None,
     subgroup: Annotated[Texts, Option(metavar="COL", help="The first term's ratio by this column.")] = None,
     imputations: Annotated[int, Option(min=0, max=200, help="How often gaps are imputed; 0 leaves rows out.")] = 20,
@@ -58,7 +58,7 @@ def regress(
     plan = Plan(
         spelt(terms),
         spelt(added),
-        by_column(per),
+        by_column(ratio_per),
         by_column(reference),
         imputations,
         treat_from,

@@ -10,6 +10,7 @@ from medsel_core.settings import PRESETS, Setting, declared, resolve, switches
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.sample_size import enough_patients
 from medsel_core.wording import listing
 from medsel_core.workflows.catalogue import Method
 
@@ -74,6 +75,8 @@ def settings_panel(
             for name in (name for name in settings if name not in (*visible, *elsewhere)):
                 draw(name)
             seed = seed_control()
+        if "forced" in settings:  # it searches
+            st.caption(plain(enough_patients(cohort)))
     return values, seed
 
 

@@ -22,12 +22,14 @@ from medsel_core.views.theme import (
     new_figure,
     with_intervals,
 )
-from medsel_core.workflows.catalogue import EVERY_METHOD, METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD, METHODS, REGRESSION
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
-_TITLES = [entrant(name).title for name in (*METHODS, PUBLISHED)]
+_TITLES = [entrant(name).title for name in (*METHODS, PUBLISHED, REGRESSION.name)]
 _COLOURS = dict(zip(_TITLES, cycle(SERIES)))
-_SYMBOLS = dict(zip(_TITLES, cycle(["circle", "square", "cross", "diamond", "triangle-up", "star", "x", "hexagon"])))
+_SYMBOLS = dict(
+    zip(_TITLES, cycle(["circle", "square", "cross", "diamond", "triangle-up", "star", "x", "hexagon", "pentagon"]))
+)
 for _styles in (_COLOURS, _SYMBOLS):  # every outcome's yardstick looks the same
     _styles |= {
         method.title: _styles[METHODS["logistic"].title]

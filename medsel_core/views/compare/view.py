@@ -29,8 +29,9 @@ from medsel_core.views.compare.statements import cautions, recommendation
 from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.view import result_summary
 from medsel_core.views.prepare.flow import flow_summary
+from medsel_core.views.sample_size import enough_patients
 from medsel_core.wording import plural
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import METHODS, REGRESSION
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest
 from medsel_core.workflows.result import Result
 
@@ -103,6 +104,8 @@ def comparison_report(
     options = [*cohort.roles.arguments(), f"--margin={margin:g}"]
     if len(set(comparison.results) - {PUBLISHED}) < len(METHODS):
         options += [f"--method={name}" for name in comparison.results if name != PUBLISHED]
+    if REGRESSION.name in comparison.results:
+        options += [f"--term={term}" for term in comparison.results[REGRESSION.name].settings["terms"]]
     if PUBLISHED in comparison.results:
         options += [f"--published={line}" for line in comparison.results[PUBLISHED].settings["table"]]
     if subgroup:
@@ -120,7 +123,7 @@ def comparison_report(
             report.VALIDATION_METHOD,
             *held_out_methods(cohort.roles),
         ],
-        limits=[tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],
+        limits=[enough_patients(cohort), tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],
         reproducing=[
             report.settings_table(leader.method.estimator, leader.settings),
             *report.reproduction(cohort.table, ["compare"], options, comparison.seed),

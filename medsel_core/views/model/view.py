@@ -16,6 +16,7 @@ from medsel_core.views.history import tried_sentence
 from medsel_core.views.model.figures import stability_figure
 from medsel_core.views.model.statements import NEEDS_VALIDATION, headline
 from medsel_core.views.prepare.flow import flow_summary
+from medsel_core.views.sample_size import enough_patients
 from medsel_core.wording import plural
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.votes import by_patient
@@ -62,7 +63,7 @@ def model_report(
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
         methods=[methods, report.VALIDATION_METHOD, *held_out_methods(cohort.roles)],
-        limits=[*cohort.few_cases, tried_sentence(tried), *report.GENERAL_LIMITS],
+        limits=[enough_patients(cohort), *cohort.few_cases, tried_sentence(tried), *report.GENERAL_LIMITS],
         reproducing=[
             report.settings_table(method.estimator, result.settings),
             *report.reproduction(cohort.table, ["run", method.name], options, result.seed),

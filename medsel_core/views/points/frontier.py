@@ -9,6 +9,7 @@ from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.views import report
 from medsel_core.views.blocks import Block, Caution, Chart, Document, Figure, Lead, RestsOn, Table
 from medsel_core.views.prepare.flow import flow_summary
+from medsel_core.views.sample_size import enough_patients
 from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_guide, label, new_figure, with_intervals
 from medsel_core.wording import listing, number, plural, two_places
 from medsel_core.workflows.catalogue import METHODS
@@ -110,7 +111,7 @@ def frontier_report(frontier: Frontier) -> Document:
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
         methods=[METHODS["points"].how, methods, report.VALIDATION_METHOD],
-        limits=[*cohort.few_cases, *report.GENERAL_LIMITS],
+        limits=[enough_patients(cohort), *cohort.few_cases, *report.GENERAL_LIMITS],
         reproducing=report.reproduction(cohort.table, ["frontier"], options, frontier.seed),
     )
 

@@ -28,7 +28,7 @@ class Plan:
         options = [
             *(f"--term={text}" for text in self.terms),
             *(f"--added={text}" for text in self.added),
-            *(f"--per={name}={amount}" for name, amount in self.per),
+            *(f"--ratio-per={name}={amount}" for name, amount in self.per),
             *(f"--reference={name}={level}" for name, level in self.reference),
             *(f"--subgroup={name}" for name in self.subgroups),
             f"--imputations={self.imputations}",
