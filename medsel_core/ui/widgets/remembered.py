@@ -13,7 +13,7 @@ from medsel_core.ui.widgets.text import plain
 
 _CONTINUOUS = ("slider", "select_slider", "text_input", "text_area")
 _LISTS = ("selectbox", "multiselect")
-_BOX_OPTIONS = ("help", "placeholder", "disabled", "on_change", "label_visibility", "width", "icon")
+_BOX_OPTIONS = ("help", "placeholder", "disabled", "on_change", "label_visibility", "width", "icon", "edition")
 
 
 def remembered(widget: Callable[..., Any], name: str, default: Any, label: str, /, **options: Any) -> Any:
@@ -61,7 +61,7 @@ def open_tab(name: str, labels: list[str]) -> str:
 def _draw(
     widget: Callable[..., Any], name: str, value: Any, label: str, options: dict[str, Any], keep: Callable[..., None]
 ) -> Any:
-    key = f"{study().identity}/{name}/{widget.__name__}"
+    key = f"{study().identity}/{name}/{widget.__name__}{options.pop('edition', '')}"
     if describe := options.get("format_func"):  # Streamlit keeps it, and a page's function holds the page's data
         options["format_func"] = partial(_label, {option: describe(option) for option in options["options"]})
     # A value set through the state is sent once, and is lost if a rerun overtakes it. So it is either sent on every
@@ -91,9 +91,9 @@ def _slider(
         limits, value = {}, type(default)(value)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=options.pop("width", "stretch")):
         _draw(widget, name, value, label, dict(options), _keep)
-        _box(
-            name, value, default, label, options | limits | {"label_visibility": "collapsed", "width": 72, "help": None}
-        )
+        # A new box for each value: during a drag, the browser would send the old box's text back as if it were typed.
+        looks = {"label_visibility": "collapsed", "width": 72, "help": None, "edition": value}
+        _box(name, value, default, label, options | limits | looks)
     _say_if_refused(name, value)
     return value
 
