@@ -134,3 +134,12 @@ def test_a_steady_measurement_in_another_unit_gets_no_decision():
     celsius = np.linspace(35.8, 40.2, 60)
     model = CutoffClassifier().fit(pd.DataFrame({"x": celsius}), (celsius > 38) * 1)
     assert model.decide(pd.DataFrame({"x": [98.6, 13, 30, 43]})).tolist() == [None, None, 0, 1]
+
+
+def test_a_patient_whose_outcome_changes_is_still_one_patient_but_a_clinic_is_none():
+    rng = np.random.default_rng(0)
+    who = np.repeat(np.arange(40), 5)
+    codes = [f"X{n}" for n in who]
+    visits = ward({"Hasta": codes, "ill": (rng.integers(0, 2, 40)[who] + (rng.random(200) < 0.06)) % 2}, 200)
+    clinics = ward({"Klinik": codes, "ill": rng.binomial(1, rng.uniform(0.1, 0.5, 40)[who])}, 200)
+    assert [build_cohort(table, Roles("ill", "1")).outcomes.patients for table in (visits, clinics)] == [40, 200]

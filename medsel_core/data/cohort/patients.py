@@ -84,7 +84,7 @@ def _names_patients(column: pd.Series, kind: Kind, ill: pd.Series) -> bool:
     analysed = column if len(ill) == len(column) else column[ill.index]
     if not analysed.hasnans:
         is_candidate = kind == "identifier" or _is_laid_out_as_codes(analysed, kind, ill)
-        return is_candidate and _keeps_its_outcome(analysed, ill)
+        return is_candidate and _keeps_its_outcome(analysed, ill, mostly=kind != "number")
     is_named = kind == "identifier" and bool(PATIENT_NAME.fullmatch(str(column.name)))
     if not (column.dropna().is_unique and _is_on_first_rows(column, ill, is_named)):
         return False
@@ -152,14 +152,22 @@ def _changes_only_between(block: pd.Series, ill: pd.Series) -> bool:
     return bool(not (changes & ~starts).any() and starts.mean() ** changes.sum() < _BEYOND_CHANCE)
 
 
-def _keeps_its_outcome(column: pd.Series, ill: pd.Series) -> bool:
-    """Whether rows that share a value share their outcome, beyond chance."""
+def _keeps_its_outcome(column: pd.Series, ill: pd.Series, mostly: bool = False) -> bool:
+    """Whether rows that share a value share their outcome, beyond chance. A strong marker's rows `mostly` do."""
     repeats = len(column) - column.nunique()
     if not repeats:
         return False
     share, groups = ill.mean(), ill.groupby(column.to_numpy()).agg(["size", "mean"])
     if not groups["mean"].isin([0, 1]).all():
-        return False
+        return mostly and _mostly_agree(groups["size"].to_numpy(), groups["mean"].to_numpy(), share)
     with np.errstate(divide="ignore"):
         chance = np.log(share ** groups["size"] + (1 - share) ** groups["size"]).sum()
     return bool(chance < math.log(_BEYOND_CHANCE))
+
+
+def _mostly_agree(sizes: Ints, shares: Floats, share: float) -> bool:
+    """As a patient's visits or two eyes do, and the patients of a ward do not. By the intraclass correlation."""
+    variance = share * (1 - share)
+    within = (sizes * shares * (1 - shares)).sum() / (sizes - 1).sum()
+    correlation, pairs = 1 - within / variance, (sizes - 1).sum()
+    return bool(correlation > 0.5 and correlation * math.sqrt(pairs * min(1, 8 * variance)) > 4)
