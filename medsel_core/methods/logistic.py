@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
 
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.design import Design
@@ -14,6 +13,7 @@ from medsel_core.methods.panel.formula import Formula, PanelPredictor
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.ridge import ridge_logistic
 from medsel_core.validation.folds import inner_folds
 from medsel_core.wording import plural
 
@@ -64,7 +64,8 @@ class LogisticClassifier(ThresholdClassifier):
         # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
         basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else None
         reduced = prepared if basis is None else prepared @ basis
-        weights, _ = _solve(_ridge(_best_looseness(reduced, outcomes, seed)), reduced, outcomes.ill, outcomes.weights)
+        columns = np.vstack([np.ones(len(reduced)), reduced.T])
+        weights = _solve(columns, outcomes.ill, outcomes.weights, _best_looseness(columns, outcomes, seed))[1:]
         weights = weights if basis is None else basis @ weights
         size = float((prepared @ weights).std()) or 1.0  # points of unit spread survive rounding at any penalty
         formula = Formula.of(sample.features, design, weights / size, np.zeros(len(weights)))
@@ -73,32 +74,32 @@ class LogisticClassifier(ThresholdClassifier):
         return LogisticPredictor(sample.features, calibration, self._cut(score, outcomes), formula)
 
 
-def _ridge(looseness: float) -> LogisticRegression:
-    return LogisticRegression(C=looseness, solver="newton-cholesky", warm_start=True)
+def _solve(columns: Floats, ill: Bools, weights: Floats, looseness: float, start: Floats | None = None) -> Floats:
+    """The intercept, whose column is the first, and the slopes."""
+    penalties = np.append(0, np.full(len(columns) - 1, 1 / looseness))
+    if start is None:
+        start = np.append(logit(np.average(ill, weights=weights)), np.zeros(len(columns) - 1))
+    if np.allclose(columns @ (weights * (ill - np.average(ill, weights=weights))), 0):
+        return start  # the groups do not differ, and a slope would be rounding error
+    return ridge_logistic(columns, ill, weights, penalties, start)
 
 
-def _solve(model: LogisticRegression, prepared: Floats, ill: Bools, weights: Floats) -> tuple[Floats, float]:
-    """Slopes and intercept. Where the groups do not differ, the solver would warn and return its rounding error."""
-    prevalence = np.average(ill, weights=weights)
-    if np.allclose(weights * (ill - prevalence) @ prepared, 0):
-        return np.zeros(prepared.shape[1]), logit(prevalence)
-    model.fit(prepared, ill, sample_weight=weights)
-    return model.coef_[0], model.intercept_[0]
-
-
-def _best_looseness(prepared: Floats, outcomes: YesNo, seed: int) -> float:
+def _best_looseness(columns: Floats, outcomes: YesNo, seed: int) -> float:
     """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
-    splits, ill, weights = inner_folds(outcomes, 3, seed), outcomes.ill, outcomes.weights
-    if not splits:
+    folds = [
+        [(columns.take(rows, axis=1), outcomes.ill[rows], outcomes.weights[rows]) for rows in split]
+        for split in inner_folds(outcomes, 3, seed)
+    ]
+    if not folds:
         return 0.1
-    models, losses = [_ridge(1.0) for _ in splits], []
+    slopes: dict[int, Floats] = {}
+    losses = []
     for looseness in _LOOSENESS:
         loss = 0.0
-        for model, (train, test) in zip(models, splits, strict=True):
-            model.C = looseness
-            slopes, intercept = _solve(model, prepared[train], ill[train], weights[train])
-            log_odds = prepared[test] @ slopes + intercept
-            loss += weights[test] @ np.logaddexp(0, np.where(ill[test], -log_odds, log_odds))
+        for k, (train, (unseen, ill, weights)) in enumerate(folds):
+            slopes[k] = _solve(*train, looseness, slopes.get(k))
+            log_odds = slopes[k] @ unseen
+            loss += weights @ np.logaddexp(0, np.where(ill, -log_odds, log_odds))
         losses.append(loss)
         if len(losses) - np.argmin(losses) > 2:
             break

@@ -11,7 +11,8 @@ def ridge_logistic(design: Floats, targets: Floats, weights: Floats, penalties: 
     slopes = start
     for _ in range(50):
         risk = expit(slopes @ design)
-        curvature = (design * (weights * risk * (1 - risk))) @ design.T + np.diag(penalties)
+        rooted = design * np.sqrt(weights * risk * (1 - risk))  # a product with its own transpose is half the work
+        curvature = rooted @ rooted.T + np.diag(penalties)
         step = np.linalg.solve(curvature, design @ (weights * (targets - risk)) - penalties * slopes)
         largest_move = np.abs(step @ design).max()
         slopes = slopes + step / max(1, largest_move / 4)  # damped, so that it cannot overshoot

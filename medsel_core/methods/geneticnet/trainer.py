@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from medsel_core.methods.geneticnet.training import LANES, Rows, squared_errors,
 from medsel_core.search.genetic import Errors
 from medsel_core.validation.folds import inner_folds
 
-MOST_SEARCH_ROWS = 4000  # more rows rank subsets little better; the final network learns from them all
+_LONG_TABLE = 2000  # rows; a longer one is searched in small batches, and in two folds
+_BATCH = 384
+MOST_SEARCH_ROWS = 8000  # more rows rank subsets little better; the final network learns from them all
 _FINAL_EPOCHS = 4  # times those of the search
 
 
@@ -40,16 +43,20 @@ class Trainer:
         columns, weights = self.design.columns_of(subset), self.outcomes.weights
         inputs, ill, shares = self._rows(np.arange(len(weights)), weights)
         decay, epochs = self.recipe.weight_decay / weights.sum(), self.recipe.epochs * _FINAL_EPOCHS
-        parameters = train(inputs[[*columns, -1]], ill, shares, self.start[[*columns, -2, -1]], decay, epochs)
+        parameters = train(
+            inputs.take([*columns, -1], axis=1), ill, shares, self.start[[*columns, -2, -1]], decay, epochs
+        )
         return Network.of(self.design.select(subset), parameters, self.recipe.hidden_units)
 
     def judge(self, folds: int) -> Errors:
         """Mean squared error over inner folds; with one fold, or too few patients to split, the training error."""
         weights, feature = self._search_weights(), np.array(self.design.feature)
         everyone = np.arange(len(weights))
+        is_long = len(weights) > _LONG_TABLE
+        parts = inner_folds(self.outcomes, min(folds, 2) if is_long else folds, self.seed) or [(everyone, everyone)]
         splits = [
-            (self._rows(learning, weights), self._rows(judged, weights), weights[learning].sum())
-            for learning, judged in inner_folds(self.outcomes, folds, self.seed) or [(everyone, everyone)]
+            (self._rows(learning, weights, is_long), self._rows(judged, weights, is_long), weights[learning].sum())
+            for learning, judged in parts
         ]
         # Errors smaller than a handful of patients' worth differ by the luck of training. Without a floor, useless
         # factors would ride along with a perfect one.
@@ -87,10 +94,15 @@ class Trainer:
         chance = np.minimum(MOST_SEARCH_ROWS / 2 * weights / np.where(ill, weights @ ill, weights @ ~ill), 1)
         return weights * (np.random.default_rng(self.seed).random(len(weights)) < chance) / chance
 
-    def _rows(self, rows: Ints, weights: Floats) -> Rows:
+    def _rows(self, rows: Ints, weights: Floats, in_batches: bool = False) -> Rows:
         rows = rows[weights[rows] > 0]
-        shares = np.append(weights[rows] / weights[rows].sum(), np.zeros(-len(rows) % LANES))
+        batches = ceil(len(rows) / _BATCH) if in_batches else 1
+        if batches > 1:  # dealt out by outcome, so that the batches are alike
+            rows = np.random.default_rng(self.seed).permutation(rows)
+            rows = rows[np.argsort(self.outcomes.ill[rows], kind="stable")]
+        shares = np.append(batches * weights[rows] / weights[rows].sum(), np.zeros(-len(rows) % (batches * LANES)))
         rows = np.resize(rows, len(shares))  # the rows that fill up the last vector have no share
-        inputs = np.ones((self.prepared.shape[1] + 1, len(rows)), np.float32)
-        inputs[:-1] = self.prepared[rows].T
+        rows, shares = rows.reshape(-1, batches).T, shares.reshape(-1, batches).T
+        inputs = np.ones((batches, self.prepared.shape[1] + 1, rows.shape[1]), np.float32)
+        inputs[:, :-1] = self.prepared[rows].mT
         return inputs, for_kernel(self.outcomes.ill[rows], np.float32), for_kernel(shares, np.float32)

@@ -2,6 +2,7 @@
 
 Inputs are float32, columns by rows, and the last column holds ones. With h units and d such columns, the parameters
 are one vector: h x d weights into the units, h weights out of them, and the output's bias.
+Rows come in batches, along a first axis, and each step of training takes the next batch.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ F = np.float32
 _vectorised = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
 LANES = 16  # rows are quickest in multiples of this
 _STEP, _MOMENTUM = 0.15, 0.7
-Rows = tuple[Floats, Floats, Floats]  # inputs, outcomes, and shares that sum to 1
+Rows = tuple[Floats, Floats, Floats]  # inputs, outcomes, and shares that sum to 1 in a mean batch
 
 
 @_vectorised
@@ -96,11 +97,12 @@ def backpropagate(
 def _adam(
     parameters: Floats, inputs: Floats, ill: Floats, shares: Floats, hidden: int, decay: float, epochs: int
 ) -> None:
-    """Full-batch Adam over all past gradients, with a step that falls to nothing so that the last epochs settle."""
-    work, state = np.empty((hidden + 1, len(ill)), F), np.zeros((3, len(parameters)), F)
+    """Adam over all past gradients, with a step that falls to nothing so that the last epochs settle."""
+    work, state = np.empty((hidden + 1, ill.shape[1]), F), np.zeros((3, len(parameters)), F)
     gradient, mean, square = state[0], state[1], state[2]
     for epoch in range(epochs):
-        backpropagate(parameters, inputs, ill, shares, decay, work, gradient)
+        batch = epoch % len(inputs)
+        backpropagate(parameters, inputs[batch], ill[batch], shares[batch], decay, work, gradient)
         step = F(_STEP * min(1.0, 2 - 2 * epoch / epochs))
         newest = F(1 / (epoch + 1))
         for k in range(len(parameters)):
@@ -112,7 +114,7 @@ def _adam(
 @_vectorised
 def _train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: float, epochs: int) -> Floats:
     """`start` holds a row of first weights for each column, then one for the output."""
-    columns, hidden = len(inputs), start.shape[1]
+    columns, hidden = inputs.shape[1], start.shape[1]
     parameters = np.zeros(hidden * (columns + 1) + 1, F)
     for u in range(hidden):
         for c in range(columns - 1):
@@ -129,12 +131,14 @@ def train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: flo
 
 
 @kernel
-def _gather(matrix: Floats, kept: Bools) -> Floats:
-    gathered, filled = np.empty((np.count_nonzero(kept), matrix.shape[1]), F), 0
-    for c in range(len(matrix)):
+def _gather(batches: Floats, kept: Bools) -> Floats:
+    gathered, filled = np.empty((len(batches), np.count_nonzero(kept), batches.shape[2]), F), 0
+    for c in range(len(kept)):
         if kept[c]:
-            for i in range(matrix.shape[1]):
-                gathered[filled, i] = matrix[c, i]
+            for batch in range(len(batches)):
+                source, target = batches[batch, c], gathered[batch, filled]
+                for i in range(len(source)):
+                    target[i] = source[i]
             filled += 1
     return gathered
 
@@ -143,11 +147,16 @@ def _gather(matrix: Floats, kept: Bools) -> Floats:
 def squared_errors(kept: Bools, learning: Rows, judged: Rows, start: Floats, decay: float, epochs: int) -> Floats:
     """For each row of `kept`, which flags rows of `start`: train a network on those columns, and judge it."""
     inputs, ill, shares = judged
-    errors, units, residual = np.zeros(len(kept)), np.empty((start.shape[1], len(ill)), F), np.empty(len(ill), F)
+    batches, rows = ill.shape
+    errors, units, residual = np.zeros(len(kept)), np.empty((start.shape[1], rows), F), np.empty(rows, F)
     for n in range(len(kept)):
-        columns, first = kept[n, :-1], _gather(start, kept[n])
+        columns, first = kept[n, :-1], _gather(start[None], kept[n])[0]
         parameters = _train(_gather(learning[0], columns), learning[1], learning[2], first, decay, epochs)
-        _forward(parameters, _gather(inputs, columns), ill, units, residual)
-        for i in range(len(ill)):
-            errors[n] += shares[i] * residual[i] * residual[i]
+        own = _gather(inputs, columns)
+        for batch in range(batches):
+            _forward(parameters, own[batch], ill[batch], units, residual)
+            total = 0.0
+            for i in range(rows):
+                total += shares[batch, i] * residual[i] * residual[i]
+            errors[n] += total / batches
     return errors

@@ -24,6 +24,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores, inner_folds
+from medsel_core.validation.optimism import may_flatter
 from medsel_core.wording import listing, percent, plural
 
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
@@ -32,7 +33,6 @@ _BETAS_TO_TRY = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 _USUAL_BETA = 0.2
 _LOOSER_BETAS = (0.3, 0.4, 0.45)
 _INNER_FOLDS = 5
-_TOO_MANY_TO_FLATTER = 5000  # patients in the smaller class; a few rules cannot overfit so many
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,8 +200,8 @@ class RoughSetClassifier(Classifier):
         outcomes = sample.outcomes
         self.beta_, held_out = self._best_beta(sample, seed) if self.beta == "auto" else (float(self.beta), None)
         found = self._find(sample, self.beta_, seed)
-        is_large = self.prune and min(outcomes.cases, outcomes.controls) >= _TOO_MANY_TO_FLATTER
-        if held_out is None and found.rules and not is_large:
+        total, scale = _training_points(found, sample)
+        if held_out is None and found.rules and (not self.prune or may_flatter(total, sample)):
             held_out = self._held_out(sample, self.beta_, seed)
         self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
@@ -209,7 +209,6 @@ class RoughSetClassifier(Classifier):
         if unused := sorted(set(self.forced) - {feature.name for feature in found.features}):
             self.notes_.append(f"No rule could be made with {listing(unused)}, though it was always to be included.")
 
-        total, scale = _training_points(found, sample)
         if found.rules and np.average(total == 0, weights=outcomes.weights) > 0.5:
             self.notes_.append("These rules leave most patients undecided; a higher beta may decide more of them.")
         calibration = Calibration.learn(total, outcomes, held_out, Link(scale=scale))

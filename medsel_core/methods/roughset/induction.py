@@ -9,7 +9,8 @@ from medsel_core.arrays import Bools, Ints, for_kernel, kernel
 from medsel_core.methods.roughset.table import Blocks, as_ratio
 
 Step = tuple[int, set[int]]  # an attribute, and the codes that it may have
-_SKETCH, _LEAST_IN_SKETCH = 10_000, 100  # draws, and how many of them the smallest rule must cover
+_MOST_SEEDS = 300  # of each class in a sketch; a rule that is worth keeping grows from many
+_SKETCH, _LEAST_IN_SKETCH = 3000, 75  # draws, and how many of them the smallest rule must cover
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,8 @@ def induce(blocks: Blocks, holds: Bools, beta: float, least_support: float) -> l
     for of_class in range(blocks.weights.shape[1]):
         right, right_seen = (for_kernel(each[:, of_class], np.int64) for each in (blocks.weights, sketch))
         wrong, seeds = sizes - right, np.flatnonzero(labels[seen] == of_class)
+        if len(seen) < len(sizes):
+            seeds = seeds[:: len(seeds) // _MOST_SEEDS + 1].copy()
         for grown in _grow(by_block, right_seen, sketch.sum(axis=1) - right_seen, seeds, allowed, out_of, least_seen):
             count, for_it, against = _shorten(holds, right, wrong, grown, allowed, out_of)
             if against * out_of <= (for_it + against) * allowed and for_it + against >= least:
@@ -50,7 +53,7 @@ def induce(blocks: Blocks, holds: Bools, beta: float, least_support: float) -> l
 
 
 def _sketch(weights: Ints, least_support: float) -> Ints:
-    """Of a very large table, a systematic sample by weight. Rules are proposed on it, and judged on the whole."""
+    """Of a large table, a systematic sample by weight. Rules are proposed on it, and judged on the whole."""
     if len(weights) <= _SKETCH or least_support * _SKETCH < _LEAST_IN_SKETCH:
         return weights
     return np.diff(weights.cumsum(axis=0) // (weights.sum() // _SKETCH), axis=0, prepend=0)
