@@ -27,6 +27,12 @@ def test_one_click_leaves_out_what_was_not_known_in_time_and_one_undoes_it(clini
     assert (marker(), clinic.study.cohort.roles.ignore) == (["dose given"], ())
 
 
+def test_the_recommended_method_opens_as_it_was_compared(clinic):
+    clinic.go("markers").choose("Marker", "noise0")
+    clinic.go("compare").click("Open the recommended method").go("markers")
+    assert clinic.study.results["cutoff"].model.selected_features_ == ["dose given"]
+
+
 def test_a_swept_value_reaches_the_methods_page_and_replaces_what_was_chosen_there(clinic):
     clinic.go("panels").choose("Search", "Try every combination")
     clinic.go("explore").choose("Method", "Marker panel").type("Most markers values", "1").slide("Seeds", -2)
