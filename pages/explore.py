@@ -31,7 +31,7 @@ from medsel_core.views.model import statements
 from medsel_core.views.model.figures import roc_figure
 from medsel_core.views.sweep.statements import can_vary, point_in_words, suggested_values
 from medsel_core.views.sweep.view import sweep_report, sweep_view
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD, METHODS
 from medsel_core.workflows.history import Trial, trials_of
 from medsel_core.workflows.result import run
 from medsel_core.workflows.sweep import Sweep, sweep
@@ -89,18 +89,18 @@ def offer_values(swept: Sweep) -> None:
 
 def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: int) -> None:
     def describe(number: int) -> str:
-        return f"{number}. {METHODS[trials[number].method].title}: {trials[number].changes}"
+        return f"{number}. {EVERY_METHOD[trials[number].method].title}: {trials[number].changes}"
 
     trial = trials[
         remembered(
             st.selectbox, f"pinned.{side}", default, f"Pinned {side}", options=list(trials), format_func=describe
         )
     ]
-    offer_to_open("Use these settings", METHODS[trial.method], trial.settings, trial.seed, key=f"use/{side}")
+    offer_to_open("Use these settings", EVERY_METHOD[trial.method], trial.settings, trial.seed, key=f"use/{side}")
     if result := computed(
         f"pinned/{side}",
         trial.key,
-        lambda: run(METHODS[trial.method], cohort, trial.settings, trial.seed),
+        lambda: run(EVERY_METHOD[trial.method], cohort, trial.settings, trial.seed),
         "Validating",
     ):
         assert result.validated

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Floats, Ints
 from medsel_core.outcomes.timed import EVENT, FEWEST_AT_HORIZON, Timed
 from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.roc import mean_auc
 from medsel_core.stats.survival import concordance
-from medsel_core.validation.crossvalidation import Validation, corrected_mean, validated_auc
+from medsel_core.validation.crossvalidation import FOLDS, Validation, corrected_mean, validated_auc
 from medsel_core.wording import significant
 
 _TIMES = 8
@@ -20,6 +20,12 @@ def validated_concordance(validation: Validation[Any], outcomes: Timed) -> Estim
     """Each fold has its own model, so patients are ranked only within a fold."""
     mean = corrected_mean(np.array([concordance(f.assessment.risk, outcomes.take(f.test)) for f in validation.folds]))
     return Estimate(mean.value, max(mean.low or 0, 0.0), min(mean.high or 1, 1.0))
+
+
+def middling_answers(validation: Validation[Any]) -> Ints:
+    """One held-out answer for each row, so that groups hold real patients: those of the repeat with the median AUC."""
+    areas = np.nanmean(np.reshape([fold.auc for fold in validation.folds], (-1, FOLDS)), axis=1)
+    return validation.performance.assessment.verdict[np.argsort(areas)[(len(areas) - 1) // 2]]
 
 
 def telling_times(outcomes: Timed) -> Floats:

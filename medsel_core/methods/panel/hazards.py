@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from medsel_core.arrays import Floats, Ints
+from medsel_core.arrays import Floats, Ints, for_kernel
 from medsel_core.data.sample import Sample
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.outcomes.timed import Timed
@@ -17,6 +17,8 @@ _CLOSE_ENOUGH = 0.05  # of log hazard in the last step; the error that is left i
 class Hazards(Discriminants):
     """Its weights are log hazard ratios. Of the discriminants, it keeps the preparation and the order of markers."""
 
+    calibration_folds = 3  # a search costs more here
+
     def __init__(self, sample: Sample, clip: float, shrinkage: float, markers: list[int] | None = None) -> None:
         assert isinstance(sample.outcomes, Timed)
         self._tailed, self._least, self._shifts = _long_tails(sample)
@@ -25,7 +27,7 @@ class Hazards(Discriminants):
         for position, shift in zip(self._tailed.tolist(), self._shifts.tolist(), strict=True):
             self.log_shifts[position] = shift
         self.midpoint = np.zeros(len(self.midpoint))
-        self._prepared = self.centred(sample.values).T
+        self._prepared = for_kernel(self.centred(sample.values).T)
         self._risk_sets, self._ridge = RiskSets.of(sample.outcomes), shrinkage * _RIDGE_AT_FULL_SHRINKAGE
         self._fitted: dict[tuple[int, ...], Floats] = {(): np.zeros(len(self.midpoint))}
 

@@ -141,7 +141,7 @@ def surface_figure(result: Result, across: int, up: int, with_rows: bool = False
 
 def _add_rows(figure: Chart, result: Result, features: list[Feature]) -> None:
     cohort, rng = result.cohort, np.random.default_rng(0)
-    shown = rng.permutation(len(cohort.X))[:_MOST_DOTS]
+    shown = rng.permutation(np.flatnonzero(cohort.outcomes.stands_for))[:_MOST_DOTS]
     values, ill = cohort.sample.values_for(features)[shown], cohort.outcomes.ill[shown]
     values += rng.uniform(-0.3, 0.3, values.shape) * [feature.levels is not None for feature in features]
     for group, name, colour, symbol in ((~ill, cohort.labels.well, WELL, "circle"), (ill, cohort.labels.ill, ILL, "x")):

@@ -12,6 +12,7 @@ from medsel_core.arrays import Floats, Ints
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.roughset.reducts import ALWAYS_EXACT, MODES, Reducts, ReductSearch
 from medsel_core.methods.roughset.table import BOUNDARY, Blocks, DecisionTable
+from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.progress import each
 from medsel_core.views.model.statements import validated_label
 from medsel_core.views.rules.evidence import model_of
@@ -86,8 +87,9 @@ class Regions:
         cohort, block = self.result.cohort, self.blocks.of_row[:most]
         places = [("Row", cohort.X.index[:most] + 1), ("Block", block + 1)]
         bins = [self._bins(a, most) for a in self.attributes]
+        seen = [self.label_names[c] for c in self.table.classes[:most]]
         outcomes = [
-            ("Outcome", [self.label_names[c] for c in self.table.classes[:most]]),
+            ("Outcome", np.where(cohort.outcomes.truth[:most] == UNKNOWN, "censored", seen).tolist()),
             ("Block's error", [f"{min(share, 1 - share):.3f}" for share in self.ill_shares[block]]),
             ("Relabelled", [self.label_names[label] for label in self.labels[block]]),
         ]

@@ -50,13 +50,13 @@ def by_answer(verdict: Ints, outcomes: Timed, labels: Labels) -> list[Group]:
 
 
 def estimator_name(outcomes: Timed) -> str:
-    return "cumulative incidence, Aalen-Johansen" if outcomes.has_competing else "Kaplan-Meier"
+    return "cumulative incidence" if outcomes.has_competing else "Kaplan-Meier"
 
 
 def observed_sentence(outcomes: Timed, labels: Labels) -> str:
     risk = risk_curve(outcomes).by(outcomes.horizon)
     return (
-        f"The observed risk of {labels.ill} is {risk.text(percent)} ({estimator_name(outcomes)}): "
+        f"The observed risk of {labels.ill} is {risk.text(percent)}, by {estimator_name(outcomes)}: "
         f"{plural(outcomes.cases, 'patient')} had it, {outcomes.controls:,} did not, and {outcomes.lost:,} were "
         "censored before then."
     )

@@ -12,7 +12,7 @@ from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.stats.survival import concordance, concordance_interval, log_rank, risk_curve
-from medsel_core.validation.over_time import auc_over_time, validated_concordance
+from medsel_core.validation.over_time import auc_over_time, middling_answers, validated_concordance
 from medsel_core.views import yes_no
 from medsel_core.views.blocks import Block, Figure, Note, Section, Table
 from medsel_core.views.compare.figures import net_benefit_figure
@@ -24,8 +24,8 @@ from medsel_core.workflows.result import Result
 
 _ABOUT_C = "Harrell's C is how often, of two patients, the one with the earlier event was given the higher risk."
 _ABOUT_GROUPS = (
-    "Each patient is grouped by the answer of a model that had not seen them (the first repeat of the folds). Bands "
-    "hold 95% intervals. No log-rank p is given, since it would flatter limits that were searched for."
+    "Each patient is grouped by the answer of a model that had not seen them (in the middling repeat of the folds). "
+    "Bands hold 95% intervals. No log-rank p is given, since it would flatter limits that were searched for."
 )
 
 
@@ -58,10 +58,10 @@ def sections(result: Result) -> list[Section]:
 
 
 def _risk_groups(result: Result) -> list[Block]:
-    if not result.validated:
+    if not result.validation:
         return [Note(NEEDS_VALIDATION)]
     outcomes, labels = _timed(result), result.cohort.labels
-    groups = curves.by_answer(result.validated.assessment.verdict[0], outcomes, labels)
+    groups = curves.by_answer(middling_answers(result.validation), outcomes, labels)
     return [
         *curves.curve_blocks(groups, outcomes, "Held-out risk groups", _ABOUT_GROUPS),
         Table("Held-out risk groups at the horizon", curves.groups_table(groups, labels)),
