@@ -8,10 +8,13 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from medsel_core.arrays import Floats
+from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import Calibration, logistic_line, net_benefit
 from medsel_core.stats.estimate import Z95, Estimate
+from medsel_core.stats.survival import risk_curve
 
+_SIDES = Z95 * np.array([0, -1, 1])  # a figure, and its two limits
 _KNOTS, _CASES_FOR_A_KNOT = 4, 10
 
 
@@ -27,17 +30,13 @@ class RiskAccuracy:
     def of(cls, risk: Floats, outcomes: YesNo) -> "RiskAccuracy":
         """Several rows of `risk` are repeats, whose figures and limits are averaged."""
         repeats = np.atleast_2d(risk)
-        share, expected = outcomes.prevalence, float(outcomes.who.means(repeats.mean(axis=0)).mean())
-        deviations = np.bincount(outcomes.patient, outcomes.weights * (outcomes.ill - share))
-        margin = Z95 * np.linalg.norm(deviations) / outcomes.patients
-        limits = np.array([0, -margin, margin])
-        observed = expit(logit(share) + limits / (share * (1 - share)))
-        ratio = share / max(expected, 1e-9) * np.exp(limits / share)
+        expected = float(outcomes.who.means(repeats.mean(axis=0)).mean())
+        observed, ratio = _observed(outcomes)
         intercept, slope = np.mean([_line(each, outcomes) for each in repeats], axis=0).tolist()
         return cls(
             Estimate(*observed.tolist()),
             expected,
-            Estimate(*ratio.tolist()),
+            Estimate(*(ratio / max(expected, 1e-9)).tolist()),
             Estimate(*intercept),
             Estimate(*slope) if np.isfinite(slope).all() else Estimate.undefined("the risks are equal, or never wrong"),
         )
@@ -57,17 +56,30 @@ def log_odds_of(risk: Floats) -> Floats:
     return logit(risk.clip(1e-9, 1 - 1e-9))
 
 
+def _observed(outcomes: YesNo) -> tuple[Floats, Floats]:
+    """The observed risk with its limits; and with those that suit a ratio, on the log scale."""
+    if isinstance(outcomes, Timed) and outcomes.lost and not outcomes.is_repeated:
+        risk = risk_curve(outcomes).by(outcomes.horizon)
+        limits = np.array([risk.value, risk.low, risk.high], dtype=float)
+        if np.isfinite(limits).all() and limits[1] > 0:
+            return limits, limits
+    share = outcomes.prevalence
+    deviations = np.bincount(outcomes.patient, outcomes.weights * (outcomes.ill - share))
+    margins = _SIDES * np.linalg.norm(deviations) / outcomes.patients
+    return expit(logit(share) + margins / (share * (1 - share))), share * np.exp(margins / share)
+
+
 def _line(risk: Floats, outcomes: YesNo) -> tuple[Floats, Floats]:
     """Intercept and slope, each with its Wald limits."""
-    x, sides = log_odds_of(risk), Z95 * np.array([0, -1, 1])
+    x = log_odds_of(risk)
     intercept = Calibration.with_slope(1.0, x, outcomes).intercept
-    level = intercept + sides * _errors(np.ones((1, len(x))), x + intercept, outcomes)[0]
+    level = intercept + _SIDES * _errors(np.ones((1, len(x))), x + intercept, outcomes)[0]
     known = outcomes.weights > 0
     ill, well = x[known & outcomes.ill], x[known & ~outcomes.ill]
     if ill.min() >= well.max() or well.min() >= ill.max():  # the slope is then infinite, or there is none
         return level, np.full(3, np.nan)
     start, slope = logistic_line(x, outcomes.ill * 1.0, outcomes.weights)
-    return level, slope + sides * _errors(np.array([np.ones(len(x)), x]), start + slope * x, outcomes)[1]
+    return level, slope + _SIDES * _errors(np.array([np.ones(len(x)), x]), start + slope * x, outcomes)[1]
 
 
 def _is_plain(outcomes: YesNo) -> bool:

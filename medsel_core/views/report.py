@@ -123,13 +123,14 @@ def _lost_in_csv(table: PatientTable) -> ReadOptions:
     return ReadOptions(kinds=renamed(kinds), real=renamed(options.real), orders=renamed(orders | options.orders))
 
 
-def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str], seed: int) -> list[Block]:
+def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str], seed: int | None) -> list[Block]:
     """`verb` is the command before the file name, and `options` what follows it."""
     has_file, steps = table.source is not None, step_arguments(steps_of(table))
     name, reading = (table.name, table.options) if has_file else (UNSAVED_TABLE, _lost_in_csv(table))
     reading = for_all_files(reading, others_of(table).values())
     file = [f"./{name}" if name.startswith("-") else name, *reading.arguments(), *steps]
-    command = shlex.join(["medsel", *verb, *file, *options, f"--seed={seed}"])
+    seeds = [] if seed is None else [seed]
+    command = shlex.join(["medsel", *verb, *file, *options, *(f"--seed={each}" for each in seeds)])
     place = "On the Prepare page, under As it came" if steps else "On the Data page, under First rows"
     where = "In the folder of the file, run:" if has_file else f"{place}, save the table as {UNSAVED_TABLE}; then run:"
     versions = ", ".join(
@@ -142,7 +143,7 @@ def reproduction(table: PatientTable, verb: Sequence[str], options: Sequence[str
     return [
         where,
         Printed([command]),
-        Bullets([f"Seed: {seed}", f"Data fingerprint: {table.fingerprint}", f"Versions: {versions}"]),
+        Bullets([*map("Seed: {}".format, seeds), f"Data fingerprint: {table.fingerprint}", f"Versions: {versions}"]),
         "This report follows the topics of STARD and TRIPOD+AI, and does not claim to comply with either: recruitment, "
         "the reference standard, blinding and ethics are for the authors to add.",
     ]

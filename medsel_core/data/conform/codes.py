@@ -22,6 +22,11 @@ CODES_IN_DOUBT = Wording(
     f"The model does not know {{foreign}} in {{column}}, so {{doubted}} may mean something else too; {_ADVICE}",
     "question",
 )
+_MEASURED = Wording(
+    UNKNOWN_LEVEL.code,
+    "{column} holds numbers, where the model has {levels}; work out those levels from the numbers with a formula.",
+    "question",
+)
 _UNCLEAR = Wording(
     CODES_IN_DOUBT.code, f"The model cannot tell what is meant by {{doubted}} in {{column}}; {_ADVICE}", "question"
 )
@@ -72,6 +77,10 @@ def _known_level(wanted: str, known: Entry) -> str:
 
 def _ask(column: Column, foreign: Mapping[str, int], doubted: list[str], rows: Ints) -> None:
     levels, answers = column.entry.levels, []
+    numbers = [word for word in foreign if re.fullmatch(r"-?\d+([.,]\d+)?", word)]
+    if len(numbers) > len(levels) + _MOST_QUOTED:  # a measurement, where training had its bands
+        column.report(_MEASURED, rows, levels=listing(f"“{level}”" for level in levels), values=[*foreign, *doubted])
+        return
     if doubted:
         answers.append(column.answer("The other codes mean the same", "real", [SAME_CODES]))
     if len(foreign) == 1 and len(levels) <= _MOST_OFFERED and not doubted:

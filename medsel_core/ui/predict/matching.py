@@ -48,7 +48,7 @@ def _levels_to_match(model: FrozenModel, table: Table) -> dict[tuple[str, str], 
     levels: dict[tuple[str, str], str | None] = {}
     names = model.dictionary.by_name().keys() - model.recipe.sources.keys()
     for name, finding in table.findings_about(names):
-        if finding.code in (UNKNOWN_LEVEL.code, CODES_IN_DOUBT.code):
+        if finding.code in (UNKNOWN_LEVEL.code, CODES_IN_DOUBT.code) and finding.answers:  # else it takes a formula
             levels |= {(name, word): None for word in finding.values}
     for entry in table.dictionary.only(names).entries:
         if entry.levels:

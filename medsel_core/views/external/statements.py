@@ -17,13 +17,13 @@ def verdict_sentence(external: ExternalValidation, model: FrozenModel) -> str:
     match external.verdict:
         case "fails":
             how = "much worse" if external.performance.beats_chance else "not clearly better than chance"
-            return f"The model fails here: it ranks patients {how} ({areas}), which recalibrating cannot mend."
+            return f"The model fails here: it ranks patients {how}, which recalibrating cannot mend. {areas}."
         case "needs recalibrating":
-            return f"The model needs recalibrating here: it still ranks patients ({areas}), but {_faults(external)}."
+            return f"The model needs recalibrating here: {_faults(external)}. It still ranks patients: {areas}."
         case "unclear":
             return f"These patients are too few to say whether the model holds or fails: {areas}."
     extent = ", as far as so few patients can show" if min(external.outcomes.counts) < ENOUGH_CASES else ""
-    return f"The model holds here{extent}: {areas}, and its risks are not shown to be far off."
+    return f"The model holds here{extent}: its risks are not shown to be far off, and it has {areas}."
 
 
 def _faults(external: ExternalValidation) -> str:
