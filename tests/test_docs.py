@@ -14,7 +14,7 @@ from medsel_core.methods.effectiveness import EffectSettings
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.settings import declared, typed
 from medsel_core.signals.options import Options
-from medsel_core.workflows.catalogue import METHODS, REGRESSION
+from medsel_core.workflows.catalogue import EVERY_METHOD
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -40,7 +40,7 @@ def settings_reference():
         return "not set" if value in (None, ()) else f"`{typed(value)}`"
 
     shared = declared(ThresholdClassifier)
-    owners = {f"{m.title}: `{m.name}`": m.estimator for m in (*METHODS.values(), REGRESSION)}
+    owners = {f"{m.title}: `{m.name}`": m.estimator for m in EVERY_METHOD.values()}
     owners |= {"Effectiveness: `effect`": EffectSettings, "Recordings: `features`": Options}
     own = (section(title, [s for s in declared(o).values() if s != shared.get(s.name)]) for title, o in owners.items())
     return "".join(

@@ -17,7 +17,7 @@ _EARLIER_SHARE = 2 / 3
 def check_dividers(table: Table, roles: Roles) -> None:
     for name in roles.dividers:
         table.column(name)
-        if name in (*roles.outcome_columns, roles.patient):
+        if name in (roles.outcome, roles.time, roles.patient):  # the start of follow-up may well divide them
             raise InputError(f"{name} already has another part, so it cannot divide the patients; choose another.")
         if name in roles.keep:
             raise InputError(f"{name} divides the patients for validation, so it cannot be put back as a predictor.")

@@ -43,6 +43,8 @@ def _solve(covariance: Floats, difference: Floats, starts: Ints, subsets: Ints, 
 class Discriminants:
     """Subsets number the `markers`, which stand in order of their t-test, best first, unless they are given."""
 
+    calibration_folds = 5
+
     def __init__(self, sample: Sample, clip: float, shrinkage: float, markers: Sequence[int] | None = None) -> None:
         sample = sample.answered()
         self.outcomes = sample.outcomes

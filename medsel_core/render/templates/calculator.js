@@ -18,7 +18,7 @@ const SHAPES = {
   cube: (x, origin) => Math.max(x - origin, 0) ** 3,
 };
 const TERMS = {
-  linear: (term, x) => term.weight * SHAPES[term.shape](clipped(x, term.low, term.high), term.origin),
+  linear: (term, x) => term.weight * SHAPES[term.shape](clipped(x, term.low, term.high) + term.shift, term.origin),
   banded: (term, x) => term.points[term.limits.filter(([at, isBelow]) => (isBelow ? x > at : x >= at)).length],
   by_level: (term, x) => term.points[term.values.indexOf(x)],
 };

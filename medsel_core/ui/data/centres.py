@@ -13,7 +13,7 @@ DIVIDER_CHOICES = ("centre", "split by", "split at")
 
 def ask_dividers(table: Table, given: Roles, roles: Roles) -> Roles:
     """`roles` with the centre and the split by date; `given` holds the defaults."""
-    free = {name: kind for name, kind in table.kinds.items() if name not in (*roles.outcome_columns, roles.patient)}
+    free = {name: kind for name, kind in table.kinds.items() if name not in (roles.outcome, roles.time, roles.patient)}
     optional = {"index": None, "placeholder": "None"}
     with st.expander("Several centres, or a split by date", expanded=bool(given.dividers)):
         first, second, third = st.columns(3, gap="medium")

@@ -29,6 +29,7 @@ class Linear:
     high: float | None = None
     shape: Literal["line", "log", "cube"] = "line"
     origin: float = 0.0  # where a cube starts; or what a logarithm takes for 0 or less
+    shift: float = 0.0  # added to the value before its shape
     kind: str = "linear"
 
 
@@ -100,7 +101,12 @@ def _cutoff(predictor: "CutoffPredictor") -> Sum:
 def _panel(predictor: "PanelPredictor") -> Sum:
     terms: list[Term] = []
     for feature, term in zip(predictor.features, predictor.formula.terms, strict=True):
-        if term.points is None:
+        if term.log_shift is not None:
+            if_missing = term.weight * log(term.if_missing + term.log_shift)
+            terms.append(
+                Linear(feature.name, term.weight, if_missing, term.low, term.high, "log", shift=term.log_shift)
+            )
+        elif term.points is None:
             terms.append(Linear(feature.name, term.weight, term.weight * term.if_missing, term.low, term.high))
         else:
             terms.append(_by_level(feature, term.points, term.if_missing))
