@@ -22,7 +22,7 @@ _SAID = {
     "dates": "Dates are {}",
     "dictionary": "The columns are as {} declares",
     "kinds": "its kind is {}",
-    "missing": "missing is written {}",
+    "missing": "{} declared missing",
     "real": "{} kept as real",
     "units": "its unit is {}",
     "orders": "its levels have {}",
@@ -74,7 +74,7 @@ def _in_words(option: str, value: Any) -> str:
         return f"the order {' < '.join(map(as_text, value))}" if value else "no order"
     if option == "meanings":
         return listing(f"“{text}” means {meaning or 'missing'}" for text, meaning in value.items())
-    return listing(map(as_text, value)) if isinstance(value, list | tuple) else as_text(value)
+    return listing(f"“{as_text(code)}”" for code in value) if option in ("missing", "real") else as_text(value)
 
 
 def contents(table: Table, entry: Entry) -> str:

@@ -85,8 +85,7 @@ def test_the_dictionary_is_in_the_study_the_model_and_the_reports_command(export
 
 def test_a_real_export_shows_words(shared):
     folder = shared / "formats"
-    with pytest.warns(UserWarning, match="transferrin_b"):
-        frame = read_table(folder / "redcap_longitudinal.csv", dictionary=folder / "redcap_longitudinal_dictionary.csv")
+    frame = read_table(folder / "redcap_longitudinal.csv", dictionary=folder / "redcap_longitudinal_dictionary.csv")
     codes = pd.read_csv(folder / "redcap_longitudinal.csv")
     assert frame["sex"].dropna().tolist() == codes["sex"].dropna().map({0: "Female", 1: "Male"}).tolist()
 

@@ -78,6 +78,7 @@ def test_it_gives_the_models_own_answers_and_asks_nothing_of_anyone(ward, medsel
 
     medsel("run", "cutoff", *ward, "--set", "marker=urea", "--calculator", "c.html")
     page.goto((tmp_path / "c.html").as_uri())
+    assert page.get_by_label("It really is this value").is_hidden()
     for text in ("1,250", "5 mg", "400"):
         page.get_by_label("urea").fill(text)
         assert "No decision" in page.inner_text("#answer")

@@ -11,6 +11,7 @@ from medsel_core.data.dictionary.kinds import naming
 _HIGH_CODES = {9, 77, 88, 98, 99, 99.9, 99.99, 777, 888, 997, 998, 999, 999.9, 999.99}
 _HIGH_CODES |= {7777, 8888, 9998, 9999, 99999, 999999}
 _LOW_CODES = {-1, -7, -8, -9, -77, -88, -98, -99, -888, -999, -9999, -99999}
+_ALSO_ORDINARY = (77, 88, 98)  # a few other values cannot show these to be codes
 USUAL_CODES = [*_HIGH_CODES, *_LOW_CODES]
 # Quantities that the body holds within a narrow range, and those that are merely never zero.
 _STEADY = (
@@ -36,7 +37,10 @@ def doubted(name: str, values: Floats) -> Iterator[Doubt]:
     if len(values) < 3:
         return
     low, high = values.min(), values.max()
-    if (high in _HIGH_CODES or low in _LOW_CODES) and (codes := codes_apart(*np.unique(values, return_counts=True))):
+    codes = codes_apart(*np.unique(values, return_counts=True)) if high in _HIGH_CODES or low in _LOW_CODES else []
+    if len(values) < _FEWEST_TO_COMPARE:
+        codes = [code for code in codes if code not in _ALSO_ORDINARY]
+    if codes:
         yield codes, LIKE_A_CODE
         values = values[~np.isin(values, codes)]
     if slips := _far_beyond_the_rest(values):

@@ -75,7 +75,7 @@ def _ask_entries(table: Table, entries: list[Entry], key: str) -> ReadOptions:
         sheet.NAME: st.column_config.TextColumn(pinned=True, disabled=True),
         _CONTENTS: st.column_config.TextColumn(disabled=True),
         sheet.KIND: st.column_config.SelectboxColumn(options=KINDS),
-        sheet.ORDERED: st.column_config.SelectboxColumn(options=(sheet.YES, sheet.NO)),
+        sheet.ORDERED: st.column_config.SelectboxColumn(options=(sheet.YES, sheet.NO), width=90),
     }
     with st.form(f"{key}/form", border=False):
         typed = st.data_editor(
