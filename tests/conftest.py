@@ -10,7 +10,9 @@ from hypothesis import settings
 
 from medsel_core import cli
 from medsel_core.data import examples
+from medsel_core.render import html
 from tests.browsing import CHROMIUM, Visitor, chromium, serving
+from tests.render.drawing import checking_figures
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -36,6 +38,13 @@ def shared():
     if not folder.is_dir():
         lacking("the reference data in ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def every_reported_figure_can_be_printed():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(html, "unfolded", checking_figures(html.unfolded))
+        yield
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ class _WordFile:
                 self.picture(chart_files(draw(), ["png"])["png"], title)
 
     def paragraph(self, text: str, style: str | None = None) -> Any:
-        return self.word.add_paragraph(_storable(text), style)
+        return self.word.add_paragraph(_storable(text if style == "Code" else _with_minus_signs(text)), style)
 
     def caption(self, kind: str, title: str) -> None:
         """The number is a field, which Word renumbers when tables are moved."""
@@ -152,14 +152,19 @@ def _widths(texts: list[list[str]]) -> list[Any]:
     """Each column has room for its longest word; what is left goes to those that would wrap most."""
     columns = list(zip(*texts, strict=True))
     least = np.array([min(max(map(len, " ".join(column).split()), default=1), 20) + 3.5 for column in columns])
-    whole = np.array([min(max(map(len, column[1:]), default=0), 70) + 3.5 for column in columns])
-    wanted = np.maximum(whole - least, 0) + 0.5
-    letters = least + wanted * max(_TEXT_WIDTH / Pt(4.9) - least.sum(), 0) / wanted.sum()
+    whole = np.array([min(max([len(column[0]) / 2, *map(len, column[1:])]), 70) + 3.5 for column in columns])
+    wanted = np.maximum(whole - least, 0) + 1
+    letters = least + wanted * np.clip((_TEXT_WIDTH / Pt(4.9) - least.sum()) / wanted.sum(), 0, 1)
     return [int(share * _TEXT_WIDTH) for share in letters / letters.sum()]
 
 
 def _cell_text(cell: Any) -> str:
-    return "" if pd.isna(cell) is True else _storable(str(cell))
+    return "" if pd.isna(cell) is True else _storable(_with_minus_signs(str(cell)))
+
+
+def _with_minus_signs(text: str) -> str:
+    """A hyphen could be left behind at the end of a line, and its number be read as positive."""
+    return re.sub(r"(?<![^\s(\[])-(?=\d)", "−", text)
 
 
 def _storable(text: str) -> str:

@@ -12,6 +12,7 @@ from medsel_core.ui.widgets.text import plain
 from medsel_core.views.manuscript.document import OUTDATED
 
 Entry = TypeVar("Entry")
+_KINDS = {"table": "Table: ", "figure": "Figure: ", "sentence": "Text: ", "caution": "Cautions: "}
 _MOVES = {"Up": ("arrow_upward", -1), "Down": ("arrow_downward", 1), "Remove": ("close", 0)}
 
 
@@ -24,8 +25,7 @@ def show_pins(fingerprint: str) -> None:
             if pin.fingerprint != fingerprint:
                 show_cautions([f"{OUTDATED} Press Pin result on its page to bring it up to date."])
             for item, piece in enumerate(pin.items):
-                kind = "" if piece.kind == "printed" else f"{piece.kind.capitalize()}: "
-                _show_entry(plain(kind + piece.title), place, item, len(pin.items))
+                _show_entry(plain(_KINDS.get(piece.kind, "") + piece.title), place, item, len(pin.items))
 
 
 def _show_entry(text: str, pin: int, item: int | None, count: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Bools, Floats
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.dictionary.entries import Entry
@@ -21,7 +21,8 @@ from medsel_core.wording import as_text, listing, number, percent
 
 TITLE = "Characteristics of the patients"
 _MOST_GROUPS = 20
-_MOST_SKEW, _MOST_GRADES = 1, 7  # a number that is more skewed, or has no more values, gets median and quartiles
+_MOST_GRADES = 5  # whole numbers with no more values than this are counted, as levels are
+_MOST_SKEW, _FEWEST_FOR_A_MEAN = 1, 8  # more skew, or fewer different values, bring median and quartiles
 _QUARTILES = [0.5, 0.25, 0.75]
 
 
@@ -77,14 +78,15 @@ def table_one(table: PatientTable, X: pd.DataFrame, groups: Mapping[str, Bools],
         repeats = f"; {rows.sum():,} rows" if len(patients) < rows.sum() else ""
         columns.append(_Group(f"{name} (n = {len(patients):,}{repeats})", values[rows], patients.shares))
 
-    numbers, lines = _number_lines(columns), []
+    distinct = 1 + (np.diff(np.sort(values, axis=0), axis=0) > 0).sum(axis=0)
+    numbers, lines = _number_lines(columns, distinct), []
     for place, feature in enumerate(features):
         name, column = _described(feature.name, entries.get(feature.name)), values[:, place]
         gaps = f"{np.isnan(column).sum():,}"
         if feature.levels is not None:
             levels = dict(enumerate(feature.levels))
-        elif np.isin(column[~np.isnan(column)], (0, 1)).all():
-            levels = {0: "0", 1: "1"}
+        elif distinct[place] <= _MOST_GRADES and np.nansum(column % 1) == 0 and not np.isnan(column).all():
+            levels = {int(grade): as_text(grade) for grade in np.unique(column[~np.isnan(column)])}
         else:
             summary, cells, difference = numbers[place]
             lines.append([f"{name}, {summary}", *cells, gaps, difference])
@@ -111,15 +113,14 @@ def _described(name: str, entry: Entry | None) -> str:
     return f"{entry.label} ({entry.unit})" if entry.unit and f"({entry.unit})" not in entry.label else entry.label
 
 
-def _number_lines(columns: Sequence[_Group]) -> list[tuple[str, list[str], str]]:
+def _number_lines(columns: Sequence[_Group], distinct: Ints) -> list[tuple[str, list[str], str]]:
     """For every column at once, as a table may have thousands: the summary's name, its cells and the difference."""
     means, variances, skews = zip(*(moments(each.values, each.weights) for each in columns), strict=True)
     quartiles = [_quartiles(each.values, each.weights) for each in columns]
     differences = difference_of_means(means[1:], variances[1:]) if len(columns) > 1 else means[0] * np.nan
-    grades = 1 + (np.diff(np.sort(columns[0].values, axis=0), axis=0) > 0).sum(axis=0)
     lines = []
     for j, difference in enumerate(differences):
-        if abs(skews[0][j]) < _MOST_SKEW and grades[j] > _MOST_GRADES:
+        if abs(skews[0][j]) < _MOST_SKEW and distinct[j] >= _FEWEST_FOR_A_MEAN:
             places = max(1 - int(np.floor(np.log10(variances[0][j]) / 2)), 0) if variances[0][j] > 0 else 0
             cells = [_mean(mean[j], variance[j], places) for mean, variance in zip(means, variances, strict=True)]
             lines.append(("mean (SD)", cells, _difference(difference)))

@@ -6,6 +6,7 @@ import matplotlib
 
 from medsel_core.render.pictures.drawing import drawn
 from medsel_core.render.pictures.parts import Parts
+from medsel_core.views.blocks import Figure
 
 # Pointing and clicking; and spacing, which print works out for itself.
 _FOR_THE_SCREEN = re.compile(
@@ -21,3 +22,20 @@ def undrawn(chart):
     with matplotlib.rc_context({"text.parse_math": False}):
         drawn(parts)
     return {name for name in parts.unread() if not _FOR_THE_SCREEN.fullmatch(name)}
+
+
+_checked = set()
+
+
+def checking_figures(unfolded):
+    """Wraps a renderer's loop over blocks, so that the figures of any report that any test writes are checked."""
+
+    def checking(*arguments, **options):
+        for block in unfolded(*arguments, **options):
+            if isinstance(block, Figure) and block.title not in _checked:
+                _checked.add(block.title)
+                lacking = undrawn(block.draw())
+                assert not lacking, f"render/pictures does not draw {sorted(lacking)} of {block.title}"
+            yield block
+
+    return checking

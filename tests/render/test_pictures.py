@@ -77,6 +77,12 @@ def test_word_has_its_own_headings_captions_and_tables():
     assert word.inline_shapes[0].width.mm == pytest.approx(85, abs=0.2)
 
 
+def test_a_negative_number_keeps_its_sign_in_word_and_a_command_its_hyphens():
+    blocks = ["Gain -0.1 (-0.3 to 0.1) in IL-6", Printed(["--set x=1 -1"])]
+    word = docx.Document(io.BytesIO(document_bytes(Document("", blocks), "a.docx")))
+    assert [each.text for each in word.paragraphs] == ["Gain −0.1 (−0.3 to 0.1) in IL-6", "--set x=1 -1"]
+
+
 def test_a_command_writes_word_and_a_file_for_each_figure(medsel, tmp_path):
     X, y = planted(0, patients=80, noise=1, shifts=(1.2,))
     X.assign(ill=y).to_csv(tmp_path / "t.csv", index=False)

@@ -7,14 +7,19 @@ import shlex
 import zipfile
 
 import docx
+import pandas as pd
 import pytest
 
 from medsel_core.data.prepare.prepared import prepare
 from medsel_core.data.prepare.steps import Criterion
+from medsel_core.render.figures import FORMATS
 from medsel_core.storage.pins import Piece
+from medsel_core.views.blocks import Caution, Figure, Table
 from medsel_core.views.manuscript.checklists import CHECKLISTS
 from medsel_core.views.manuscript.document import OUTDATED
 from medsel_core.views.manuscript.pieces import block_of
+from medsel_core.views.manuscript.pinning import Shown
+from medsel_core.views.theme import new_figure
 from tests.cohorts import planted
 from tests.in_process import shown
 
@@ -37,6 +42,11 @@ def tables_on_screen(user):
     return [[[shown(str(cell)) for cell in row] for row in (f.columns, *f.to_numpy())] for f in frames]
 
 
+def signed(value):
+    """Word gets true minus signs."""
+    return str(value).replace("−", "-")
+
+
 def read_word(path):
     word = docx.Document(io.BytesIO(path.read_bytes()))
     tables = [[[" ".join(cell.text.split()) for cell in row.cells] for row in table.rows] for table in word.tables]
@@ -50,15 +60,15 @@ def test_the_manuscript_holds_the_screens_numbers_and_its_command_gives_them_aga
     (characteristics,) = tables_on_screen(author.go().click("Table 1"))
     text, tables = read_word(author.go("manuscript").download("Word manuscript"))
 
-    assert answer in text
-    assert tables[: 1 + len(accuracy)] == [characteristics, *accuracy]
+    assert signed(answer) in signed(text)
+    assert signed(tables[: 1 + len(accuracy)]) == signed([characteristics, *accuracy])
     assert re.findall(r"^Figure \d+\. .*", text, re.M) == ["Figure 1. Flow diagram", "Figure 2. ROC curve"]
     assert re.findall(r"^Table (\d+)\. ", text, re.M) == [str(n + 1) for n in range(len(tables))]
     assert "Nadeau C, Bengio Y" in text and "Budnyk" not in text
     where = {item: place for item, _, place, _ in tables[-1][1:]}
     assert (where["20a"], where["20b"], where["23a"]) == ("Figure 1", "Table 1", "Table 4; Figure 2")
     assert where["17"] == where["22"] == where["23b"] == "–"
-    assert len(zipfile.ZipFile(author.download("Figures")).namelist()) == 8
+    assert len(zipfile.ZipFile(author.download("Figures")).namelist()) == 2 * len(FORMATS)
 
     again = medsel(*shlex.split(re.search(r"^medsel run .*", text, re.M)[0])[1:], "--json")
     assert again["summary"] == answer
@@ -97,6 +107,15 @@ def test_what_could_identify_a_patient_cannot_be_pinned(user):
     user.example("Anaesthesia EEG (simulated)").go("markers").click("Patients")
     user.sees("Each patient's vote").click("Pin result")
     assert [piece.title for piece in user.study.pins[0].items] == ["Percent correct for each patient"]
+
+
+def test_a_figure_brings_the_caveats_of_its_tab_and_its_numbers_at_risk():
+    tab, rows = Shown("Risk groups"), pd.DataFrame({"At risk": [10]})
+    for block in (Caution("Few are left."), Table("Other", rows), Table("Curves: numbers at risk", rows)):
+        tab.add(block)
+    pieces = tab.pieces(tab.add(Figure("Curves", new_figure)), [])
+    assert [piece.title for piece in pieces] == ["Risk groups", "Curves: numbers at risk", "Curves"]
+    assert block_of(pieces[0]) == Caution("Few are left.")
 
 
 def test_a_stored_figure_fetches_nothing():

@@ -35,7 +35,7 @@ def test_each_column_gets_the_summary_that_suits_it():
     assert column["sex: male"] == f"{(ill.sex == 'male').sum()} (82%)"
     p, q = (ill.sex == "male").mean(), (well.sex == "male").mean()
     assert rows.SMD["sex: female"] == f"{(p - q) / np.sqrt((p * (1 - p) + q * (1 - q)) / 2):.2f}"
-    assert rows.Missing["vessels on fluoroscopy, median (quartiles)"] == "4"
+    assert rows.Missing["vessels on fluoroscopy: 0"] == "4"
 
 
 @given(st.lists(st.tuples(st.integers(1, 50), st.integers(1, 50)), min_size=2, max_size=5))

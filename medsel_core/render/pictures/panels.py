@@ -67,7 +67,7 @@ def finish_axes(axes: Axes, parts: Parts, home: Home) -> None:
         has_labels = axis.get("showticklabels", True)
         if not has_labels:
             drawn.set_tick_params(which="both", length=0, label1On=False, label2On=False)
-        axes.spines[side].set_visible(is_shown)
+        axes.spines[side].set_visible(is_shown and has_labels)
         if is_shown and axis.get("showgrid", False):
             drawn.grid(color="#e4e6ea", linewidth=0.4)
         if axis.get("zeroline", False):

@@ -15,6 +15,7 @@ from matplotlib.patches import Patch
 from medsel_core.arrays import Floats
 from medsel_core.render.pictures.inks import POINTS, TYPE_SIZE, Colour, Inks, rgba
 from medsel_core.render.pictures.parts import Part, Parts, as_plain, errors, formatted
+from medsel_core.views.theme import SERIES
 
 _STEPS = {"linear": "default", "hv": "steps-post", "vh": "steps-pre", "hvh": "steps-mid"}
 _BESIDE = {"left": ("right", -1), "center": ("center", 0), "right": ("left", 1)}
@@ -93,16 +94,22 @@ def bar(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
         return []
     is_flat = trace.get("orientation") == "h"
     places, lengths = (y, x) if is_flat else (x, y)
-    room = 0.8 * min(np.diff(np.unique(places)), default=1)
     beside = [each for each in parts.traces if each.kind == "bar" and parts.home(each) == parts.home(trace)]
-    if {"group": True, "overlay": False}[parts.layout.get("barmode", "group")]:
+    everywhere = np.concatenate([parts.points(each)[is_flat] for each in beside])
+    room, base = 0.8 * min(np.diff(np.unique(everywhere)), default=1), np.zeros(len(x)) + trace.get("base", 0)
+    mode = parts.layout.get("barmode", "group")
+    if mode == "group":
         room /= len(beside)
         places = places + room * (beside.index(trace) - (len(beside) - 1) / 2)
-    elif len(beside) > 1:  # they share one row of places
-        everywhere = np.concatenate([parts.points(each)[is_flat] for each in beside])
-        room = 0.8 * min(np.diff(np.unique(everywhere)), default=1)
+    elif mode != "overlay":
+        for earlier in beside[: beside.index(trace)]:
+            its_places, its_lengths = parts.points(earlier)[:: -1 if is_flat else 1]
+            base += (places[:, None] == its_places) @ np.nan_to_num(its_lengths)
     style = _filling(trace, inks)
-    (axes.barh if is_flat else axes.bar)(places, lengths, trace.get("width", room), trace.get("base", 0), **style)
+    bars = (axes.barh if is_flat else axes.bar)(places, lengths, trace.get("width", room), base, **style)
+    if trace.get("text") is not None and trace.get("textposition") != "none":
+        texts = list(map(as_plain, trace.each("text", len(x))))
+        axes.bar_label(bars, texts, label_type="edge" if trace.get("textposition") == "outside" else "center")
     return [Patch(**style)]
 
 
@@ -127,7 +134,7 @@ def _filling(trace: Part, inks: Inks) -> dict[str, Any]:
 
 def heatmap(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
     (x, y), z = parts.points(trace), np.asarray(trace.get("z"), float)
-    stops = [(place, rgba(colour)) for place, colour in trace.get("colorscale")]
+    stops = [(place, rgba(colour)) for place, colour in trace.get("colorscale", [(0, "white"), (1, SERIES[4])])]
     mesh = axes.pcolormesh(
         _edges(x, z.shape[1]),
         _edges(y, z.shape[0]),

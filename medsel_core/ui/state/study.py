@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from medsel_core.storage.pins import Pin
     from medsel_core.ui.state.new_patients import NewPatients
     from medsel_core.views.blocks import Document
+    from medsel_core.views.manuscript.pinning import Shown
     from medsel_core.workflows.history import Trial
     from medsel_core.workflows.result import Result
 
@@ -45,10 +46,10 @@ class Download:
 
 @dataclass(frozen=True)
 class InView:
-    """The result that a tab shows, and its tables and figures by name: what a Pin button takes."""
+    """The result that a browser's tab shows: what a Pin button takes."""
 
     report: "Callable[[], Document]"
-    items: dict[tuple[str, str], Any] = field(default_factory=dict)
+    shown: "Shown"
 
 
 @dataclass(eq=False)

@@ -21,7 +21,7 @@ from medsel_core.ui.widgets.display import (
 )
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.known_in_time import show_rests_on
-from medsel_core.ui.widgets.pins import no_pins, note_item, offer_item_pin, offer_pin
+from medsel_core.ui.widgets.pins import no_pins, note_shown, note_tab, offer_item_pin, offer_pin
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import (
@@ -62,6 +62,7 @@ def show_view(view: Iterable[Block], name: str, own_tabs: Tabs | None = None) ->
     if not sections:
         return
     opened = sections[open_tab(name, list(sections))]
+    note_tab(opened.title)
     if own_tabs and opened.title in own_tabs:
         own_tabs[opened.title](opened)
     else:
@@ -84,7 +85,7 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 def show_chart(figure: Figure, **options: Any) -> Any:
     """The options and the answer are those of `st.plotly_chart`."""
     st.markdown(f"**{plain(figure.title)}**")
-    event = show_figure(figure.draw(), figure.title, note_item(figure), **options)
+    event = show_figure(figure.draw(), figure.title, note_shown(figure), **options)
     if figure.note:
         st.caption(plain(figure.note))
     return event
@@ -106,6 +107,8 @@ def offer_document(make: Callable[[], Document], name: str) -> None:
 
 
 def _show(block: Block) -> None:
+    if isinstance(block, str | Lead | Caution):
+        note_shown(block)
     match block:
         case str(text):
             st.markdown(plain(text))
@@ -120,10 +123,10 @@ def _show(block: Block) -> None:
         case Printed(lines):
             show_lines(lines)
             with st.container(horizontal=True, horizontal_alignment="right"):
-                offer_item_pin(note_item(block))
+                offer_item_pin(note_shown(block))
         case Table(title, rows, note):
             st.markdown(f"**{plain(title)}**")
-            show_table(rows, title, note_item(block))
+            show_table(rows, title, note_shown(block))
             if note:
                 st.caption(plain(note))
         case Figure():

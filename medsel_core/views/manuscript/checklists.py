@@ -67,7 +67,7 @@ _TRIPOD: Sequence[Item] = (
     ("9a", "The candidate predictors", "characteristics ledger", "Why these were collected"),
     ("9b", "What each predictor is", "characteristics", "How and when each was measured, and any blinding"),
     ("9c", "Who judged the predictors", "", ALL),
-    ("10", "Why the study has this size", "", ALL),
+    ("10", "Why the study has this size", "size", "How the size was decided"),
     ("11", "Missing data", "ledger characteristics", "Why they are missing"),
     ("12a", "Which data developed and which tested the model", "analysis", ""),
     ("12b", "How predictors entered the model", "analysis model", ""),
@@ -90,7 +90,7 @@ _TRIPOD: Sequence[Item] = (
     ("19", "Involvement of patients and the public", "", ALL),
     ("20a", "The patients' flow", "flow", "Patients who never entered the table, and any follow-up time"),
     ("20b", "The patients' characteristics", "characteristics", "Dates and treatments"),
-    ("20c", "Evaluation patients beside development patients", "", ALL),
+    ("20c", "Evaluation patients beside development patients", "populations", ""),
     ("21", "Patients and events in each analysis", "flow analysis", ""),
     ("22", "The model in full", "model", "Any limits on its use"),
     ("23a", "Performance, with intervals", "performance subgroups", "Key subgroups that are not shown"),
@@ -111,7 +111,7 @@ def checklist(name: str, places: Mapping[str, Sequence[str]]) -> Table:
     for number, subject, parts, left in CHECKLISTS[name]:
         found = dict.fromkeys(place for part in parts.split() for place in places.get(part, ()))
         if parts and not found:
-            left = "All of it, if it applies: nothing that is pinned answers it"
+            left = "All of it, if it applies: nothing pinned answers it"
         rows.append((number, subject, "; ".join(found) or "–", left or "–"))
     note = f"In our own words; a journal will want the official {name} form. A place is a pointer, not a verdict."
     return Table(f"{name} checklist", pd.DataFrame(rows, columns=["Item", "Subject", "Where", "For the authors"]), note)

@@ -22,11 +22,12 @@ OUTDATED = "The data has changed since this result was pinned. Its numbers are t
 _TITLES = {
     "flow": r"^Flow|^Patient flow",
     "characteristics": f"^{table_one.TITLE}",
-    "performance": r"^Performance|ROC curve|[Cc]alibration|^The methods side by side|^Decision curve",
+    "performance": r"ROC curve|[Cc]alibration|^(Performance|The methods side|Decision curve|External validation|AUC)",
     "answers": r"against the truth|^External answers",
-    "model": r"^Points$|[Oo]dds ratios|[Hh]azard ratios",
+    "model": r"^Points$|^Nomogram",
     "subgroups": r"[Ss]ubgroup",
     "centres": r"\b[Cc]entres?\b",
+    "populations": r"^The two populations",
     "external": r"^External",
     "updating": r"[Rr]ecalibrat",
 }
@@ -58,20 +59,18 @@ def manuscript(
     outdated = [name for name, pin in named.items() if pin.fingerprint != fingerprint]
     results = _results(draft, named, fingerprint, characteristics)
     methods = _methods(draft, named, len(trials))
-    limits = [line for pin in pins for piece in pin.limits for line in piece.lines if _ABOUT_TRIALS not in line]
-    limits += [tried_sentence(len(trials))] if len(trials) > 1 else []
-    draft.places["limits"].append("Limits")
+    limits = _limits(draft, named, len(trials))
     supplement = _supplement(draft, named, trials)
     if guideline:
         supplement.append(section("Reporting checklist", [draft.numbered(checklist(guideline, draft.places))]))
-    said = " ".join(line for pin in pins for piece in pin.methods for line in piece.lines)
+    said = " ".join(line for pin in pins for piece in (*pin.methods, *pin.answer, *pin.limits) for line in piece.lines)
     return Document(
         "Manuscript draft",
         [
             *([Caution(f"The data has changed since these were pinned: {listing(outdated)}.")] if outdated else []),
             section("Methods", methods),
             section("Results", results),
-            section("Limits", [Bullets(list(dict.fromkeys(limits)))]),
+            section("Limits", limits),
             section("References", cited_in(f"{said} {guideline}")),
             section("Supplement", supplement),
         ],
@@ -131,8 +130,9 @@ def _patients(pin: Pin, characteristics: Table | None = None) -> list[Piece]:
     pieces = list(pin.participants[len(_steps(pin)) :])
     if any(piece.kind == "figure" for piece in pieces):
         pieces = [piece for piece in pieces if piece.title not in _IN_THE_DIAGRAM or len(piece.rows[0]) > 3]
-    if characteristics:
-        pieces = [*pieces_of([characteristics]), *(p for p in pieces if not p.title.startswith(table_one.TITLE))]
+    own = [piece for piece in pieces if piece.title.startswith(table_one.TITLE)]
+    if characteristics and own and own[0].rows[0][1:2] == tuple(characteristics.rows.columns[1:2]):  # as many in all
+        pieces = [*pieces_of([characteristics]), *(piece for piece in pieces if piece not in own)]
     return sorted(pieces, key=lambda p: (bool(p.title), p.kind == "table", not p.title.startswith(table_one.TITLE)))
 
 
@@ -165,10 +165,23 @@ def _with_pointer(blocks: list[Block]) -> list[Block]:
     return [pointer, *blocks]
 
 
+def _limits(draft: _Draft, pins: dict[str, Pin], tried: int) -> list[Block]:
+    """Each stands under the first result that has it."""
+    blocks: list[Block] = [tried_sentence(tried)] if tried > 1 else []
+    said: list[str] = []
+    for name, pin in pins.items():
+        own = [line for piece in pin.limits for line in piece.lines if line not in said and _ABOUT_TRIALS not in line]
+        blocks += [f"{name}{', besides' if said else ''}:", Bullets(own)] if own else []
+        said += own
+    draft.places["limits"].append("Limits")
+    draft.places["size"] += ["Limits"] if any("Riley" in line for line in said) else []
+    return blocks
+
+
 def _supplement(draft: _Draft, pins: dict[str, Pin], trials: Sequence[Trial]) -> list[Block]:
-    lines = dict.fromkeys(line for pin in pins.values() for piece in pin.ledger[1:] for line in piece.lines)
-    sections: list[Block] = [section("Data ledger", [Bullets(list(lines))] if lines else [])]
-    draft.places["ledger"] += ["Supplement, Data ledger"] if lines else []
+    ledgers = dict.fromkeys(pin.ledger for pin in pins.values())
+    sections: list[Block] = [section("Data ledger", (block_of(piece) for ledger in ledgers for piece in ledger))]
+    draft.places["ledger"].append("Supplement, Data ledger")
     if trials:
         tried = Table("Settings tried", history_table(dict(enumerate(trials, 1))))
         sections.append(section("Settings tried", [draft.numbered(tried)]))
