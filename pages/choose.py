@@ -6,6 +6,7 @@ from medsel_core.data.visits.proposals import WideLayout, proposed_long
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import emphasis
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.sample_size import enough_patients
 from medsel_core.wording import plural
 from medsel_core.workflows.catalogue import EVERY_METHOD
 
@@ -43,6 +44,8 @@ def visits_fit() -> Fit:
 
 
 st.title("What do you want to know?", anchor=False)
+if in_hand := study().cohort:
+    st.caption(plain(enough_patients(in_hand)))
 cards = st.grid(min_column_width=300)
 for method in EVERY_METHOD.values():
     if method.page:

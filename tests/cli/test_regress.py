@@ -22,7 +22,8 @@ def test_odds_ratios_and_the_likelihood_ratio_test(medsel, shared):
     rows = medsel("regress", *heart(shared), *base, "--term=ldl", "--json")["terms"]
     assert [row["ratio"] for row in rows] == approx([1.045027, 1.084046, 2.519642, 1.182445], abs=1e-6)
     assert [row["level"] for row in rows] == [None, None, "Present", None]
-    assert (rows[2]["ratio_low"], rows[2]["ratio_high"]) == approx((1.626931, 3.902191), abs=2e-5)
+    # R's glm takes its variance from the weights of the step before its last, which moves the sixth digit.
+    assert (rows[2]["ratio_low"], rows[2]["ratio_high"]) == approx((1.626931, 3.902191), rel=1e-5)
     [ldl] = medsel("regress", *heart(shared), *base, "--added=ldl", "--json")["added"]
     assert (ldl["chi_squared"], ldl["p"]) == (approx(9.941538, abs=1e-6), approx(0.0016159, abs=1e-7))
 

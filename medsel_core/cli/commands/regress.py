@@ -22,7 +22,9 @@ def regress(
     ratio_per: Annotated[Texts, Option(metavar="COL=N", help="Give a ratio per N units, or per sd.")] = None,
     reference: Annotated[Texts, Option(metavar="COL=LEVEL", help="The level to compare with; else the first.")] = None,
     subgroup: Annotated[Texts, Option(metavar="COL", help="The first term's ratio by this column.")] = None,
-    imputations: Annotated[int, Option(min=0, max=200, help="How often gaps are imputed; 0 leaves rows out.")] = 20,
+    imputations: Annotated[
+        int | None, Option(min=0, max=200, help="How often gaps are imputed, 20 by default; 0 leaves rows out.")
+    ] = None,
     treat_from: Annotated[
         float | None, Option(min=0.001, max=0.999, metavar="RISK", help="For net benefit; else the overall risk.")
     ] = None,
@@ -35,15 +37,15 @@ def regress(
     from medsel_core.render.documents import write_document
     from medsel_core.settings import assignments
     from medsel_core.storage.files import check_destinations
+    from medsel_core.storage.saved_plan import saved_plan
     from medsel_core.views.blocks import Note
     from medsel_core.views.regression.summary import regression_summary
     from medsel_core.views.regression.view import regression_report, regression_view
     from medsel_core.workflows.regress.analysis import regress as analyse
     from medsel_core.workflows.regress.plan import Plan
 
-    if not terms and roles.study and "regression" in roles.study.settings:
-        terms = roles.study.settings["regression"].changes.get("recommended", {}).get("terms")
-    if not terms:
+    saved = saved_plan(roles.study) if roles.study and not terms else Plan(())
+    if not (terms or saved.terms):
         raise InputError("Name each term with --term, as in --term age --term 'log(marker)'.")
     check_destinations([report], source.paths)
     table = source.table()
@@ -56,14 +58,14 @@ def regress(
         return tuple((table.spelt(name), value) for name, value in assignments(texts or ()).items())
 
     plan = Plan(
-        spelt(terms),
-        spelt(added),
-        by_column(ratio_per),
-        by_column(reference),
-        imputations,
-        treat_from,
-        spelt(subgroup),
-        rank,
+        spelt(terms) or saved.terms,
+        spelt(added) or saved.added,
+        by_column(ratio_per) or saved.per,
+        by_column(reference) or saved.reference,
+        saved.imputations if imputations is None else imputations,
+        treat_from or saved.treat_from,
+        spelt(subgroup) or saved.subgroups,
+        rank or saved.rank,
         seed,
     )
     regression = output.with_progress("Fitting", lambda: analyse(cohort, plan))

@@ -6,6 +6,7 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
+from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.cut import Cut
 from medsel_core.methods.regression.predictor import Part, RegressionPredictor
@@ -15,7 +16,7 @@ from medsel_core.outcomes.timed import Timed
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.regression.fitting import fit
-from medsel_core.wording import listing, significant
+from medsel_core.wording import listing, plural, significant
 
 _DIGITS = 8  # of the printed equation, which is the model
 
@@ -58,6 +59,10 @@ class RegressionClassifier(ThresholdClassifier):
         outcomes, blocks = sample.outcomes, blocks_of(terms, sample)
         typical = [_mean(block, outcomes.who.shares) for block in blocks]
         x = np.hstack([np.where(np.isnan(block), mean, block) for block, mean in zip(blocks, typical, strict=True)])
+        if x.shape[1] >= outcomes.patients:
+            raise InputError(
+                f"{plural(outcomes.patients, 'patient')} cannot give {x.shape[1]:,} slopes; name fewer terms."
+            )
         fitted = fit(x, outcomes, outcomes.who.shares)
         places = places_of(terms)
         parts = [_part(*each) for each in zip(terms, (fitted.slopes[0, own] for own in places), typical, strict=True)]

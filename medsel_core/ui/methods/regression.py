@@ -46,7 +46,7 @@ def ask_plan(cohort: Cohort, terms: tuple[str, ...]) -> Plan:
 
 def _ask_several(cohort: Cohort, name: str, label: str) -> tuple[str, ...]:
     options = {"options": _ways_in(cohort), "accept_new_options": True, "placeholder": "Choose columns"}
-    return tuple(remembered(st.multiselect, name, [], label, help=_SHAPES, **options))
+    return tuple(remembered(st.multiselect, name, [], label, help=_SHAPES, select_all=False, **options))
 
 
 def _ways_in(cohort: Cohort) -> list[str]:
