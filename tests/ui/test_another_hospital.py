@@ -10,7 +10,7 @@ def test_a_model_file_is_bridged_validated_and_recalibrated(user, medsel, tmp_pa
     medsel("run", "panel", tmp_path / "a.csv", *ROLES, "--save", tmp_path / "m.json")
     user.go("predict").upload(tmp_path / "m.json").sees("Bedside card").click("A file of patients")
     user.upload(tmp_path / "b.csv", nth=1).sees("size holds numbers").choose("The model's column", "size")
-    user.type("Formula, in this file's columns", '"large" if size > 30 else "small"').click("Use this formula")
+    user.type("Formula, in this file's columns", '"large" if size > 30 else "small"')
     user.sees("The model needs recalibrating here").click("Populations").sees("size: large")
     assert "--derive" in user.download("Report").read_text("utf-8")
     user.click("Recalibrate").sees("Recalibrated from m.json")

@@ -86,6 +86,11 @@ def _ask(column: Column, foreign: Mapping[str, int], doubted: list[str], rows: I
     if len(foreign) == 1 and len(levels) <= _MOST_OFFERED and not doubted:
         (word,) = foreign
         answers += [column.answer(f"It means {level}", "meanings", {word: level}) for level in levels]
+    if len(foreign) == len(levels) == 2 and not column.entry.spellings:  # both answers, in other words
+        for meant in (levels, levels[::-1]):
+            pairs = dict(zip(sorted(foreign), meant, strict=True))
+            label = listing(f"{word} means {level}" for word, level in pairs.items())
+            answers.append(column.answer(label, "meanings", pairs))
     if foreign:
         answers.append(column.answer("Treat as missing", "meanings", dict.fromkeys(foreign, AS_MISSING)))
     wording = UNKNOWN_LEVEL if not doubted else CODES_IN_DOUBT if foreign else _UNCLEAR

@@ -30,13 +30,14 @@ def read_bridged(upload: tuple[str, bytes], options: ReadOptions, dictionary: Di
 
 def ask_bridges(dictionary: Dictionary, bridges: Bridges, is_needed: bool) -> Bridges:
     entries = dictionary.by_name()
-    with st.expander("Work out a column that this file records otherwise", expanded=is_needed or bool(bridges)):
+    with st.expander("Work out a column that this file records otherwise", expanded=is_needed):
         for bridge in bridges:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{bridge.name} = {bridge.formula}")
                 if st.button(plain(f"Remove the formula for {bridge.name}"), type="tertiary"):
                     return tuple(each for each in bridges if each != bridge)
-        name = st.selectbox("The model's column", list(entries), index=None, placeholder="Choose a column")
+        afresh = f"bridge/{hash(bridges)}"  # the form empties once a formula is taken
+        name = st.selectbox("The model's column", list(entries), index=None, placeholder="Choose a column", key=afresh)
         if name is None:
             return bridges
         if levels := entries[name].levels:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from medsel_core.data.conform.codes import CODES_IN_DOUBT, UNKNOWN_LEVEL, is_code
 from medsel_core.data.overrides import AS_MISSING, ReadOptions
+from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.data.table import Table
 from medsel_core.scoring.answers import spare_columns
 from medsel_core.scoring.frozen import FrozenModel
@@ -15,7 +16,7 @@ _MOST_ASKED = 120
 
 def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> ReadOptions:
     """What is already matched stays in the form, so that it can be changed."""
-    absent = [name for name in model.dictionary.by_name() if name not in table.kinds]
+    absent = _absent(model, table)
     levels = _levels_to_match(model, table)
     if needed := model.lacking(table):
         st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
@@ -43,10 +44,19 @@ def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> Read
     return options
 
 
+def _absent(model: FrozenModel, table: Table) -> list[str]:
+    """A derived column that the file holds needs none of its sources."""
+    sources, names = model.recipe.sources, model.dictionary.by_name()
+    unmade = {name: uses for name, uses in sources.items() if name not in table.kinds}
+    only_sources = {name for uses in sources.values() for name in uses} - {*model.predictor.names, *model.recipe.judged}
+    wanted = ancestors((name for name in names if name not in only_sources), unmade)
+    return [name for name in wanted if name in names and name not in table.kinds]
+
+
 def _levels_to_match(model: FrozenModel, table: Table) -> dict[tuple[str, str], str | None]:
     """Column and the file's word -> what it is taken for. A code that fits may still mean something else here."""
     levels: dict[tuple[str, str], str | None] = {}
-    names = model.dictionary.by_name().keys() - model.recipe.sources.keys()
+    names = model.dictionary.by_name().keys() - model.completed(table).worked_out.keys()
     for name, finding in table.findings_about(names):
         if finding.code in (UNKNOWN_LEVEL.code, CODES_IN_DOUBT.code) and finding.answers:  # else it takes a formula
             levels |= {(name, word): None for word in finding.values}

@@ -55,8 +55,7 @@ def new_patients(model: FrozenModel) -> Table | None:
         unused = {entry.plain_name for entry in table.dictionary.entries if entry.name not in dictionary.by_name()}
         options = ask_raised([finding for finding in table.raised if finding.column not in unused], options, _SCOPE)
         options = ask_matching(model, table, options)
-    is_stuck = bool(table and (model.lacking(table) or table.waiting.keys() & dictionary.by_name().keys()))
-    bridged = ask_bridges(dictionary, bridges, is_stuck)
+    bridged = ask_bridges(dictionary, bridges, is_needed=_needs_a_formula(model, table) if table else bool(bridges))
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())
@@ -65,3 +64,9 @@ def new_patients(model: FrozenModel) -> Table | None:
         study().new_patients = replace(file, answers=answers, bridges=file.bridges | {dictionary: bridged})
         st.rerun()
     return given if table and not model.lacking(table) else None
+
+
+def _needs_a_formula(model: FrozenModel, table: Table) -> bool:
+    """A column is absent, or has a question that no click settles."""
+    questions = [question for name in model.dictionary.by_name() for question in table.waiting.get(name, ())]
+    return bool(model.lacking(table)) or not all(question.answers for question in questions)

@@ -27,6 +27,7 @@ _PREVIEW_ROWS = 1000
 
 
 def show_file(chosen: Chosen) -> None:
+    answer = st.container()
     model, table, scored = chosen.model, new_patients(chosen.model), None
     if table:
         own = _own_table(chosen)
@@ -37,9 +38,10 @@ def show_file(chosen: Chosen) -> None:
         return
     offer_documents(chosen, scored.external, table)
     lead, *view = scored_view(scored, model)
-    show_blocks([lead])
-    if scored.external:
-        _offer_to_recalibrate(chosen, scored.external)
+    with answer:
+        show_blocks([lead])
+        if scored.external:
+            _offer_to_recalibrate(chosen, scored.external)
     show_view(view, "predict.external")
     shown = {"risk": st.column_config.NumberColumn(format="%.3f")}
     st.dataframe(
