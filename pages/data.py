@@ -17,7 +17,7 @@ from medsel_core.ui.widgets.display import emphasis, offer_table, show_answer, s
 from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.table_one import cohort_table_one, group_columns
-from medsel_core.wording import plural
+from medsel_core.wording import listing, plural
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -37,8 +37,11 @@ def show_welcome() -> None:
 
 def show_cohort(cohort: Cohort) -> None:
     outcomes = cohort.outcomes
+    groups = f"{outcomes.counts[1]:,} of them with {cohort.labels.ill}"
+    if outcomes.classes > 2:
+        groups = listing(f"{patients:,} with {name}" for patients, name in cohort.groups)
     show_answer(
-        f"{plural(outcomes.patients, 'patient')}, {outcomes.cases:,} of them with {cohort.labels.ill}, "
+        f"{plural(outcomes.patients, 'patient')}, {groups}, "
         f"and {plural(len(cohort.X.columns), 'measurement')} to choose from."
     )
     show_observed_risk(cohort)

@@ -17,10 +17,7 @@ from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import Figure
 from medsel_core.views.points.frontier import frontier_report, frontier_view
 from medsel_core.wording import exact, listing
-from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.frontier import Frontier, frontier
-
-POINTS = METHODS["points"]
 
 
 def ask_costs(cohort: Cohort) -> tuple[str, ...]:
@@ -34,18 +31,18 @@ def ask_costs(cohort: Cohort) -> tuple[str, ...]:
 
 
 def show_steps(found: Frontier, figure: Figure) -> None:
-    plans = [resolve(POINTS.estimator, step.settings) for step in found.steps]
+    plans = [resolve(found.method.estimator, step.settings) for step in found.steps]
     event = show_chart(figure, on_select="rerun", selection_mode="points")
     for point in event.selection.points:
         if "customdata" in point:
-            open_method(POINTS, plans[point["point_index"]], found.seed)
+            open_method(found.method, plans[point["point_index"]], found.seed)
     if not plans:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {place: listing(step.features) for place, step in enumerate(found.steps)}
         label = "Click a step to open its score, or choose it here"
         place = remembered(st.selectbox, "frontier.step", 0, label, options=list(names), format_func=names.get)
-        offer_to_open("Open this score", POINTS, plans[place], found.seed)
+        offer_to_open("Open this score", found.method, plans[place], found.seed)
 
 
 def show_frontier(cohort: Cohort) -> None:

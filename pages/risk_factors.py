@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from medsel_core.ui.methods import genetic
+from medsel_core.ui.widgets.background import NotYet
 from medsel_core.ui.widgets.controls import settings_panel
 from medsel_core.ui.widgets.display import show_title
 from medsel_core.ui.widgets.results import fitted, require_cohort, show_result
@@ -29,7 +30,9 @@ if settings["factors"]:
     result = fitted(method, cohort, settings, seed, slot="by hand")
 result = with_own_limits(result, cohort, live)
 trace = trace_of(result) or trace_of(searched)
-assert trace
+if trace is None:  # several classes have a search each
+    show_result(result)
+    raise NotYet
 trade_off = partial(genetic.show_trade_off, trace)
 show_result(
     result,

@@ -75,7 +75,8 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 class RoleOptions(StartsFromStudy):
     outcome: Annotated[str | None, Option(metavar="COL", help="The diagnosis column; a study has its own.")] = None
     positive: Annotated[
-        str | None, Option(metavar="LEVEL", help="The level that means ill; with --threshold, above or below.")
+        str | None,
+        Option(metavar="LEVEL", help="The level that means ill, or above or below; omit it for all classes."),
     ] = None
     negative: Annotated[str | None, Option(metavar="LEVEL", help="The level to compare with; * pools the others.")] = (
         None
@@ -98,6 +99,10 @@ class RoleOptions(StartsFromStudy):
     competing: Annotated[
         list[str] | None, Option(metavar="LEVEL", help="A level that rules the event out; repeatable.")
     ] = None
+    merge: Annotated[
+        list[str] | None, Option(metavar="LEVEL=LEVEL", help="Make one class of two levels; repeatable.")
+    ] = None
+    omit: Annotated[list[str] | None, Option(metavar="LEVEL", help="Leave a class out; repeatable.")] = None
 
     def cohort(self, table: "Table") -> "Cohort":
         from medsel_core.cli.answers import open_findings
@@ -107,7 +112,7 @@ class RoleOptions(StartsFromStudy):
         roles = self._roles(table)
         if not roles.outcome:
             raise InputError("Name the diagnosis column with --outcome, and the level that means ill with --positive.")
-        if not roles.positive:
+        if not (roles.positive or (roles.has_classes and table.column(roles.outcome).nunique() > 2)):
             raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
         if roles.is_timed and not (roles.time and roles.horizon is not None):
             raise InputError(
@@ -131,6 +136,8 @@ class RoleOptions(StartsFromStudy):
         if typed.get("outcome", saved.outcome) != saved.outcome:  # what was said about another outcome goes with it
             dividers = {name: getattr(saved, name) for name in ("centre", "split_by", "split_at")}
             saved = Roles("", "", patient=saved.patient, ignore=saved.ignore, keep=saved.keep, **dividers)
+        if "positive" in typed:
+            saved = replace(saved, order=(), merge=(), omit=())
         if saved.patient in (*ignore, *keep):
             saved = replace(saved, patient=None)
         roles = replace(saved, **typed).putting_back(*keep).leaving_out(*ignore)

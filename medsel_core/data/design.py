@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Design:
     scale: tuple[float, ...]
 
     @classmethod
-    def learn(cls, sample: Sample, clip: float = 0.02) -> "Design":
+    def learn(cls, sample: Sample[Any], clip: float = 0.02) -> "Design":
         """`clip` is the share of patients pulled in at each end of a number's range."""
         weights = sample.outcomes.weights
         feature, level = np.array(prepared_columns(sample), dtype=int).reshape(-1, 2).T
@@ -91,7 +92,7 @@ def prepared_columns(sample: Sample) -> list[tuple[int, int]]:
     return [(j, level) for j in range(len(sample.features)) for level in _levels_to_expand(sample, j)]
 
 
-def commonest_levels(sample: Sample, j: int) -> list[int]:
+def commonest_levels(sample: Sample[Any], j: int) -> list[int]:
     """Of a category, from the one with the most patients; no more than `MOST_LEVELS`."""
     codes, levels = sample.values[:, j], len(sample.features[j].levels or ())
     known = ~np.isnan(codes)

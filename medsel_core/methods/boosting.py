@@ -16,5 +16,7 @@ def boosted_risk(train: Sample, test: Sample, seed: int) -> Floats:
     model = HistGradientBoostingClassifier(
         max_depth=3, max_iter=60, max_bins=_MOST_LEVELS, categorical_features=is_category, random_state=seed
     )
-    model.fit(train.values[:, measured], train.outcomes.ill, sample_weight=train.outcomes.weights)
-    return model.predict_proba(test.values[:, measured])[:, 1]
+    model.fit(train.values[:, measured], train.outcomes.truth, sample_weight=train.outcomes.weights)
+    risks = np.zeros((train.outcomes.classes, len(test.values)))
+    risks[model.classes_] = model.predict_proba(test.values[:, measured]).T
+    return risks[1] if len(risks) == 2 else risks

@@ -1,6 +1,7 @@
 """The scikit-learn face that all methods share. A method adds its settings and `_learn`."""
 
 import warnings
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transf
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
@@ -18,8 +19,11 @@ from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
+from medsel_core.methods.several.against_rest import AGAINST_THE_REST, AgainstTheRest, against_the_rest
+from medsel_core.methods.several.predictors import NO_OWN_LIMITS
 from medsel_core.methods.target import read_target
-from medsel_core.outcomes.outcome import Labels
+from medsel_core.outcomes.classes import Classes
+from medsel_core.outcomes.outcome import Form, Labels, Outcome
 from medsel_core.settings import check_all, declared, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
@@ -28,6 +32,7 @@ from medsel_core.wording import listing
 if TYPE_CHECKING:
     from medsel_core.data.prepare.new_patients import Completed
 
+_OF_ONE_CUT = ("rule", "zone", "target")
 Class = TypeVar("Class", bound=type)
 _SHARED_PARAMETERS = """positive : optional
         The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
@@ -66,6 +71,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """
 
     predictor_type: ClassVar[type[Predictor]]
+    several_types: ClassVar[tuple[type[Predictor], ...]] = ()  # of its own learners for classes and for grades
+    yes_no_settings: ClassVar[tuple[str, ...]] = ()  # those learners do not read these
     learns_from_follow_up: ClassVar[bool] = False  # `_learn` also gets the rows that were lost before the horizon
 
     positive: Any = None
@@ -82,6 +89,35 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """
         raise NotImplementedError
 
+    def _learn_classes(self, sample: Sample[Classes], seed: int) -> Predictor:
+        """A method with a learner of its own for several classes overrides this."""
+
+        def learn(question: Sample) -> Predictor:
+            return clone(self).set_params(random_state=seed).fit_sample(question).predictor_
+
+        self.notes_.append(
+            AGAINST_THE_REST + (" It ignores the order of the grades." if sample.outcomes.ordered else "")
+        )
+        return against_the_rest(learn, sample)
+
+    def _learn_grades(self, sample: Sample[Classes], seed: int) -> Predictor:
+        return self._learn_classes(sample, seed)
+
+    @classmethod
+    def predictor_types(cls) -> Mapping[str, Any]:
+        """By their `form`."""
+        wrapped = AgainstTheRest[cls.predictor_type]  # type: ignore[name-defined]
+        types: list[type[Predictor]] = [cls.predictor_type, wrapped, *cls.several_types]
+        return {each.form: each for each in types}
+
+    @classmethod
+    def idle_settings(cls, form: Form) -> set[str]:
+        """Those that have no effect on a model of such an outcome."""
+        if form == "yes_no":
+            return set()
+        own = cls.yes_no_settings if form in cls.predictor_types() else ()
+        return {*vars(Limits()), *_OF_ONE_CUT, *own}
+
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn the measurements, the score, its calibration and its limits.
 
@@ -90,15 +126,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
         X : DataFrame or array, rows by measurements
             Text, categories and gaps are allowed. An ordered Categorical keeps its order.
         y : array
-            Two classes; or, with `horizon`, a structured array of the event and the time, as in scikit-survival.
-            An event of 2 is a competing one.
+            Two to ten classes, which an ordered Categorical makes grades; or, with `horizon`, a structured array of
+            the event and the time, as in scikit-survival. An event of 2 is a competing one.
         groups : array, optional
             Each row's patient: their rows stay together in inner folds, and each patient weighs 1.
         """
         frame = self._frame(X, reset=True)
         target = read_target(y, groups, self.positive, self.horizon)
         check_consistent_length(frame, target.outcomes.patient)
-        self.classes_, self.labels_ = target.classes, target.labels
+        self.classes_, self.labels_, self.levels_ = target.classes, target.labels, target.levels
         self.fit_sample(Sample.of(frame, target.outcomes))
         for name in self.predictor_.names:
             if is_follow_up(frame[name]):
@@ -106,14 +142,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 warnings.warn(self.notes_[-1], stacklevel=2)
         return self
 
-    def fit_sample(self, sample: Sample) -> Self:
+    def fit_sample(self, sample: Sample[Any]) -> Self:
         """Fit on predictors that are already encoded, as validation does in every fold."""
         check_all(self)
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
-        self.classes_ = getattr(self, "classes_", np.array([False, True]))
-        self.labels_ = getattr(self, "labels_", Labels())
+        self._name_classes(sample.outcomes)
         for name in (
             "dictionary_",
             "recipe_",
@@ -123,11 +158,31 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut
         seen = sample.as_seen()
-        self.predictor_ = self._learn(seen if self.learns_from_follow_up else seen.answered(), int(seed))
+        learners: dict[str, Any] = {"yes_no": self._learn, "classes": self._learn_classes, "grades": self._learn_grades}
+        self._note_idle_settings(sample.outcomes.form)
+        self.predictor_ = learners[sample.outcomes.form](
+            seen if self.learns_from_follow_up else seen.answered(), int(seed)
+        )
         self.notes_ += self._cut_notes
         if self._own_limits:
             self._move(self._own_limits)
         return self
+
+    def _name_classes(self, outcomes: Outcome) -> None:
+        """Unless `fit` has named them."""
+        if hasattr(self, "classes_") and len(self.classes_) == outcomes.classes:
+            return
+        self.classes_, self.labels_, self.levels_ = np.array([False, True]), Labels(), None
+        if isinstance(outcomes, Classes):
+            self.levels_, self.labels_ = np.array(outcomes.names), Labels("class", "", outcomes.names)
+            self.classes_ = np.sort(self.levels_)
+
+    def _note_idle_settings(self, form: Form) -> None:
+        if form != "yes_no" and self._own_limits:
+            raise InputError(NO_OWN_LIMITS)
+        idle = (setting for setting in declared(type(self)).values() if setting.name in self.idle_settings(form))
+        if changed := [setting.label for setting in idle if getattr(self, setting.name) != setting.default]:
+            self.notes_.append(f"With three or more classes, these settings have no effect: {listing(changed)}.")
 
     def with_limits(
         self, cutoff: float | None = None, zone_low: float | None = None, zone_high: float | None = None
@@ -162,10 +217,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return Limits(self.cutoff, self.zone_low, self.zone_high)
 
     def _move(self, limits: Limits) -> None:
+        moved = self.predictor_.with_limits(limits)
         lapsed = getattr(self, "_cut_notes", [])  # a model from a file has none
         self._cut_notes = self.predictor_.cut.notes_on_moving(limits)
         self.notes_ = [note for note in self.notes_ if note not in lapsed] + self._cut_notes
-        self.predictor_ = self.predictor_.with_limits(limits)
+        self.predictor_ = moved
 
     @property
     def selected_features_(self) -> list[str]:
@@ -186,10 +242,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
             For a timed outcome, the second column is the risk by the horizon.
         """
         risk = self._assess(X).risk
+        if self.levels_ is not None:
+            return risk[np.argsort(self.levels_)].T
         return np.column_stack([1 - risk, risk] if self._ill else [risk, 1 - risk])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The forced two-way call, at the model's own threshold."""
+        """The forced call, at the model's own threshold."""
         return self._classes(self._assess(X).call)
 
     def decide(self, X: ArrayLike, all_real: bool = False) -> NDArray[np.object_]:
@@ -222,7 +280,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         table = self._new_patients(frame)
         verdict = self.predictor_.assess_frame(table.frame).verdict
         verdict[table.held_back(self.predictor_.names, (SUSPECT, OTHER_RANGE.code) if all_real else ())] = UNDECIDED
-        answers = self._classes(verdict == ILL).astype(object)
+        answers = self._classes(verdict).astype(object)
         answers[verdict == UNDECIDED] = None
         return answers
 
@@ -240,8 +298,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _ill(self) -> int:
         return 1 if self.positive is None else self.classes_.tolist().index(self.positive)
 
-    def _classes(self, ill: NDArray[np.bool_]) -> NDArray[Any]:
-        return self.classes_[np.where(ill, self._ill, 1 - self._ill)]
+    def _classes(self, answers: NDArray[Any]) -> NDArray[Any]:
+        if self.levels_ is not None:
+            return self.levels_[answers]
+        return self.classes_[np.where(answers == ILL, self._ill, 1 - self._ill)]
 
     def _assess(self, X: ArrayLike) -> Assessment:
         check_is_fitted(self)
@@ -284,5 +344,4 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
-        tags.classifier_tags.multi_class = False
         return tags

@@ -3,23 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import logit
 
 from medsel_core.arrays import Floats
-from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.cut import Cut, Limits, answer_names, printable
-from medsel_core.methods.markers import Marker, all_markers, marker_values
+from medsel_core.methods.marker_grades import GradeMarker
+from medsel_core.methods.markers import Marker, all_markers, marker_link, marker_values
 from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.settings import setting
-from medsel_core.stats.calibration import Calibration, Link
+from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
 from medsel_core.wording import exact, listing, percent
@@ -114,6 +115,7 @@ class CutoffClassifier(ThresholdClassifier):
     """
 
     predictor_type = CutoffPredictor
+    several_types = (GradeMarker,)
 
     marker: str | None = setting(
         None, "Marker", "The column to cut; if none is named, the one with the best AUC.", columns=True, by_hand=True
@@ -146,7 +148,18 @@ class CutoffClassifier(ThresholdClassifier):
             curve = self._tempered(curve, x, sample, seed)
         return CutoffPredictor((feature,), curve, cut, marker.level)
 
-    def _best(self, sample: Sample) -> Marker:
+    def _learn_grades(self, sample: Sample[Classes], seed: int) -> GradeMarker:
+        def scorer(seen: Sample[Classes]) -> Callable[[Floats], Floats]:
+            marker = self._best(seen)
+            link = marker_link(marker.values(seen), seen.outcomes.weights, marker.higher_is_worse)
+            return lambda values: link(marker_values(values[:, marker.position], marker.level))
+
+        if self.marker is not None:
+            sample = sample.select(sample.positions([self.marker]))
+        held_out = held_out_scores(scorer, sample, folds=3, seed=seed) if len(sample.features) > 1 else None
+        return GradeMarker.learn(self._best(sample), sample, held_out)
+
+    def _best(self, sample: Sample[Any]) -> Marker:
         """A number that is nearly as good wins over a category, since only a number has a cut-off to offer."""
         nothing = Marker(0, None, 0.5, True, 0.0)
         return max(
@@ -181,6 +194,5 @@ def _risk_curve(marker: Marker, sample: Sample) -> Calibration:
     x, outcomes = x[known], sample.outcomes.take(known)
     if not outcomes.has_both:
         return Calibration(float(logit(prevalence)), 0.0, if_missing=prevalence)
-    low, centre, high = weighted_quantiles(x[:, None], outcomes.weights, [0.1, 0.5, 0.9])[:, 0].tolist()
-    scale = ((high - low) / 2 or float(np.ptp(x)) or 1.0) * (1 if marker.higher_is_worse else -1)
-    return replace(Calibration.learn(x, outcomes, link=Link("asinh", centre, scale)), if_missing=prevalence)
+    link = marker_link(x, outcomes.weights, marker.higher_is_worse)
+    return replace(Calibration.learn(x, outcomes, link=link), if_missing=prevalence)

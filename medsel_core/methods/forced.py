@@ -13,7 +13,7 @@ def forced_setting() -> Any:
     return setting((), "Always include", about, columns=True, by_hand=True)
 
 
-def forced_positions(names: Iterable[str], sample: Sample, most: int, limit: str) -> list[int]:
+def forced_positions(names: Iterable[str], sample: Sample[Any], most: int, limit: str) -> list[int]:
     """`limit` names the setting that allows the `most` measurements."""
     positions = sample.positions(dict.fromkeys(names))
     if len(positions) > most:

@@ -10,7 +10,9 @@ from medsel_core.data.design import Design
 from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
+from medsel_core.methods.panel.several import ClassFormulas, GradeFormula, ridge_on_all
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.ridge import ridge_logistic
@@ -57,6 +59,10 @@ class LogisticClassifier(ThresholdClassifier):
     """
 
     predictor_type = LogisticPredictor
+    several_types = (ClassFormulas, GradeFormula)
+
+    def _learn_classes(self, sample: Sample[Classes], seed: int) -> ClassFormulas | GradeFormula:
+        return ridge_on_all(sample).predictor(None)
 
     def _learn(self, sample: Sample, seed: int) -> LogisticPredictor:
         design, outcomes = Design.learn(sample), sample.outcomes

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,8 @@ class Predictor(ABC):
     Fields hold only numbers, text, tuples and such dataclasses: never a patient's row.
     `values` are always rows by these `features`, as `encode` gives them.
     """
+
+    form: ClassVar[str] = "yes_no"  # names the type in a model file
 
     features: tuple[Feature, ...]  # only those that a patient must have measured
     calibration: Calibration  # score -> risk

@@ -10,7 +10,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from medsel_core.errors import InputError
-from medsel_core.outcomes.outcome import Labels
+from medsel_core.outcomes.classes import MOST_CLASSES, Classes
+from medsel_core.outcomes.outcome import Labels, Outcome
+from medsel_core.outcomes.patients import Patients
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import as_text
@@ -19,8 +21,9 @@ from medsel_core.wording import as_text
 @dataclass(frozen=True, eq=False)
 class Target:
     classes: NDArray[Any]  # in the order of `predict_proba`
-    outcomes: YesNo
+    outcomes: Outcome
     labels: Labels
+    levels: NDArray[Any] | None = None  # of several classes, in the outcome's own order
 
 
 def read_target(y: Any, groups: ArrayLike | None, positive: Any, horizon: float | None) -> Target:
@@ -30,7 +33,26 @@ def read_target(y: Any, groups: ArrayLike | None, positive: Any, horizon: float 
         return _timed(y, groups, positive, horizon)
     if horizon is not None:
         raise InputError("A horizon needs follow-up: give y as a structured array of the event and then the time.")
-    return _yes_or_no(column_or_1d(y, warn=True), groups, positive)
+    kind = getattr(y, "dtype", None)
+    order = kind.categories.tolist() if isinstance(kind, pd.CategoricalDtype) and kind.ordered else None
+    y = column_or_1d(y if order is None else np.asarray(y), warn=True)
+    check_consistent_length(y, groups)
+    if pd.isna(y).any():
+        raise InputError("The outcome y contains NaN; leave out the rows that have no outcome.")
+    check_classification_targets(y)
+    return _several(y, groups, positive, order) if len(np.unique(y)) > 2 else _yes_or_no(y, groups, positive)
+
+
+def _several(y: NDArray[Any], groups: ArrayLike | None, positive: Any, order: list[Any] | None) -> Target:
+    classes = np.unique(y)
+    if len(classes) > MOST_CLASSES:
+        raise InputError(f"The outcome has {len(classes):,} classes; join some, so that at most {MOST_CLASSES} remain.")
+    if positive is not None:
+        raise InputError("With three or more classes none is the positive one; leave that out, or pool y into two.")
+    levels = classes if order is None else classes[np.argsort([order.index(each) for each in classes.tolist()])]
+    names = tuple(map(as_text, levels))
+    outcomes = Classes(Patients.of(len(y), groups), pd.Index(levels).get_indexer(y), names, order is not None)
+    return Target(classes, outcomes, Labels("grade" if outcomes.ordered else "class", "", names), levels)
 
 
 def _timed(y: NDArray[Any], groups: ArrayLike | None, positive: Any, horizon: float | None) -> Target:
@@ -47,15 +69,9 @@ def _timed(y: NDArray[Any], groups: ArrayLike | None, positive: Any, horizon: fl
 
 
 def _yes_or_no(y: NDArray[Any], groups: ArrayLike | None, positive: Any) -> Target:
-    check_consistent_length(y, groups)
-    if pd.isna(y).any():
-        raise InputError("The outcome y contains NaN; leave out the rows that have no outcome.")
-    check_classification_targets(y)
     classes = np.unique(y)
     if len(classes) == 1:
         raise InputError("The outcome has only one class; both ill and well patients are needed.")
-    if len(classes) > 2:
-        raise InputError("Only binary classification is supported. Choose two levels of the outcome.")
     if positive is not None and positive not in classes.tolist():
         raise InputError(
             "The positive class is not one of the outcome's two levels. Wrappers such as VotingClassifier and "

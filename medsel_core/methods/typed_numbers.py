@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from medsel_core.wording import listing
 _MOST_CUTS = 59
 
 
-def typed_cuts(texts: Iterable[str], sample: Sample) -> dict[int, tuple[float, ...]]:
+def typed_cuts(texts: Iterable[str], sample: Sample[Any]) -> dict[int, tuple[float, ...]]:
     """Texts such as `systolic=140` or `protein=2+`, as ascending cuts by the column's position."""
     cuts: dict[int, set[float]] = {}
     for text in texts:
@@ -27,7 +28,7 @@ def typed_cuts(texts: Iterable[str], sample: Sample) -> dict[int, tuple[float, .
     return {position: tuple(sorted(values)) for position, values in cuts.items()}
 
 
-def typed_costs(texts: Iterable[str], sample: Sample) -> Floats:
+def typed_costs(texts: Iterable[str], sample: Sample[Any]) -> Floats:
     """Texts such as `scan=120`, as a cost for each column. One that is not named costs 1."""
     costs = np.ones(len(sample.features))
     for text in texts:
@@ -38,7 +39,7 @@ def typed_costs(texts: Iterable[str], sample: Sample) -> Floats:
     return costs
 
 
-def _level(text: str, sample: Sample) -> tuple[int, float] | None:
+def _level(text: str, sample: Sample[Any]) -> tuple[int, float] | None:
     """An ordered scale is cut at the level where the upper bin starts. None for any other column."""
     name, _, level = (part.strip() for part in text.rpartition("="))
     for position, feature in enumerate(sample.features):
@@ -49,7 +50,7 @@ def _level(text: str, sample: Sample) -> tuple[int, float] | None:
     return None
 
 
-def _parsed(text: str, sample: Sample, what: str, example: str) -> tuple[int, float]:
+def _parsed(text: str, sample: Sample[Any], what: str, example: str) -> tuple[int, float]:
     name, _, number = (part.strip() for part in text.rpartition("="))
     try:
         value = float(number)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +12,31 @@ from numpy.typing import ArrayLike
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.outcomes.patients import Patients
 
+Form = Literal["yes_no", "classes", "grades"]  # of the answer that a model gives
 UNKNOWN = -1  # the class of a row whose answer was never seen
 
 
 @dataclass(frozen=True)
 class Labels:
-    """How sentences name the two outcome groups, and what a column of decisions holds for each."""
+    """How sentences name the two outcome groups, and what a column of decisions holds for each.
+
+    With several classes, `ill` is the outcome's name and `levels` holds the classes.
+    """
 
     ill: str = "disease"
     well: str = "no disease"
-    levels: tuple[str, str] = ("no disease", "disease")  # well, ill
+    levels: tuple[str, ...] = ("no disease", "disease")  # well, ill
+
+    def of_class(self, k: int) -> str:
+        """A word speaks for itself; a code needs the outcome's name."""
+        level = self.levels[k]
+        return level if sum(map(str.isalpha, level)) > 3 else f"{self.ill} {level}"
+
+    def or_worse(self, k: int) -> str:
+        return self.of_class(k) if k == len(self.levels) - 1 else f"{self.of_class(k)} or above"
+
+    def or_milder(self, k: int) -> str:
+        return f"{self.of_class(k)} or below" if k else self.of_class(k)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +62,20 @@ class Outcome(ABC):
     @abstractmethod
     def questions(self, risk: Floats) -> Sequence[tuple[Floats, Any]]:
         """The figures of merit: each `YesNo` question that a model is judged by, with its part of `risk`."""
+
+    @property
+    def form(self) -> Form:
+        return "yes_no"
+
+    @property
+    def contrasts(self) -> Sequence[Any]:
+        """The `YesNo` questions that a measurement is useful for answering."""
+        return [self]
+
+    @property
+    def emphasis(self) -> Floats:
+        """How many like it each row speaks for."""
+        return np.ones(len(self.patient))
 
     @property
     def weights(self) -> Floats:

@@ -154,6 +154,11 @@ def _beside_the_file(rows: pd.DataFrame, table: Table, steps: Sequence[Step]) ->
     return rows.set_axis(every).reset_index()
 
 
+def risk_columns(model: FrozenModel) -> list[str]:
+    levels = model.labels.levels
+    return ["risk"] if len(levels) == 2 else [f"risk_{level}" for level in levels]
+
+
 def score_rows(model: FrozenModel, table: Table) -> tuple[Assessment, pd.DataFrame, Bools]:
     """The answers, as a table too, and the rows that got none as one of their values is in doubt."""
     predictor, table = model.predictor, model.completed(table)
@@ -161,9 +166,10 @@ def score_rows(model: FrozenModel, table: Table) -> tuple[Assessment, pd.DataFra
     assessment, troubles = predictor.assess(values), Troubles.of(predictor, table, values)
     assessment.verdict[troubles.in_doubt] = UNDECIDED
     names = [*model.labels.levels, "undecided"]  # indexed by WELL, ILL and UNDECIDED
+    risk = np.where(predictor.lacks_too_much(values) | troubles.in_doubt, np.nan, assessment.risk)
     columns = {
         "decision": pd.array(names, dtype="str").take(assessment.verdict),
-        "risk": np.where(predictor.lacks_too_much(values) | troubles.in_doubt, np.nan, assessment.risk),
+        **dict(zip(risk_columns(model), np.atleast_2d(risk), strict=True)),
         "note": troubles.notes(assessment.verdict),
     }
     return assessment, pd.DataFrame(columns), troubles.in_doubt

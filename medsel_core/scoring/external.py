@@ -23,6 +23,7 @@ from medsel_core.scoring.population import Population, in_last_class, trusted_va
 from medsel_core.scoring.training_overlap import rows_like, shared_rows
 from medsel_core.scoring.verdict import Verdict, verdict_on
 from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.validation.class_performance import performance_of
 from medsel_core.validation.performance import Assessment, Performance
 from medsel_core.wording import listing, plural
 
@@ -47,7 +48,7 @@ def validate_externally(
     if origin is None or origin.roles.outcome not in table.kinds:
         return None
     roles = _roles_here(model, table)
-    analysed = outcome_rows(table, roles)
+    analysed = outcome_rows(table, roles, model.labels.levels)
     if training is not None:
         analysed = _without_shared_patients(analysed, table, training)
     _refuse_own_rows(model, table, analysed)
@@ -60,7 +61,7 @@ def validate_externally(
             notes.append(f"The file has no patient column {patient}, so its rows count as different patients.")
         notes += copies
     judged, features = assessment.take(analysed.rows), model.predictor.features
-    performance = Performance.of(judged, outcomes)
+    performance = performance_of(judged, outcomes)
     risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(judged.risk))
     of_outcome = ancestors(roles.outcome_columns, model.recipe.sources)
     own_first = dict.fromkeys([*model.predictor.names, *measured])
@@ -84,7 +85,7 @@ def _roles_here(model: FrozenModel, table: Table) -> Roles:
         raise InputError(f"The outcome needs its follow-up; add {listing(absent)} to the file.")
     table.check_settled(roles.outcome_columns)  # leaving such rows out could drop the hard cases
     levels = levels_of(table.frame[roles.outcome])
-    has_two_levels = roles.threshold is None and not roles.is_timed
+    has_two_levels = roles.threshold is None and not (roles.is_timed or roles.has_classes)
     return replace(
         roles,
         negative=roles.negative or (model.labels.levels[0] if has_two_levels else None),
@@ -131,7 +132,7 @@ def own_rows(model: FrozenModel, table: Table, analysed: OutcomeRows | None = No
     """The numbers of the rows that the model was made from or recalibrated on, where the table holds about all."""
     origin = model.derivation
     assert origin
-    analysed = analysed or outcome_rows(table, _roles_here(model, table))
+    analysed = analysed or outcome_rows(table, _roles_here(model, table), model.labels.levels)
     values = trusted_values(table.frame, model.predictor.features, origin.doubted)
     if origin.rows_digest and (rows := rows_by_digest(values, (origin.rows_digest, origin.analysed_digest))):
         return table.row_numbers[rows]

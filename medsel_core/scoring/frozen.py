@@ -17,6 +17,7 @@ from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.predictor import Predictor
+from medsel_core.outcomes.outcome import Form
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.population import Doubted, Population, trusted_values
 from medsel_core.scoring.trained_dictionary import trained_dictionary
@@ -24,6 +25,7 @@ from medsel_core.scoring.training_overlap import doubted_values
 from medsel_core.settings import declared
 from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.performance import Figures
 from medsel_core.workflows.catalogue import EVERY_METHOD, Method
 from medsel_core.workflows.result import Result
@@ -61,7 +63,7 @@ class Derivation:
     cases: int
     roles: Roles
     dictionary: Dictionary
-    validated: Figures
+    validated: Figures | ClassFigures
     was_set_by_hand: bool
     cautions: tuple[str, ...]
     rows_digest: str = ""  # of a version 1 file, which knows its own rows by it; it is never written
@@ -80,8 +82,8 @@ class FrozenModel:
     settings: Mapping[str, Any]
     predictor: Predictor
     labels: Labels
-    classes: tuple[Class, Class]  # in the order of `predict_proba`
-    positive: Class
+    classes: tuple[Class, ...]  # two in the order of `predict_proba`, or several in that of `labels.levels`
+    positive: Class | None  # None for several classes
     columns: tuple[str, ...]  # all that it was fitted to, in the order that an array must have
     has_names: bool  # False if it was fitted to an array
     derivation: Derivation | None = None  # None for a model that was fitted in Python
@@ -96,6 +98,12 @@ class FrozenModel:
         if self.derivation and (patient := self.derivation.roles.patient):
             entries[patient] = Entry(patient, patient, "identifier")
         return Dictionary(tuple(entries.values()))
+
+    @property
+    def form(self) -> Form:
+        if self.positive is not None:
+            return "yes_no"
+        return "grades" if self.predictor.form == "grades" else "classes"
 
     @property
     def recipe(self) -> Recipe:
@@ -137,6 +145,9 @@ class FrozenModel:
         model = self.method.estimator(**self.settings, positive=self.positive)
         model.horizon = self.derivation.roles.horizon if self.derivation else None
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
+        model.levels_ = None
+        if self.positive is None:
+            model.levels_, model.classes_ = model.classes_, np.sort(model.classes_)
         model.labels_, model.n_features_in_ = self.labels, len(self.columns)
         used = [*ancestors(self.predictor.names, self.recipe.sources), *self.recipe.judged]
         model.dictionary_, model.recipe_ = self.dictionary.only(used), self.recipe
@@ -161,7 +172,7 @@ def freeze(result: Result) -> FrozenModel:
         table.name,
         table.credit,
         cohort.outcomes.patients,
-        cohort.outcomes.cases,
+        cohort.outcomes.counts[-1],
         roles,
         trained_dictionary(cohort, names, recipe),
         result.validated.figures,
@@ -171,23 +182,23 @@ def freeze(result: Result) -> FrozenModel:
         recipe=recipe,
         population=Population.of(features, trusted_values(cohort.X, features, doubted), cohort.outcomes),
         risks=result.validated_risks,
-        observed_risk=None if cohort.outcomes.stands_for.all() else cohort.outcomes.prevalence,
+        observed_risk=None if cohort.outcomes.emphasis.all() else cohort.outcomes.prevalence,
     )
-    well, ill = _as_the_file_has_them(cohort.labels.levels)
+    classes = tuple(_as_the_file_has_them(cohort.labels.levels))
     return FrozenModel(
         result.method,
         result.settings,
         result.predictor,
         cohort.labels,
-        (well, ill),
-        ill,
+        classes,
+        classes[1] if len(classes) == 2 else None,
         tuple(cohort.X),
         True,
         derivation,
     )
 
 
-def _as_the_file_has_them(levels: tuple[str, str]) -> list[Class]:
+def _as_the_file_has_them(levels: tuple[str, ...]) -> list[Class]:
     return [*map(int, levels)] if all(level.removeprefix("-").isdecimal() for level in levels) else [*levels]
 
 
@@ -197,17 +208,15 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
         raise InputError("Only a fitted medsel classifier can be saved.")
     if origin := getattr(model, "origin_", None):
         return _as_it_is_now(origin, model)
-    first, second = model.classes_.tolist()
-    if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
-        raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
-    ill = first if model.positive == first else second
+    classes = tuple((model.classes_ if model.levels_ is None else model.levels_).tolist())
+    ill = _ill_class(model) if model.levels_ is None else None
     settings = {name: setting.parse(getattr(model, name)) for name, setting in declared(type(model)).items()}
     for feature in model.predictor_.features:
         if len(feature.levels or ()) > (2 if PATIENT_NAME.fullmatch(feature.name) else MOST_LEVELS):
             raise InputError(f"The model uses {feature.name}, which may identify patients; fit it without that column.")
     has_names = hasattr(model, "feature_names_in_")
     return FrozenModel(
-        method, settings, model.predictor_, model.labels_, (first, second), ill, tuple(model.columns_), has_names
+        method, settings, model.predictor_, model.labels_, classes, ill, tuple(model.columns_), has_names
     )
 
 
@@ -222,3 +231,10 @@ def _as_it_is_now(origin: FrozenModel, model: Classifier) -> FrozenModel:
     limits = {name: getattr(model, name) for name in ("cutoff", "zone_low", "zone_high")}
     settings = {**origin.settings, **limits}
     return replace(origin, settings=settings, predictor=model.predictor_, derivation=derivation, checksum="")
+
+
+def _ill_class(model: Classifier) -> Class:
+    first, second = model.classes_.tolist()
+    if model.positive is None and isinstance(first, str) and (second.casefold(), first.casefold()) not in YES_NO:
+        raise InputError("A saved model gives the risk of being ill; fit it with positive= set to the ill class.")
+    return first if model.positive == first else second

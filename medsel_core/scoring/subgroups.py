@@ -7,6 +7,7 @@ import pandas as pd
 
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.validation.class_performance import performance_of
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import as_text, number
 
@@ -34,7 +35,7 @@ def subgroups(external: ExternalValidation) -> Iterator[Subgroup]:
                 continue
             assessment = external.performance.assessment.take(level_of == k)
             risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(assessment.risk))
-            yield Subgroup(name, outcomes.patients, Performance.of(assessment, outcomes), risks)
+            yield Subgroup(name, outcomes.patients, performance_of(assessment, outcomes), risks)
 
 
 def _levels(column: pd.Series) -> pd.Series | None:

@@ -1,7 +1,9 @@
 """A figure with its 95% interval, or the reason why there is none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from medsel_core.wording import number
 
@@ -30,6 +32,18 @@ class Estimate:
         if self.low is None or self.high is None:
             return style(self.value)
         return f"{style(self.value)} ({style(self.low)} to {style(self.high)})"
+
+
+def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+    """Of one figure for each class. A mistake touches two classes, so the squared margins are added twice."""
+    parts = np.array([(e.value, e.low, e.high) for e in estimates if e.value is not None], dtype=float)
+    if not len(parts):
+        return estimates[0]
+    value = float(parts[:, 0].mean())
+    below, above = (
+        np.linalg.norm(parts[:, 1:] - parts[:, :1], axis=0) * min(2, len(parts)) ** 0.5 / len(parts)
+    ).tolist()
+    return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
 
 
 def flattened(**estimates: Estimate) -> dict[str, float | None]:

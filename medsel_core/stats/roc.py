@@ -55,7 +55,8 @@ def auc(score: Floats, outcomes: YesNo) -> float:
 
 def mean_auc(risk: Floats, outcomes: Outcome) -> float:
     """The figure of merit of any outcome: the AUC, averaged over its questions."""
-    return float(np.mean([auc(*question) for question in outcomes.questions(risk)]))
+    areas = [auc(*question) for question in outcomes.questions(risk) if question[1].has_both]
+    return float(np.mean(areas)) if areas else np.nan
 
 
 @dataclass(frozen=True, eq=False)

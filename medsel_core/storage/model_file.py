@@ -26,8 +26,9 @@ class _Stored(BaseModel):
     method: str
     printed: list[str]  # for the reader; `predictor` is what scores
     labels: Labels
-    classes: tuple[Class, Class]
-    positive: Class
+    classes: tuple[Class, ...]
+    positive: Class | None
+    form: str = "yes_no"  # of the predictor
     settings: dict[str, Any]
     predictor: dict[str, Any]
     derivation: Derivation | None
@@ -39,7 +40,10 @@ def model_bytes(model: FrozenModel) -> bytes:
     stored = _Stored(
         method=model.method.name,
         printed=model.printed,
-        predictor=TypeAdapter(type(model.predictor)).dump_python(model.predictor, mode="json"),
+        form=model.predictor.form,
+        predictor=TypeAdapter(model.method.estimator.predictor_types()[model.predictor.form]).dump_python(
+            model.predictor, mode="json"
+        ),
         **{
             name: getattr(model, name)
             for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names")
@@ -66,7 +70,7 @@ def read_model(name: str, content: bytes) -> FrozenModel:
             raise InputError(f"{name} is damaged, or was edited after it was saved; use the original file.")
         stored = _Stored.model_validate(FORMAT.migrated(document)["model"])
         method = find_method(stored.method)
-        predictor = TypeAdapter(method.estimator.predictor_type).validate_python(stored.predictor)
+        predictor = TypeAdapter(method.estimator.predictor_types()[stored.form]).validate_python(stored.predictor)
         predictor.assess(np.zeros((1, len(predictor.features))))  # parts that do not fit together fail here, not later
         settings = resolve(method.estimator, stored.settings)
         return FrozenModel(

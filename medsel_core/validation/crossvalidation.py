@@ -11,11 +11,14 @@ from scipy.special import stdtrit
 from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
+from medsel_core.outcomes.classes import Classes
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import each
 from medsel_core.stats.delong import score_interval
-from medsel_core.stats.estimate import Estimate
-from medsel_core.stats.roc import areas_and_placements, mean_auc, roc_points
+from medsel_core.stats.estimate import Estimate, mean_of
+from medsel_core.stats.roc import areas_and_placements, auc, mean_auc, roc_points
+from medsel_core.validation.class_performance import performance_of
 from medsel_core.validation.folds import Split, patient_folds
 from medsel_core.validation.performance import Assessment, Performance
 
@@ -58,11 +61,15 @@ def rejudged(validation: Validation[Model], change: Callable[[Model], Model], sa
     return _pooled([_judge(change(fold.model), sample, fold.test) for fold in validation.folds], sample.outcomes)
 
 
-def _pooled(folds: Sequence[Fold[Model]], outcomes: YesNo) -> Validation[Model]:
+def _pooled(folds: Sequence[Fold[Model]], outcomes: Outcome) -> Validation[Model]:
     repeats = [folds[start : start + FOLDS] for start in range(0, len(folds), FOLDS)]
     held_out = Assessment.joined([_in_row_order(repeat) for repeat in repeats], np.stack)
     area = validated_auc(np.array([fold.auc for fold in folds]), outcomes)
-    return Validation(Performance.of(held_out, outcomes, area), tuple(folds))
+    if not isinstance(outcomes, Classes):
+        return Validation(performance_of(held_out, outcomes, area), tuple(folds))
+    by_fold = [[auc(*each) for each in outcomes.take(fold.test).questions(fold.assessment.risk)] for fold in folds]
+    areas = map(validated_auc, np.transpose(by_fold), outcomes.against_the_rest)
+    return Validation(performance_of(held_out, outcomes, area, list(areas)), tuple(folds))
 
 
 def _in_row_order(repeat: Sequence[Fold[Model]]) -> Assessment:
@@ -92,12 +99,23 @@ def corrected_mean(by_fold: Floats) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def validated_auc(by_fold: Floats, outcomes: YesNo) -> Estimate:
+def validated_auc(by_fold: Floats, outcomes: Outcome) -> Estimate:
     """The wider of the corrected t and a score interval, since a few folds can agree by luck."""
     mean = corrected_mean(by_fold)
     assert mean.value is not None and mean.low is not None and mean.high is not None
-    low, high = score_interval(mean.value, outcomes, inflation=_INFLATION)
+    asked: Sequence[YesNo] = outcomes.against_the_rest if isinstance(outcomes, Classes) else outcomes.contrasts
+    each_class = [Estimate(mean.value, *score_interval(mean.value, question, _INFLATION)) for question in asked]
+    score = mean_of(each_class) if len(asked) > 1 else each_class[0]
+    low, high = score.low or 0.0, score.high or 0.0
     return Estimate(mean.value, max(min(mean.low, low), 0.0), min(max(mean.high, high), 1.0))
+
+
+def for_one_class(validation: Validation[Model], k: int) -> Validation[Model]:
+    """Its folds with that class's risk alone, for what takes a yes/no question."""
+    own = (
+        replace(fold, assessment=replace(fold.assessment, risk=fold.assessment.risk[k])) for fold in validation.folds
+    )
+    return replace(validation, folds=tuple(own))
 
 
 def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) -> Estimate:
@@ -125,6 +143,6 @@ def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) ->
 def mean_roc(validation: Validation[Model], outcomes: YesNo) -> tuple[Floats, Floats]:
     """Sensitivity averaged over the folds at each false-positive rate, so that its area is the validated AUC."""
     grid = np.linspace(0, 1, 201)
-    judged = [fold for fold in validation.folds if not np.isnan(fold.auc)]
+    judged = [fold for fold in validation.folds if outcomes.has_every_class(fold.test)]
     curves = [np.interp(grid, *roc_points(fold.assessment.risk, outcomes.weighed(fold.test))) for fold in judged]
     return np.append(0, grid), np.append(0, np.mean(curves, axis=0))

@@ -1,6 +1,7 @@
 """Stratified folds that keep each patient's rows together."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -31,11 +32,11 @@ def inner_folds(outcomes: Outcome, folds: int, seed: int) -> list[Split]:
 
 
 def held_out_scores(
-    learn: Callable[[Sample], Callable[[Floats], Floats]], sample: Sample, folds: int, seed: int
+    learn: Callable[[Sample[Any]], Callable[[Floats], Floats]], sample: Sample[Any], folds: int, seed: int
 ) -> Floats | None:
     """Score each row by what `learn` makes of the other patients; None if the sample is too small to split."""
     splits = inner_folds(sample.outcomes, folds, seed)
-    scores = np.empty(len(sample.values))
-    for train, test in splits:
-        scores[test] = learn(sample.take(train))(sample.values[test])
-    return scores if splits else None
+    if not splits:
+        return None
+    scores = np.hstack([learn(sample.take(train))(sample.values[test]) for train, test in splits])
+    return scores[..., np.argsort(np.concatenate([test for _, test in splits]))].astype(float)

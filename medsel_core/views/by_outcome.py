@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
+from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.performance import Figures
 from medsel_core.views.blocks import Block, Section
 
@@ -21,7 +23,13 @@ if TYPE_CHECKING:
     from medsel_core.workflows.result import Result
 
 # A saved model keeps no outcomes, so the type of its figures stands for them.
-_MODULES = {YesNo: "yes_no", Timed: "timed.view", Figures: "yes_no"}
+_MODULES = {
+    YesNo: "yes_no",
+    Timed: "timed.view",
+    Figures: "yes_no",
+    Classes: "classes.view",
+    ClassFigures: "classes.view",
+}
 
 
 class OutcomeViews(Protocol):

@@ -21,9 +21,11 @@ from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
+from medsel_core.views.classes.statements import METHODS as CLASS_METHODS
 from medsel_core.views.prepare.flow import preparation
 from medsel_core.views.table_one import cohort_table_one, group_columns, outcome_groups
 from medsel_core.wording import plural
+from medsel_core.workflows.catalogue import Method
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
 UNSAVED_TABLE = "table.csv"
@@ -67,6 +69,11 @@ def study_report(
     )
 
 
+def how(method: Method, form: str) -> str:
+    """A method's paragraph, with what differs for several classes."""
+    return method.how if form == "yes_no" else f"{method.title}. {CLASS_METHODS[form]}"
+
+
 def ledger(table: PatientTable, notes: Sequence[str]) -> list[Block]:
     rows, columns = unprepared(table).frame.shape
     source = f"{table.name} holds {plural(rows, 'row')} and {plural(columns, 'column')}. {table.credit}"
@@ -80,8 +87,7 @@ def participants(cohort: Cohort) -> list[Block]:
         "Rows not analysed (reasons are in the ledger)": everyone - len(cohort.X),
         "Rows analysed": len(cohort.X),
         "Patients analysed": outcomes.patients,
-        f"Patients with {cohort.labels.ill}": outcomes.cases,
-        f"Patients with {cohort.labels.well}": outcomes.controls,
+        **{f"Patients with {name}": patients for patients, name in cohort.groups[::-1]},
     }
     if lost := len(np.unique(outcomes.patient[outcomes.truth == UNKNOWN])):
         flow["Patients censored before then"] = lost
@@ -91,7 +97,7 @@ def participants(cohort: Cohort) -> list[Block]:
         *preparation(cohort.table, cohort.flow, groups),
         Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
-    if both := outcomes.cases + outcomes.controls + lost - outcomes.patients:
+    if both := sum(outcomes.counts) + lost - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
     blocks.append(cohort_table_one(cohort))
     if cohort.roles.centre in group_columns(cohort):

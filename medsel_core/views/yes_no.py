@@ -155,7 +155,7 @@ def votes_table(result: Result) -> pd.DataFrame:
 
 def card_trust(model: FrozenModel) -> list[Block]:
     origin = model.derivation
-    assert origin
+    assert origin and isinstance(origin.validated, Figures)
     kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
     title = f"{kind}: patients by answer, averaged over the repeats, with 95% intervals"
     return [
@@ -168,7 +168,7 @@ def card_trust(model: FrozenModel) -> list[Block]:
 def external(validation: ExternalValidation, model: FrozenModel) -> list[Block]:
     figures, outcomes = validation.performance, validation.outcomes
     risk = figures.assessment.risk
-    before = {"Held out, in the first study": model.derivation.validated} if model.derivation else {}
+    before: dict[str, Any] = {"Held out, in the first study": model.derivation.validated} if model.derivation else {}
     return [
         Figure(
             "External ROC curve",

@@ -16,6 +16,7 @@ from medsel_core.methods.predictor import Predictor
 from medsel_core.progress import raise_if_stopped, step, stop_requested
 from medsel_core.settings import declared, resolve
 from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.validation.class_performance import performance_of
 from medsel_core.validation.crossvalidation import Validation, cross_validate, rejudged
 from medsel_core.validation.performance import Performance
 from medsel_core.wording import listing, percent
@@ -74,7 +75,8 @@ class Result:
                 f"{names[0]} was chosen in {percent(share)} of the folds, so the validated figures are those of "
                 "picking the best measurement, whichever it is."
             )
-        notes += odd_answers(self.apparent.answers, self.cohort.labels)
+        if self.cohort.outcomes.form == "yes_no":
+            notes += odd_answers(self.apparent.answers, self.cohort.labels)
         if self.was_stopped:
             notes.append("The search was stopped early: this is the best model found so far, and it is not validated.")
         if self.set_by_hand:
@@ -112,7 +114,7 @@ def fit(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = Non
     if marker := settings.get("marker"):  # a named marker is judged on the patients who have it
         cohort = cohort.having(marker)
     model.fit_sample(cohort.sample)
-    apparent = Performance.of(model.predictor_.assess_sample(cohort.sample), cohort.outcomes)
+    apparent = performance_of(model.predictor_.assess_sample(cohort.sample), cohort.outcomes)
     return Result(method, cohort, settings, seed, model, apparent, stop_requested())
 
 
@@ -139,7 +141,7 @@ def move_limits(result: Result, limits: Limits) -> Result:
         result,
         settings={name: getattr(model, name) for name in result.settings},
         model=model,
-        apparent=Performance.of(model.predictor_.assess_sample(sample), sample.outcomes),
+        apparent=performance_of(model.predictor_.assess_sample(sample), sample.outcomes),
         validation=validation,
         moved_from=result,
     )

@@ -24,6 +24,8 @@ def has_many_rows(cohort: Cohort) -> bool:
 def why_no_vote(cohort: Cohort) -> str | None:
     if not has_many_rows(cohort):
         return "A vote needs several rows for each patient, and a patient column that says whose they are."
+    if cohort.outcomes.classes > 2:
+        return "A vote needs a yes/no outcome."
     if mixed := cohort.outcomes.changing:
         return f"There is no vote, as the outcome changes from row to row within {plural(mixed, 'patient')}."
     return None

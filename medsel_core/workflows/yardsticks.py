@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.workflows.catalogue import EVERY_METHOD, Method
 
-_NAMES: dict[type, str] = {YesNo: "logistic", Timed: "cox"}
+_NAMES: dict[type, str] = {YesNo: "logistic", Timed: "cox", Classes: "logistic"}
 
 
 def yardstick(outcomes: Outcome) -> Method:

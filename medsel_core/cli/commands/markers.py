@@ -1,6 +1,6 @@
 """`medsel markers`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -17,11 +17,17 @@ def markers(source: FileOptions, roles: RoleOptions, direction: Direction = "aut
 
     from medsel_core.cli import output
     from medsel_core.views.blocks import Note
+    from medsel_core.views.classes.markers import class_ranking_summary, class_ranking_view
     from medsel_core.views.markers.ranking import ranking_summary, ranking_view
+    from medsel_core.workflows.class_markers import rank_for_classes
     from medsel_core.workflows.markers import rank_markers
 
-    ranked = output.with_progress("Ranking", lambda: rank_markers(cohort, direction))
+    ways: Any = rank_markers, ranking_summary, ranking_view
+    if cohort.outcomes.classes > 2:
+        ways = rank_for_classes, class_ranking_summary, class_ranking_view
+    rank, summary, view = ways
+    ranked = output.with_progress("Ranking", lambda: rank(cohort, direction))
     if as_json:
-        output.print_json(ranking_summary(cohort, ranked))
+        output.print_json(summary(cohort, ranked))
     else:
-        output.print_blocks([*ranking_view(cohort, ranked), *map(Note, cohort.all_notes)])
+        output.print_blocks([*view(cohort, ranked), *map(Note, cohort.all_notes)])

@@ -56,14 +56,24 @@ class Cohort:
         return counts
 
     @property
+    def groups(self) -> list[tuple[int, str]]:
+        """The patients in each class with its name, in the order of `truth`."""
+        labels, counts = self.labels, self.outcomes.counts
+        names = [labels.well, labels.ill] if len(counts) == 2 else map(labels.of_class, range(len(counts)))
+        return list(zip(counts, names, strict=True))
+
+    @property
     def too_few(self) -> str | None:
         """Why the cohort cannot be validated, if it cannot."""
-        fewest, label = min((self.outcomes.cases, self.labels.ill), (self.outcomes.controls, self.labels.well))
-        if fewest >= FEWEST_TO_VALIDATE:
+        few = [f"{n} with {name}" for n, name in sorted(self.groups) if n < FEWEST_TO_VALIDATE]
+        if not few:
             return None
+        way_out = "add patients or choose another outcome"
+        if self.outcomes.classes > 2:
+            way_out = "join it to another class (--merge), leave it out (--omit), or pool the classes into two"
         return (
-            f"There are too few patients to validate: {fewest} with {label}, where at least {FEWEST_TO_VALIDATE} "
-            "are needed in each group; add patients or choose another outcome."
+            f"There are too few patients to validate: {listing(few)}, where at least {FEWEST_TO_VALIDATE} "
+            f"are needed in each group; {way_out}."
         )
 
     def check_enough(self) -> None:
@@ -73,7 +83,7 @@ class Cohort:
     @property
     def few_cases(self) -> list[str]:
         """A caution, if the cohort needs it."""
-        fewest, candidates = min(self.outcomes.cases, self.outcomes.controls), len(self.X.columns)
+        fewest, candidates = min(self.outcomes.counts), len(self.X.columns)
         caution = (
             f"There are few cases for so many candidates: {fewest:,} in the smaller group for "
             f"{plural(candidates, 'measurement')}, where {_CASES_FOR_A_CANDIDATE} for each is a usual minimum. Expect "
@@ -129,8 +139,9 @@ class Cohort:
         if known.all():
             return self
         outcomes = self.outcomes.take(known)
-        if not outcomes.has_both:
-            raise InputError(f"{column} was measured in only one outcome group; choose another marker.")
+        if not outcomes.has_every_class():
+            where = "in only one outcome group" if outcomes.classes == 2 else "in only some of the classes"
+            raise InputError(f"{column} was measured {where}; choose another marker.")
         note = f"Not analysed, as {column} is missing: {plural(int((~known).sum()), 'row')}."
         return replace(self, X=self.X[known], outcomes=outcomes, notes=(*self.notes, note))
 

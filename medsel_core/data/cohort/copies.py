@@ -13,7 +13,7 @@ _MOST_GRADES = 7
 
 def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> tuple[YesNo, list[str]]:
     """For a table with no patient column; with a note, if there are copies. Rows whose `ids` differ are no copies."""
-    copies = copied_rows(X, outcomes.ill)
+    copies = copied_rows(X, outcomes.ill if outcomes.classes == 2 else outcomes.truth)
     if copies is None:
         return outcomes, []
     for _, column in ids.items():
@@ -32,7 +32,7 @@ def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> t
     return joined, [note]
 
 
-def copied_rows(X: pd.DataFrame, ill: Bools) -> Ints | None:
+def copied_rows(X: pd.DataFrame, ill: Bools | Ints) -> Ints | None:
     """Number identical rows alike if there are far more of them than with each column shuffled on its own."""
     if _numbered(X, ill).max() + 1 == len(X):
         return None

@@ -85,7 +85,7 @@ def _reason_in_itself(column: pd.Series, table: Table, outcomes: YesNo) -> str |
         return _NEVER_VARIES if len(levels) else _EMPTY
     if len(levels) <= _FEW_LEVELS and _agreement(level, outcomes) == 1:
         return "gives the outcome away"
-    if any(_is_known_in_one_group(level >= 0, each) for each in (outcomes, outcomes.ever)):
+    if any(_is_known_in_one_group(level >= 0, each) for asked in outcomes.contrasts for each in (asked, asked.ever)):
         return "is recorded in one outcome group only"
     if is_follow_up(column):
         return FOLLOW_UP
@@ -115,14 +115,14 @@ def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:
 def _agreement(level: np.ndarray, outcomes: YesNo) -> float:
     """The balanced accuracy of calling each level by its majority. Thin levels are pure by chance, and give 0."""
     known = level >= 0
-    well, ill = (
-        np.bincount(level[known], (outcomes.weights * group)[known]) for group in (~outcomes.ill, outcomes.ill)
-    )
-    patients = (well + ill).round(6)
+    in_class = outcomes.weights * (outcomes.truth == np.arange(outcomes.classes)[:, None])
+    by_class = np.array([np.bincount(level[known], weights[known]) for weights in in_class])
+    patients = by_class.sum(axis=0).round(6)
     well_filled = patients[patients >= _ENOUGH_AT_A_LEVEL].sum()
-    if patients.sum() < _ENOUGH_IN_ALL or well_filled < 0.9 * patients.sum() or not (well.any() and ill.any()):
+    if patients.sum() < _ENOUGH_IN_ALL or well_filled < 0.9 * patients.sum() or not by_class.any(axis=1).all():
         return 0.0
-    return 1 - float(np.minimum(well / well.sum(), ill / ill.sum()).sum()) / 2
+    shares = np.sort(by_class / by_class.sum(axis=1, keepdims=True), axis=0)
+    return 1 - float(shares[:-1].sum()) / outcomes.classes
 
 
 def _is_known_in_one_group(known: np.ndarray, outcomes: YesNo) -> bool:

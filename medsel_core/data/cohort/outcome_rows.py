@@ -1,19 +1,23 @@
 """The rows of a table that have an outcome, and whose they are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from medsel_core.arrays import Bools
+from medsel_core.data.cohort.classes import class_by_level, class_name, classes_of
 from medsel_core.data.cohort.patients import patient_column, patients_in
 from medsel_core.data.cohort.roles import Roles, levels_of, split_outcome
 from medsel_core.data.cohort.timing import endings, follow_up_times, unit_of
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.patients import Patients
 from medsel_core.outcomes.timed import EVENT, Timed
 from medsel_core.outcomes.yes_no import Labels, YesNo
-from medsel_core.wording import listing, plural
+from medsel_core.wording import as_text, listing, plural
 
 _MOST_NAMED = 12  # a longer list may be of patients' own values
 
@@ -21,15 +25,19 @@ _MOST_NAMED = 12  # a longer list may be of patients' own values
 @dataclass(frozen=True, eq=False)
 class OutcomeRows:
     rows: Bools
-    outcomes: YesNo
+    outcomes: Any  # an `Outcome`
     labels: Labels
     patient: str | None
     notes: tuple[str, ...]
     not_for: tuple[str, ...] = ()  # whom a model of these rows is not made for
 
 
-def outcome_rows(table: Table, roles: Roles) -> OutcomeRows:
-    """The roles pick the type of outcome, and each type has its function."""
+def outcome_rows(table: Table, roles: Roles, classes: Sequence[str] = ()) -> OutcomeRows:
+    """The roles pick the type of outcome, and each type has its function. `classes` are those of a finished model."""
+    if roles.has_classes:
+        return _one_of_several(table, roles, classes)
+    if roles.merge or roles.omit:
+        raise InputError("Levels are joined or left out only where all classes are analysed; name no positive level.")
     if roles.is_timed:
         return _by_a_time(table, roles)
     return _yes_or_no(table, roles)
@@ -46,6 +54,26 @@ def _yes_or_no(table: Table, roles: Roles) -> OutcomeRows:
     patient, groups, on_patients = _whose(table, roles, ill[rows])
     not_for = _not_for(table.frame[roles.outcome][~rows])
     return OutcomeRows(rows, YesNo.of(ill[rows], groups), labels, patient, (*notes, *on_patients), not_for)
+
+
+def _one_of_several(table: Table, roles: Roles, names: Sequence[str]) -> OutcomeRows:
+    column = table.column(roles.outcome)
+    text, ordered = column.map(as_text, na_action="ignore").astype("str"), bool(roles.order)
+    if names:
+        codes = text.str.casefold().map(class_by_level(names, roles))
+    else:
+        classes, ordered = classes_of(table, roles)
+        names = [class_name(levels) for levels in classes]
+        codes = text.map({level: k for k, levels in enumerate(classes) for level in levels})
+    rows, notes = codes.notna().to_numpy(), []
+    if codes.nunique() < 2:
+        raise InputError(f"{roles.outcome} holds fewer than two of the model's classes.")
+    if lost := int((~rows).sum()):
+        notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
+    patient, groups, on_patients = _whose(table, roles, codes[rows] == codes.mode()[0])
+    outcomes = Classes(Patients.of(int(rows.sum()), groups), codes[rows].to_numpy(int), tuple(names), ordered)
+    labels, not_for = Labels(roles.outcome, "", outcomes.names), _not_for(column[~rows], "give them a class")
+    return OutcomeRows(rows, outcomes, labels, patient, (*notes, *on_patients), not_for)
 
 
 def _by_a_time(table: Table, roles: Roles) -> OutcomeRows:
@@ -98,13 +126,13 @@ def _whose(table: Table, roles: Roles, ill: pd.Series) -> tuple[str | None, pd.S
     return patient, groups, notes
 
 
-def _not_for(unused: pd.Series) -> tuple[str, ...]:
+def _not_for(unused: pd.Series, answer: str = "call them ill or well") -> tuple[str, ...]:
     """`unused` is the outcome column in the rows that are not analysed."""
     levels = levels_of(unused)
     if not levels:
         return ()
     who = f"{unused.name} = {listing(levels, last='or')}" if len(levels) <= _MOST_NAMED else f"another {unused.name}"
     return (
-        f"Not made for patients with {who} ({plural(sum(levels.values()), 'row')} left out). It will call them ill or "
-        "well all the same, and where they are among those tested, its figures do not hold.",
+        f"Not made for patients with {who} ({plural(sum(levels.values()), 'row')} left out). It will {answer} "
+        "all the same, and where they are among those tested, its figures do not hold.",
     )

@@ -9,6 +9,7 @@ from medsel_core.data.dictionary.kinds import PATIENT_NAME
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.outcomes.yes_no import Labels
+from medsel_core.settings import typed
 from medsel_core.wording import as_text, exact, listing, plural
 
 EVERY_OTHER = "*"
@@ -21,10 +22,11 @@ class Roles:
     """With a `threshold`, `positive` is "above" or "below"; a value on the threshold is positive.
 
     With a `time`, the outcome is the event `positive` by the `horizon`, and levels that do not compete are censored.
+    With no `positive`, every level is a class of its own.
     """
 
     outcome: str
-    positive: str
+    positive: str = ""
     negative: str | None = None
     threshold: float | None = None
     patient: str | None = None
@@ -38,6 +40,13 @@ class Roles:
     time_unit: str | None = None
     horizon: float | None = None
     competing: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()  # makes the classes grades, from the mildest
+    merge: tuple[str, ...] = ()  # levels that make one class, each pair as LEVEL=LEVEL
+    omit: tuple[str, ...] = ()  # levels whose rows are not analysed
+
+    @property
+    def has_classes(self) -> bool:
+        return not (self.positive or self.negative or self.is_timed) and self.threshold is None
 
     @property
     def is_timed(self) -> bool:
@@ -70,6 +79,8 @@ class Roles:
     def arguments(self) -> list[str]:
         """As the command line takes them."""
         values = {name: value if isinstance(value, tuple) else (value,) for name, value in vars(self).items()}
+        values["positive"] = (self.positive or None,)
+        values["order"] = (f"{self.outcome}={typed(self.order)}",) if self.order else ()
         flags = {name.replace("_", "-"): given for name, given in values.items()}
         return [f"--{flag}={as_text(each)}" for flag, given in flags.items() for each in given if each is not None]
 

@@ -86,6 +86,13 @@ _ALL = (
         Roles("death", "yes", time="follow-up (months)", horizon=36),
     ),
     Example(
+        "jaundice",
+        "Causes of jaundice (simulated)",
+        "340 patients with one of four diagnoses, and their liver tests. All four classes are analysed at once.",
+        SIMULATED,
+        Roles("cause"),
+    ),
+    Example(
         "p_waves",
         "P waves (simulated)",
         "37 patients with cardiomyopathy and 18 controls, with an averaged P wave for each minute.",

@@ -13,7 +13,9 @@ from medsel_core.methods.panel.combinations import best_combinations
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
 from medsel_core.methods.panel.hazards import linear_models
+from medsel_core.methods.panel.several import ClassFormulas, Fit, ForwardSearch, GradeFormula
 from medsel_core.methods.thresholds import ThresholdClassifier
+from medsel_core.outcomes.classes import Classes
 from medsel_core.search.sequential import forward
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
@@ -48,6 +50,8 @@ class PanelClassifier(ThresholdClassifier):
     """
 
     predictor_type = PanelPredictor
+    several_types = (ClassFormulas, GradeFormula)
+    yes_no_settings = ("search", "candidates", "shrinkage")
     learns_from_follow_up = True
 
     max_markers: int = setting(10, "Most markers", "The panel never needs more measurements than this.", low=1, high=30)
@@ -94,6 +98,14 @@ class PanelClassifier(ThresholdClassifier):
         calibration = Calibration.learn(score, sample.outcomes, held_out)
         known = chosen.answered()
         return PanelPredictor(chosen.features, calibration, self._cut(formula(known.values), known.outcomes), formula)
+
+    def _learn_classes(self, sample: Sample[Classes], seed: int) -> ClassFormulas | GradeFormula:
+        def fitted(seen: Sample[Classes]) -> Fit:
+            search, own = ForwardSearch(seen, self.clip), seen.positions(dict.fromkeys(self.markers))
+            forced = forced_positions(self.forced, seen, self.max_markers, "max_markers")
+            return search.fit(own) if own else search.walk(self.max_markers, self.penalty, forced)
+
+        return fitted(sample).predictor(held_out_scores(lambda seen: fitted(seen).scores, sample, folds=3, seed=seed))
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))

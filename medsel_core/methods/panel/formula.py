@@ -94,6 +94,10 @@ class Formula:
             total += term(values[:, j])
         return total.round(9)  # as exact decimal arithmetic would give it
 
+    def pushes(self, row: Floats) -> list[float]:
+        """The points that each measurement gains over a typical patient."""
+        return [float(np.subtract(*term(np.array([x, np.nan])))) for term, x in zip(self.terms, row, strict=True)]
+
     def lines(self, name: str, features: Sequence[Feature]) -> list[str]:
         terms = [f"    {term.text(feature)}" for term, feature in zip(self.terms, features, strict=True)]
         return [f"{name} = {exact(self.constant)}", *terms]
@@ -130,9 +134,4 @@ class PanelPredictor(Predictor):
         return self.formula.lines(self.score_name, self.features)
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        """Each push is the points gained over a typical patient."""
-        pushes = [
-            float(np.subtract(*term(np.array([x, np.nan])))) for term, x in zip(self.formula.terms, row, strict=True)
-        ]
-        parts = [Reason(feature.name, push) for feature, push in zip(self.features, pushes, strict=True)]
-        return [self.place(row, "The score {}"), *parts]
+        return [self.place(row, "The score {}"), *map(Reason, self.names, self.formula.pushes(row))]

@@ -12,13 +12,18 @@ from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.points.banding import banded
+from medsel_core.methods.points.grades import GradePoints
 from medsel_core.methods.points.search import Search
 from medsel_core.methods.points.table import PointsPredictor, PointsTable
 from medsel_core.methods.points.typed import typed_items
+from medsel_core.methods.several.against_rest import AgainstTheRest
+from medsel_core.methods.several.cuts import Bands
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.methods.typed_numbers import typed_costs, typed_cuts
+from medsel_core.outcomes.classes import Classes
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
+from medsel_core.stats.class_calibration import Cumulative
 from medsel_core.validation.folds import held_out_scores
 from medsel_core.wording import listing
 
@@ -52,6 +57,7 @@ class PointsClassifier(ThresholdClassifier):
     """
 
     predictor_type = PointsPredictor
+    several_types = (GradePoints,)
 
     max_measurements: int = setting(
         5, "Most measurements", "The score never needs more than this.", low=1, high=12, in_force=_is_searched
@@ -102,7 +108,10 @@ class PointsClassifier(ThresholdClassifier):
 
     @property
     def points_(self) -> pd.DataFrame:
-        assert isinstance(self.predictor_, PointsPredictor)
+        if isinstance(self.predictor_, AgainstTheRest):
+            tables = dict(zip(self.labels_.levels, (part.table.frame() for part in self.predictor_.parts), strict=True))
+            return pd.concat(tables, names=["class"]).reset_index("class").reset_index(drop=True)
+        assert isinstance(self.predictor_, PointsPredictor | GradePoints)
         return self.predictor_.table.frame()
 
     def least_gain(self, sample: Sample) -> float:
@@ -127,6 +136,17 @@ class PointsClassifier(ThresholdClassifier):
         return PointsTable(tuple(item for item in items if any(item.points) or item.feature.name in self.forced))
 
     def _learn(self, sample: Sample, seed: int) -> PointsPredictor:
+        table, total, held_out = self._totals(sample, seed)
+        calibration = Calibration.learn(total, sample.outcomes, held_out, _standardising(total))
+        return PointsPredictor(table.features, calibration, self._cut(total, sample.outcomes), table)
+
+    def _learn_grades(self, sample: Sample[Classes], seed: int) -> GradePoints:
+        table, total, held_out = self._totals(sample, seed)
+        calibration = Cumulative.learn(total, sample.outcomes, held_out, _standardising(total))
+        return GradePoints(table.features, calibration, Bands.learn(total, sample.outcomes), table)
+
+    def _totals(self, sample: Sample[Any], seed: int) -> tuple[PointsTable, Floats, Floats | None]:
+        """The table, each row's total, and its standardised total by a table that was made without it."""
         items, cautions = typed_items(self.table or self.own_points, sample)
         self.notes_ += cautions
         table = PointsTable(tuple(items)) if self.table else self.search_table(Search(sample))
@@ -134,8 +154,7 @@ class PointsClassifier(ThresholdClassifier):
         held_out = None
         if not self.table and min(outcomes.counts) < _TOO_MANY_TO_FLATTER:
             held_out = held_out_scores(self._scorer, sample, _INNER_FOLDS, seed)
-        calibration = Calibration.learn(total, outcomes, held_out, _standardising(total))
-        return PointsPredictor(table.features, calibration, self._cut(total, outcomes), table)
+        return table, total, held_out
 
     def _scorer(self, sample: Sample) -> Callable[[Floats], Floats]:
         table = self.search_table(Search(sample))

@@ -9,6 +9,7 @@ from scipy.special import expit
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.methods.points.shapes import Shapes, shapes_of
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.progress import raise_if_stopped
 from medsel_core.stats.ridge import ridge_logistic
 
@@ -54,7 +55,7 @@ class Search:
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self._shapes = sample, shapes_of(sample)
-        self._targets, self._weights = sample.outcomes.ill * 1.0, sample.outcomes.weights
+        self._targets, self._weights = _severity(sample.outcomes)
         self._start = self._fitted((), np.ones((1, len(self._targets))), np.zeros(1))
 
     def walk(
@@ -121,6 +122,15 @@ class Search:
     def _fitted(self, choices: tuple[Choice, ...], design: Floats, start: Floats) -> SmoothModel:
         slopes = ridge_logistic(design, self._targets, self._weights, _penalties(len(design)), start)
         return SmoothModel(choices, design, slopes)
+
+
+def _severity(outcomes: Outcome) -> tuple[Floats, Floats]:
+    """Targets from 0 to 1, and weights. Grades vary less than a yes or no, so they weigh more (quasi-likelihood)."""
+    targets, weights = outcomes.truth.clip(0) / (outcomes.classes - 1), outcomes.weights
+    if outcomes.form == "yes_no":
+        return targets, weights
+    mean = np.average(targets, weights=weights)
+    return targets, weights * mean * (1 - mean) / max(np.average((targets - mean) ** 2, weights=weights), 1e-9)
 
 
 def _penalties(columns: int) -> Floats:

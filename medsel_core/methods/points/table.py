@@ -14,6 +14,7 @@ from medsel_core.outcomes.outcome import Labels
 from medsel_core.wording import exact, listing, percent, plural
 
 MISSING = "missing"
+NO_SCORE = "There is no score, as no measurement earns a point."
 _TOTALS_TO_A_LINE = 8
 
 
@@ -96,6 +97,16 @@ class PointsTable:
             totals = {round(total + points, 9) for total in totals for points in {*item.points, item.if_missing}}
         return sorted(totals)
 
+    def lines(self) -> list[str]:
+        lines = ["total = the sum of the points, in brackets, of one band of each measurement"]
+        for item in self.items:
+            bands = ";  ".join(f"{band} [{exact(points)}]" for band, points in item.rows())
+            lines.append(f"    {item.feature.name}:  {bands}")
+        return lines
+
+    def reasons(self, row: Floats) -> list[Reason]:
+        return [Reason(item.feature.name, float(item(row[j : j + 1])[0])) for j, item in enumerate(self.items)]
+
     def frame(self) -> pd.DataFrame:
         rows = [(item.feature.name, band, points) for item in self.items for band, points in item.rows()]
         frame = pd.DataFrame(rows, columns=["measurement", "band", "points"])
@@ -119,17 +130,13 @@ class PointsPredictor(Predictor):
 
     def summary(self, labels: Labels) -> str:
         if not self.features:
-            return "There is no score, as no measurement earns a point."
+            return NO_SCORE
         size = plural(len(self.features), "measurement")
         answer = self.cut.sentence("a total", labels, "suggests")  # "6 points to" would read as points
         return f"A points score on {size} ({listing(self.names, most=5)}): {answer}"
 
     def score_lines(self, labels: Labels) -> list[str]:
-        lines = ["total = the sum of the points, in brackets, of one band of each measurement"]
-        for item in self.table.items:
-            bands = ";  ".join(f"{band} [{exact(points)}]" for band, points in item.rows())
-            lines.append(f"    {item.feature.name}:  {bands}")
-        return lines
+        return self.table.lines()
 
     def risk_lines(self, labels: Labels) -> list[str]:
         totals = self.table.totals()
@@ -139,5 +146,4 @@ class PointsPredictor(Predictor):
         return [f"Risk of {labels.ill}, by total", *(f"    {';  '.join(row)}" for row in rows)]
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        parts = [Reason(item.feature.name, float(item(row[j : j + 1])[0])) for j, item in enumerate(self.table.items)]
-        return [self.place(row, "The total {}"), *parts]
+        return [self.place(row, "The total {}"), *self.table.reasons(row)]

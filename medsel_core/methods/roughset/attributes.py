@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, log10
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def coded(attributes: Sequence[Attribute], sample: Sample) -> Ints:
 
 
 def learn_attributes(
-    sample: Sample,
+    sample: Sample[Any],
     bins: int,
     supervised: bool,
     own: Mapping[int, tuple[float, ...]],
@@ -81,7 +82,8 @@ def learn_attributes(
 ) -> tuple[list[Attribute], int]:
     """The `most` telling attributes and those `forced` or with `own` cuts, in column order; and how many others."""
     outcomes, merits, gaps, levels = sample.outcomes, {}, {}, {}
-    ill, well = outcomes.weights * outcomes.ill, outcomes.weights * ~outcomes.ill
+    sides = np.array([each.ill for each in outcomes.contrasts])
+    ill, well = outcomes.weights * sides, outcomes.weights * ~sides
     for j, feature in enumerate(sample.features):
         x = for_kernel(sample.values[:, j])
         if j in own:
@@ -93,7 +95,8 @@ def learn_attributes(
             if len(gaps[j]):
                 merits[j] = merit
         elif len(feature.levels) > 1:
-            levels[j], merits[j] = _rate_levels(x, feature.levels, ill, well)
+            rated = [_rate_levels(x, feature.levels, *pair) for pair in zip(ill, well, strict=True)]
+            levels[j], merits[j] = rated[0][0], float(np.mean([merit for _, merit in rated]))
     merits |= {j: np.inf for j in forced if j in merits}
     kept = sorted(sorted(merits, key=lambda j: -round(merits[j], 6))[: max(most, len({*own, *forced}))])
     cuts = {j: tuple(sorted(round_between(*gap) for gap in gaps[j].tolist())) for j in kept if j in gaps} | dict(own)
@@ -115,7 +118,7 @@ def _rate_levels(x: Floats, names: tuple[str, ...], ill: Floats, well: Floats) -
     kept = kept[patients[kept] > 0]
     share = ill.sum() / (ill + well).sum()
     expected = patients[kept] * cases.sum() / max(patients.sum(), 1e-12)
-    chi_squared = ((cases[kept] - expected) ** 2 / patients[kept]).sum() / (share * (1 - share))
+    chi_squared = ((cases[kept] - expected) ** 2 / patients[kept]).sum() / max(share * (1 - share), 1e-12)
     return tuple(names[level] for level in kept), float(chi_squared) - len(kept) + 1
 
 
@@ -124,19 +127,22 @@ def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, sup
     """The pairs of neighbouring values to cut between, and the bins' chi-squared less its degrees of freedom.
 
     A number with no more values than `bins` keeps them all. Cuts fall only between distinct values, so ties never
-    make a bin vanish.
+    make a bin vanish. `ill` and `well` are contrasts by rows, and the chi-squared is their mean.
     """
-    values, cases, patients = np.empty(len(x)), np.zeros(len(x) + 1), np.zeros(len(x) + 1)
-    count = 0  # of distinct values; cases[k] and patients[k] total those below values[k]
+    values, cases, patients = np.empty(len(x)), np.zeros((len(ill), len(x) + 1)), np.zeros(len(x) + 1)
+    count = 0  # of distinct values; cases[:, k] and patients[k] total those below values[k]
     for row in order:
         if np.isnan(x[row]):
             break
         if count == 0 or x[row] > values[count - 1]:
-            values[count], cases[count + 1], patients[count + 1] = x[row], cases[count], patients[count]
+            values[count], patients[count + 1] = x[row], patients[count]
+            for c in range(len(ill)):
+                cases[c, count + 1] = cases[c, count]
             count += 1
-        cases[count] += ill[row]
-        patients[count] += ill[row] + well[row]
-    total, share = patients[count], cases[count] / patients[count]
+        for c in range(len(ill)):
+            cases[c, count] += ill[c, row]
+        patients[count] += ill[0, row] + well[0, row]
+    total = patients[count]
     is_edge, gaps = np.zeros(count + 1, np.bool_), np.empty((bins - 1, 2))
     is_edge[count] = True
     cuts, merit, least_gain = 0, 0.0, max(_LEAST_CHI_SQUARED, np.log(total / 10))
@@ -150,15 +156,17 @@ def _find_gaps(x: Floats, order: Ints, ill: Floats, well: Floats, bins: int, sup
                 start = k
                 continue
             left, right = patients[k] - patients[start], patients[end] - patients[k]
-            ill_left, ill_right = cases[k] - cases[start], cases[end] - cases[k]
-            gain = (ill_left * right - ill_right * left) ** 2 / (left * right * (left + right))
-            gain /= max(share * (1 - share), 1e-12)
+            gain, on_left, on_right = 0.0, 0.0, 0.0
+            for c in range(len(ill)):
+                share = cases[c, count] / total
+                ill_left, ill_right = cases[c, k] - cases[c, start], cases[c, end] - cases[c, k]
+                spread = (ill_left * right - ill_right * left) ** 2 / (left * right * (left + right))
+                gain += spread / max(share * (1 - share), 1e-12) / len(ill)
+                # A bin is large enough if it holds its share of any class.
+                on_left = max(on_left, ill_left / share, (left - ill_left) / (1 - share))
+                on_right = max(on_right, ill_right / share, (right - ill_right) / (1 - share))
             score = gain if searches else -abs(patients[k] / total - (cuts + 1) / bins)
-            # A bin is large enough if it holds its share of either class.
-            smallest = min(
-                max(ill_left / share, (left - ill_left) / (1 - share)),
-                max(ill_right / share, (right - ill_right) / (1 - share)),
-            )
+            smallest = min(on_left, on_right)
             is_allowed = not searches or (gain >= least_gain and smallest >= _LEAST_BIN * total * (1 - 1e-9))
             if is_allowed and score > best_score + 1e-9:
                 best, best_score, best_gain = k, score, gain

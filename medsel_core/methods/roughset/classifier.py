@@ -14,14 +14,19 @@ from medsel_core.data.sample import Sample
 from medsel_core.methods.classifier import Classifier, estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes
+from medsel_core.methods.roughset.class_rules import ClassRule, ClassRules, GradeRules, class_totals
+from medsel_core.methods.roughset.class_votes import class_cover, grade_cover
 from medsel_core.methods.roughset.drafting import Draft
 from medsel_core.methods.roughset.reducts import MODES, ReductSearch
 from medsel_core.methods.roughset.rules import Rule, RulePredictor, cut_at_zero, total_points
 from medsel_core.methods.roughset.table import DecisionTable, whole_weights
+from medsel_core.methods.several.cuts import Bands, Leader
 from medsel_core.methods.typed_numbers import typed_cuts
+from medsel_core.outcomes.classes import Classes
 from medsel_core.progress import Monitor, report, stop_requested, watched_by
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
+from medsel_core.stats.class_calibration import Cumulative, Softmax
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores, inner_folds
 from medsel_core.validation.optimism import may_flatter
@@ -97,6 +102,8 @@ class RoughSetClassifier(Classifier):
     """
 
     predictor_type = RulePredictor
+    several_types = (ClassRules, GradeRules)
+    yes_no_settings = ("least_decided", "search", "forced")
 
     beta: float | Literal["auto"] = setting(
         _USUAL_BETA,
@@ -150,7 +157,7 @@ class RoughSetClassifier(Classifier):
     max_rules: int = setting(
         8,
         "Most rules",
-        "When only a few rules are kept, no more than this.",
+        "When only a few rules are kept, no more than this; with several classes, two more for each further one.",
         low=1,
         high=30,
         in_force=itemgetter("prune"),
@@ -179,7 +186,7 @@ class RoughSetClassifier(Classifier):
 
     @property
     def rules_(self) -> tuple[Rule, ...]:
-        assert isinstance(self.predictor_, RulePredictor)
+        assert isinstance(self.predictor_, RulePredictor | ClassRules | GradeRules)
         return self.predictor_.rules
 
     def measures(self) -> dict[str, float]:
@@ -191,10 +198,12 @@ class RoughSetClassifier(Classifier):
             "conditions": sum(len(rule.conditions) for rule in self.rules_),
         }
 
-    def decision_table(self, attributes: Sequence[Attribute], sample: Sample) -> DecisionTable:
+    def decision_table(self, attributes: Sequence[Attribute], sample: Sample[Any]) -> DecisionTable:
         """The sample in bins, weighted as the settings say. Class 1 is the outcome."""
         outcomes = sample.outcomes
-        return DecisionTable.of(coded(attributes, sample), outcomes.ill, whole_weights(outcomes, self.balance))
+        return DecisionTable.of(
+            coded(attributes, sample), outcomes.truth.clip(0), whole_weights(outcomes, self.balance)
+        )
 
     def _learn(self, sample: Sample, seed: int) -> RulePredictor:
         outcomes = sample.outcomes
@@ -215,6 +224,60 @@ class RoughSetClassifier(Classifier):
         weights = whole_weights(outcomes, self.balance) * (total == 0)
         leans_ill = bool(weights @ outcomes.ill > weights @ ~outcomes.ill)
         return RulePredictor(found.features, calibration, cut_at_zero(leans_ill), found.rules, found.why_no_rule)
+
+    def _learn_classes(self, sample: Sample[Classes], seed: int) -> ClassRules | GradeRules:
+        outcomes = sample.outcomes
+        self.beta_ = _USUAL_BETA if self.beta == "auto" else float(self.beta)
+        if self.beta == "auto":
+            self.notes_.append(f"Beta is chosen only for a yes/no outcome, so it is {_USUAL_BETA}.")
+        found = self._find_several(sample)
+        self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
+        self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
+
+        def totals(rules: Sequence[Any], values: Floats) -> Floats:
+            if outcomes.ordered:
+                return total_points(rules, sample.features, values).astype(float)
+            return class_totals(rules, outcomes.classes, sample.features, values)
+
+        def scorer(seen: Sample[Classes]) -> Callable[[Floats], Floats]:
+            return partial(totals, self._find_several(seen).rules)
+
+        with watched_by(Monitor()):
+            held_out = held_out_scores(scorer, sample, 3, seed)
+        rules: Any = found.rules
+        total = totals(rules, sample.values)
+        if outcomes.ordered:
+            curves = Cumulative.learn(total, outcomes, held_out)
+            return GradeRules(found.features, curves, Bands.learn(total, outcomes), rules)
+        return ClassRules(found.features, Softmax.learn(total, outcomes, held_out), Leader.by(1, outcomes), rules)
+
+    def _find_several(self, sample: Sample[Classes]) -> _Found:
+        """Unordered classes share one decision table. Grades have one for each cut, on the same attributes."""
+        outcomes, beta, own = sample.outcomes, self.beta_, typed_cuts(self.own_cuts, sample)
+        attributes = learn_attributes(sample, self.bins, self.cuts == "supervised", own, self.max_attributes)[0]
+        if not attributes:
+            return _Found(attributes)
+        looser = _LOOSER_BETAS[-2:-1] if self.prune and _USUAL_BETA <= beta < _LOOSER_BETAS[-2] else ()
+        offered: list[ClassRule] = []
+        searched: set[int] = set()
+        for grade, asked in enumerate(outcomes.contrasts if outcomes.ordered else [outcomes], 1):
+            table = self.decision_table(attributes, Sample(sample.features, sample.values, asked))
+            reduct = sorted({a for each in (beta, *looser) for a in ReductSearch(table, each, self.mode).greedy()})
+            searched.update(reduct)
+            rules = Draft(attributes, table, asked, reduct, beta, self.min_support, looser).class_rules()
+            offered += [rule.about_grade(grade) for rule in rules] if outcomes.ordered else rules
+        most = self.max_rules + 2 * (outcomes.classes - 2)
+        if offered and self.prune and outcomes.ordered:
+            offered = grade_cover(offered, sample, self.condition_cost, most)
+        elif offered and self.prune:
+            weights = whole_weights(outcomes, self.balance)
+            offered = class_cover(
+                offered, sample, weights * (outcomes.patients / weights.sum()), self.condition_cost, most
+            )
+        offered.sort(key=lambda rule: (rule.is_grade and rule.says_ill, rule.of_class, -abs(rule.points)))
+        table = self.decision_table(attributes, sample)
+        gammas = (float(blocks.gamma(beta)) for blocks in (table.blocks(searched), table.finest))
+        return _Found(attributes, tuple(sorted(searched)), tuple(offered), next(gammas), next(gammas))
 
     def _find(self, sample: Sample, beta: float, seed: int, may_enumerate: bool = True) -> _Found:
         own = typed_cuts(self.own_cuts, sample)

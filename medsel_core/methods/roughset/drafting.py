@@ -1,18 +1,21 @@
 """From a reduct to voting rules in the original units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from medsel_core.arrays import Bools
 from medsel_core.methods.roughset.attributes import Attribute
+from medsel_core.methods.roughset.class_rules import ClassRule
 from medsel_core.methods.roughset.cover import cover
 from medsel_core.methods.roughset.induction import Candidate, induce, step_matrix
 from medsel_core.methods.roughset.rules import Rule
 from medsel_core.methods.roughset.table import DecisionTable, as_ratio, whole_weights
-from medsel_core.outcomes.yes_no import YesNo
 
 _MOST_CANDIDATES = 200  # of each class, for the cover
+_MOST_OF_SEVERAL = 30
 _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study, so that the list stays short
 
 
@@ -23,7 +26,7 @@ class Draft:
         self,
         attributes: Sequence[Attribute],
         table: DecisionTable,
-        outcomes: YesNo,
+        outcomes: Any,
         reduct: Sequence[int],
         beta: float,
         least_support: float,
@@ -72,6 +75,15 @@ class Draft:
             if weights.any()
         ]
 
+    def class_rules(self) -> list[ClassRule]:
+        """The strongest candidates of each of several classes, each voting with its support."""
+        per_patient, rules = self.blocks.weights.sum() / self._outcomes.patients, {}
+        for k in range(self._outcomes.classes):
+            for each in [each for each in self.candidates if each.of_class == k][:_MOST_OF_SEVERAL]:
+                rule, points = self._rule(each, 1), max(round(each.right / per_patient), 1)
+                rules[rule.conditions] = ClassRule(**vars(replace(rule, points=points)), of_class=k)
+        return list(rules.values())
+
     def _fires(self, candidate: Candidate) -> Bools:
         return np.logical_and.reduce(self._holds[list(candidate.steps)])
 
@@ -85,7 +97,7 @@ class Draft:
     def _rule(self, candidate: Candidate, points: int) -> Rule:
         conditions = tuple(self._attributes[a].condition(bins) for a, bins in self._bins(candidate).items())
         rows = np.flatnonzero(self._fires(candidate)[self.blocks.of_row])
-        is_wrong, (allowed, out_of) = self._outcomes.ill[rows] != candidate.of_class, self._ratio
+        is_wrong, (allowed, out_of) = self._outcomes.truth[rows] != candidate.of_class, self._ratio
         is_firm = all(  # both as its printed rows count, and with each patient weighing the same
             weights[is_wrong].sum() * out_of <= weights.sum() * allowed
             for weights in (np.ones_like(rows), self._patient_weights[rows])

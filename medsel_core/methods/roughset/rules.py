@@ -85,6 +85,11 @@ class Rule:
     def vote(self) -> str:
         return f"{'+' if self.says_ill else '−'}{plural(abs(self.points), 'point')}"
 
+    @property
+    def whom(self) -> str:
+        patients = plural(self.patients, "patient")
+        return patients if self.patients == self.covered else f"{self.covered:,} rows ({patients})"
+
     def conclusion(self, labels: Labels) -> str:
         if self.is_firm:
             return labels.ill if self.says_ill else labels.well
@@ -93,9 +98,7 @@ class Rule:
     def counts(self, labels: Labels) -> str:
         """Raw counts. Beside a risk, they count those who have the outcome."""
         hits = self.right if self.is_firm or self.says_ill else self.covered - self.right
-        whom = plural(self.patients, "patient")
-        whom = whom if self.patients == self.covered else f"{self.covered:,} rows ({whom})"
-        return f"{hits:,} of {whom}{'' if self.is_firm else ' had it'}"
+        return f"{hits:,} of {self.whom}{'' if self.is_firm else ' had it'}"
 
     def sentence(self, labels: Labels) -> str:
         return f"IF {self.premise} THEN {self.conclusion(labels)}: {self.counts(labels)}"

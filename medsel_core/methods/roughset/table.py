@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Bools, Ints, for_kernel
 from medsel_core.errors import InputError
-from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.outcomes.outcome import Outcome
 
 BOUNDARY = -1
 # Their product fits in 64 bits, so every comparison with beta is made in integers.
@@ -27,14 +27,15 @@ def as_ratio(beta: float) -> tuple[int, int]:
     return Fraction(min(float(beta), 0.5 - 1 / _FINEST_BETA)).limit_denominator(_FINEST_BETA).as_integer_ratio()
 
 
-def whole_weights(outcomes: YesNo, balanced: bool) -> Ints:
+def whole_weights(outcomes: Outcome, balanced: bool) -> Ints:
     """Integers by which each patient weighs the same and, if `balanced`, each class totals the same."""
     rows = outcomes.who.rows
     weights = min(lcm(*np.unique(rows).tolist()), _HEAVIEST_TABLE) / rows[outcomes.patient]
-    if np.ptp(outcomes.stands_for):
+    if np.ptp(outcomes.emphasis):
         weights = weights * outcomes.emphasis * _STEPS_OF_EMPHASIS
     if balanced:
-        weights = weights * np.where(outcomes.ill, weights[~outcomes.ill].sum(), weights[outcomes.ill].sum())
+        totals = np.array([weights[outcomes.truth == k].sum() or 1.0 for k in range(outcomes.classes)])
+        weights = weights * np.array([np.delete(totals, k).prod() for k in range(len(totals))])[outcomes.truth]
     return np.rint(weights * min(1, _HEAVIEST_TABLE / weights.sum())).clip(1).astype(np.int64)
 
 

@@ -71,4 +71,7 @@ def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
         time_unit=roles.time_unit,
         horizon=roles.horizon,
         competing=tuple(level for level in roles.competing if level in levels),
+        order=tuple(level for level in roles.order if level in levels),
+        merge=roles.merge if levels else (),
+        omit=tuple(level for level in roles.omit if level in levels),
     )

@@ -9,7 +9,9 @@ from medsel_core.data.cohort.patients import WhoseRows
 from medsel_core.data.cohort.roles import EVERY_OTHER, Roles, levels_of, proposed_patient
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
+from medsel_core.outcomes.classes import MOST_CLASSES
 from medsel_core.ui.data.centres import DIVIDER_CHOICES, ask_dividers
+from medsel_core.ui.data.classes import CLASS_CHOICES, ask_classes
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.data.follow_up import FOLLOW_UP_CHOICES, ask_event, ask_times, asks_follow_up
 from medsel_core.ui.state.study import Study
@@ -27,7 +29,7 @@ def choose_cohort(study: Study, table: Table) -> Cohort | None:
     try:
         roles = study.drafted_roles = _ask(study, table, study.suggested_roles or Roles("", ""))
         _doubt_reopened_limits(study, roles)
-        if not _is_finished(roles, table):
+        if not _is_finished(study, roles, table):
             study.use(None)
         elif known is None or known.key != (table.fingerprint, roles):
             study.use(build_cohort(table, roles))
@@ -53,7 +55,7 @@ def _doubt_reopened_limits(study: Study, roles: Roles) -> None:
 
 def role_choices(roles: Roles | None) -> set[str]:
     """The widgets whose values these roles hold."""
-    of_outcome = ("split", "threshold", "side", "positive", "negative", *FOLLOW_UP_CHOICES)
+    of_outcome = ("split", "threshold", "side", "positive", "negative", *CLASS_CHOICES, *FOLLOW_UP_CHOICES)
     of_columns = ("outcome", "patient", "ignore", "keep", *DIVIDER_CHOICES)
     return {*of_columns, *(f"{part}.{roles.outcome}" for part in of_outcome if roles)}
 
@@ -74,7 +76,7 @@ def _take(study: Study, before: Roles, answered: Roles) -> None:
         st.rerun()
 
 
-def _is_finished(roles: Roles, table: Table) -> bool:
+def _is_finished(study: Study, roles: Roles, table: Table) -> bool:
     if not roles.outcome:
         return False
     levels = levels_of(table.column(roles.outcome))
@@ -82,6 +84,8 @@ def _is_finished(roles: Roles, table: Table) -> bool:
         return roles.positive in levels and roles.horizon is not None
     if len(levels) < 2 or roles.threshold is not None:
         return True  # the cohort says what is wrong with a single level
+    if roles.has_classes and 2 < len(levels) <= MOST_CLASSES:
+        return study.choices.get(f"whole.{roles.outcome}") != "pooled"
     return roles.positive in levels and (len(levels) == 2 or roles.negative is not None)
 
 
@@ -114,7 +118,7 @@ def _ask(study: Study, table: Table, given: Roles) -> Roles:
         if is_timed:
             roles = ask_times(table, known, replace(roles, patient=patient))
     ignore, keep = study.choices.get("ignore", given.ignore), study.choices.get("keep", given.keep)
-    if _is_finished(roles, table):
+    if _is_finished(study, roles, table):
         ignore, keep = _ask_columns(given, [name for name in names if name not in (*roles.outcome_columns, patient)])
         roles = ask_dividers(table, given, replace(roles, patient=patient))
     if proposed and not patient and proposed not in (*ignore, *keep):  # it was declined
@@ -126,6 +130,8 @@ def _ask_outcome(table: Table, given: Roles) -> Roles:
     name, levels = given.outcome, levels_of(table.column(given.outcome))
     if len(levels) < 2:
         return Roles(name, "")
+    if 2 < len(levels) <= MOST_CLASSES and (whole := ask_classes(table, given)):
+        return whole
     if table.kinds[name] == "number" and len(levels) > 2:
         default = given.threshold is not None or (given.positive in _SIDES) or len(levels) > _MOST_LEVELS
         if len(levels) > _MOST_LEVELS or remembered(st.toggle, f"split.{name}", default, "Split at a threshold"):

@@ -12,16 +12,19 @@ from medsel_core.data.features import encode
 from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.data.prepare.new_patients import Completed
 from medsel_core.data.reading import from_frame, judged, reread
-from medsel_core.scoring.answers import score_rows
+from medsel_core.outcomes.outcome import Labels
+from medsel_core.scoring.answers import risk_columns, score_rows
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import show_answer, show_cautions, show_figure
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.classes.figures import risks_figure
 from medsel_core.views.model.statements import patient_sentence
 from medsel_core.views.predict.figures import pushes_figure, zone_figure
 from medsel_core.wording import number
 
+_SIDES = {"classes": Labels("the leading class", "the next"), "grades": Labels("a higher grade", "a lower grade")}
 _MOST_FIELDS = 60
 _PATIENT_CHOICES = "one patient."
 
@@ -45,7 +48,9 @@ def show_one_patient(model: FrozenModel) -> None:
         st.caption(plain(f"Worked out: {name} = {value if isinstance(value, str) else number(value, 4)}"))
     values = encode(table.frame, predictor.features)
     assessment, rows, in_doubt = score_rows(model, table)
-    answer = patient_sentence(replace(assessment, risk=rows["risk"].to_numpy()), model.labels)
+    answer = patient_sentence(
+        replace(assessment, risk=rows[risk_columns(model)].to_numpy().T.reshape(assessment.risk.shape)), model.labels
+    )
     if table.is_outside[0]:
         answer = f"This patient is outside the model's criteria, so its answer may not hold. {answer}"
     show_answer("No decision until the value in doubt is corrected or confirmed." if in_doubt[0] else answer)
@@ -53,12 +58,14 @@ def show_one_patient(model: FrozenModel) -> None:
 
     if in_doubt[0] or predictor.lacks_too_much(values)[0]:
         return
+    if model.form != "yes_no":
+        show_figure(risks_figure(assessment.risk[:, 0], model.labels), "The risk of each class")
     reasons = predictor.explain(values[0], model.labels)
     st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
     if predictor.has_scale and np.isfinite(score := predictor.score(values)[0]):
         show_figure(zone_figure(predictor, float(score), model.labels), "The patient's place")
     if pushing := [reason for reason in reasons if reason.push is not None]:
-        show_figure(pushes_figure(pushing, model.labels), "What each part adds")
+        show_figure(pushes_figure(pushing, _SIDES.get(model.form, model.labels)), "What each part adds")
 
 
 def _asked(model: FrozenModel) -> list[Entry]:

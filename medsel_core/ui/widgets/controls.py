@@ -63,7 +63,9 @@ def settings_panel(
 
         def draw(name: str) -> None:
             setting, key = settings[name], choice_name(method, name)
-            if setting.in_force is None or setting.in_force(values):
+            if name in method.estimator.idle_settings(cohort.outcomes.form):
+                values[name] = setting.default
+            elif setting.in_force is None or setting.in_force(values):
                 idle = study().idle.get(f"{method.name}.{name}", "")
                 values[name] = control(setting, key, values[name], list(cohort.X), idle)
             else:

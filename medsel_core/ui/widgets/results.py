@@ -43,6 +43,8 @@ def fitted(
     """Until the fit is there, the page ends here with its progress."""
     settings = dict(settings)
     key, jobs, slot = key_of(settings, seed), study().jobs, f"{method.name}/{slot}"
+    if cohort.outcomes.classes > 2:  # a live view follows one yes/no search
+        live = None
     if (before := jobs.current(slot)) and before.key != key:
         jobs.vacate(f"{method.name}/validation")  # frees the cores for the new fit
     result = computed(slot, key, lambda: fit(method, cohort, settings, seed), "Fitting", live=live)
@@ -70,6 +72,8 @@ def show_result(
 
     `own_tabs` gives the tabs that the page draws itself; one that the view lacks is added.
     """
+    if result.cohort.outcomes.classes > 2:  # a page's own parts are for a yes or no
+        own = own_tabs = None
     answer = st.container()
     with st.container():
         result = validated_behind(result)

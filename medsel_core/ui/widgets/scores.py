@@ -24,6 +24,8 @@ def with_own_limits(result: Result, cohort: Cohort, live: Callable[[Any], None] 
     Limits belong to one score. `fixed` holds the settings that make every fold use it; they cost one fit, in the
     slot "fit", so give `result` another.
     """
+    if cohort.outcomes.classes > 2:
+        return result
     view = ScoreView.of(result)
     basis = view and hash((view.labels, view.cut.sign, view.score.tobytes()))
     notice = "The limits that you set by hand were reset, because the outcome or the score has changed."

@@ -41,8 +41,15 @@ def external_report(
     }
     counts = pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})
     made = f"The model was made from {plural(origin.patients, 'patient')} in {origin.table}. {origin.credit}"
-    described: list[Block] = [made, model.method.how, *recalibration_sentences(model), Printed(model.printed)]
-    remedy = [*recalibration_sentences(recalibrated), Printed(recalibrated.printed)] if recalibrated else []
+    described: list[Block] = [
+        made,
+        report.how(model.method, model.form),
+        *recalibration_sentences(model),
+        Printed(model.printed),
+    ]
+    remedy: list[Block] = (
+        [*recalibration_sentences(recalibrated), Printed(recalibrated.printed)] if recalibrated else []
+    )
     return report.study_report(
         f"External validation of a {model.method.title.lower()}: {origin.roles.outcome}",
         [*external_view(external, model), section("Recalibration", remedy)],

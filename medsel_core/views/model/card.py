@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from importlib import import_module
 
+import numpy as np
+
 from medsel_core.data.conform.ranges import usable_values
 from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.errors import InputError
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
+from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, section
 from medsel_core.views.by_outcome import views_for
 from medsel_core.views.external.statements import external_sentence, recalibration_sentences, verdict_sentence
-from medsel_core.wording import listing, percent, plural
+from medsel_core.wording import count, listing, percent, plural
 
 
 def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Document:
@@ -19,11 +22,15 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
     model.method.check_card()
     if origin is None:
         raise InputError("A bedside card needs a validated model, and one that was saved from Python is not.")
-    had = f"({percent(origin.cases / origin.patients)}) had {labels.ill}"
+    had = f"{origin.cases:,} ({percent(origin.cases / origin.patients)}) had {labels.ill}"
+    if isinstance(origin.validated, ClassFigures):
+        sizes = np.sum(origin.validated.answers.rows, axis=0)
+        had = listing(f"{count(size)} had {labels.of_class(k)}" for k, size in enumerate(sizes))
     if origin.observed_risk is not None:
-        had = f"had {labels.ill}: a risk of {percent(origin.observed_risk)}, allowing for those censored before then"
+        risk = percent(origin.observed_risk)
+        had = f"{origin.cases:,} had {labels.ill}: a risk of {risk}, allowing for those censored before then"
     derived = (
-        f"Derived from {plural(origin.patients, 'patient')} in {origin.table}, of whom {origin.cases:,} "
+        f"Derived from {plural(origin.patients, 'patient')} in {origin.table}, of whom "
         f"{had}. Use it only for patients like those, measured "
         f"the same way and in the same units. {origin.credit}"
     )
@@ -55,7 +62,7 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
 
 def _rule(model: FrozenModel) -> list[Block]:
     """As it is printed, unless the method's view lays it out for use `by_hand`."""
-    view = import_module(f"medsel_core.views.{model.method.view}")
+    view = import_module(f"medsel_core.views.{model.method.view if model.form == 'yes_no' else 'classes.model'}")
     if not (hasattr(view, "by_hand") and model.predictor.features):
         return [Printed(model.printed)]
     formulas = model.recipe.lines(model.predictor.names)

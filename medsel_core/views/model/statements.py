@@ -1,14 +1,17 @@
 """A result in sentences and tables, worded once for the page, the terminal and the report."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 
 from medsel_core.methods.cut import answer_names
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.diagnostic import UNDECIDED
+from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.validation.performance import Assessment, Performance
+from medsel_core.views.classes.statements import class_sentence, confusion_sentence
 from medsel_core.wording import percent, plural
 from medsel_core.workflows.result import Result
 
@@ -22,6 +25,10 @@ def validated_label(result: Result) -> str:
 
 def headline(result: Result) -> str:
     summary = result.predictor.summary(result.cohort.labels)
+    figures: Any = result.validated or result.apparent
+    if isinstance(figures, ClassFigures):
+        where = "" if result.validated else "On the patients that it was made from: "
+        summary = f"{where}{confusion_sentence(figures, result.cohort.labels)} {summary}"
     if result.validated and not result.validated.beats_chance:
         return f"Not shown to be better than chance, so do not rely on it. {summary}"
     return summary
@@ -60,8 +67,10 @@ def performances(result: Result) -> dict[str, Performance]:
 
 
 def patient_sentence(assessment: Assessment, labels: Labels) -> str:
-    if np.isnan(assessment.risk[0]):
+    if np.isnan(assessment.risk).any():
         return "Undecided: too little is known about this patient."
+    if len(labels.levels) > 2:
+        return class_sentence(int(assessment.verdict[0]), assessment.risk[:, 0], labels)
     verdict, risk = int(assessment.verdict[0]), percent(assessment.risk[0])
     answer = "Undecided" if verdict == UNDECIDED else f"The model says: {answer_names(labels)[verdict]}"
     return f"{answer}. Among patients like those it was made from, the risk of {labels.ill} would be {risk}."

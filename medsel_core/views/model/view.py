@@ -25,7 +25,8 @@ from medsel_core.workflows.votes import by_patient
 def model_view(result: Result, own: Sequence[Section] | None = None) -> list[Block]:
     """The method's `own` sections come from the `sections` of the module that the catalogue names, unless given."""
     outcome, cohort = views_for(result.cohort.outcomes), result.cohort
-    first, *others = own or import_module(f"medsel_core.views.{result.method.view}").sections(result)
+    module = result.method.view if cohort.outcomes.form == "yes_no" else "classes.model"
+    first, *others = own or import_module(f"medsel_core.views.{module}").sections(result)
     return [
         Lead(headline(result)),
         *outcome.at_a_glance(result),
@@ -53,7 +54,8 @@ def model_report(
     cohort, method = result.cohort, result.method
     methods = (
         f"We analysed {plural(cohort.outcomes.patients, 'patient')} with "
-        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. {method.how}"
+        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. "
+        f"{report.how(method, cohort.outcomes.form)}"
     )
     outside = [block for each in external for block in (*external_view(each, model), *map(Note, each.notes))]
     options = [*cohort.roles.arguments(), *report.changed_settings(method.estimator, result.settings)]

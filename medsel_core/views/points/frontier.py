@@ -12,7 +12,6 @@ from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sample_size import enough_patients
 from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_guide, label, new_figure, with_intervals
 from medsel_core.wording import listing, number, plural, two_places
-from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.frontier import CEILINGS, Frontier, Step
 
 _HELD_OUT = (
@@ -29,7 +28,7 @@ def frontier_sentence(frontier: Frontier) -> str:
     step, ceiling = frontier.recommended, frontier.ceiling
     cost = f" that cost {number(step.cost)}" if frontier.costs else ""
     sentence = (
-        f"A points score on {plural(len(step.features), 'measurement')}{cost} validates at AUC "
+        f"A {frontier.method.title.lower()} on {plural(len(step.features), 'measurement')}{cost} validates at AUC "
         f"{step.auc.text(two_places)}; with all {len(ceiling.features):,}, {frontier.ceiling_name} reaches "
         f"{two_places(ceiling.auc.value or 0)}."
     )
@@ -110,7 +109,7 @@ def frontier_report(frontier: Frontier) -> Document:
         frontier_view(frontier),
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[METHODS["points"].how, methods, report.VALIDATION_METHOD],
+        methods=[report.how(frontier.method, cohort.outcomes.form), methods, report.VALIDATION_METHOD],
         limits=[enough_patients(cohort), *cohort.few_cases, *report.GENERAL_LIMITS],
         reproducing=report.reproduction(cohort.table, ["frontier"], options, frontier.seed),
     )

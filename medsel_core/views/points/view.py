@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from medsel_core.methods.points.grades import GradePoints
 from medsel_core.methods.points.table import PointsPredictor
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.settings import declared
@@ -47,7 +48,7 @@ def by_hand(predictor: PointsPredictor, labels: Labels) -> list[Block]:
     ]
 
 
-def points_table(predictor: PointsPredictor) -> pd.DataFrame:
+def points_table(predictor: PointsPredictor | GradePoints) -> pd.DataFrame:
     """A row for each measurement, and a column for each number of points, as early warning charts have it."""
     rows = predictor.table.frame()
     bands = rows.groupby(["measurement", "points"], sort=False)["band"].agg("; ".join).unstack(fill_value="")

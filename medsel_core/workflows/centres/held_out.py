@@ -14,7 +14,8 @@ from medsel_core.progress import each
 from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.pooling import Pooled, pooled_auc
 from medsel_core.stats.risk_accuracy import RiskAccuracy
-from medsel_core.validation.performance import Figures, Performance
+from medsel_core.validation.class_performance import performance_of
+from medsel_core.validation.performance import Figures
 from medsel_core.wording import as_text
 from medsel_core.workflows.result import Result, learn
 
@@ -88,4 +89,4 @@ def _held_out(result: Result, part: tuple[str, Bools, Bools]) -> HeldOut:
     assessment = predictor.assess_sample(test)
     risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(assessment.risk))
     unmeasured = 0 if assessment.unmeasured is None else int(assessment.unmeasured.sum())
-    return held_out(tuple(predictor.names), Performance.of(assessment, outcomes).figures, risks, unmeasured)
+    return held_out(tuple(predictor.names), performance_of(assessment, outcomes).figures, risks, unmeasured)

@@ -1,0 +1,46 @@
+"""The part of the roles form for an outcome of three to ten levels."""
+
+import streamlit as st
+
+from medsel_core.data.cohort.building import FEWEST_TO_VALIDATE
+from medsel_core.data.cohort.classes import stated_order
+from medsel_core.data.cohort.roles import Roles, levels_of
+from medsel_core.data.table import Table
+from medsel_core.ui.widgets.remembered import remembered
+from medsel_core.ui.widgets.text import plain
+from medsel_core.wording import plural
+
+CLASS_CHOICES = ("whole", "order", "merge", "omit")
+_WAYS = {"classes": "As separate classes", "grades": "As grades, in an order", "pooled": "Pooled into ill and well"}
+
+
+def ask_classes(table: Table, given: Roles) -> Roles | None:
+    """None where the user pools the levels into two."""
+    name, levels = given.outcome, levels_of(table.column(given.outcome))
+    stated = stated_order(table, name)
+    ways = [way for way in _WAYS if not (stated and way == "classes")]
+    default = "grades" if given.order or stated else "classes"
+    label = f"Analyse its {len(levels)} levels"
+    way = remembered(
+        st.radio, f"whole.{name}", "pooled" if given.positive else default, label, options=ways, format_func=_WAYS.get
+    )
+    if way == "pooled":
+        return None
+    order = []
+    if way == "grades":
+        about = "Check the order. To change it, remove levels and add them again, the mildest first."
+        proposed = [level for level in given.order if level in levels] or list(levels)
+        order = remembered(
+            st.multiselect, f"order.{name}", proposed, "From mildest to worst", options=list(levels), help=about
+        )
+        order = order or list(levels)[:1]  # the cohort then names those that are lacking
+    kept = order or list(levels)
+    pairs = {f"{a}={b}": f"{a} with {b}" for i, a in enumerate(kept) for b in kept[i + 1 : i + 2 if order else None]}
+    few = [f"{level} ({plural(rows, 'row')})" for level, rows in levels.items() if rows < FEWEST_TO_VALIDATE]
+    with st.expander("Join classes, or leave one out", expanded=bool(few or given.merge or given.omit)):
+        if few:
+            st.caption(plain(f"Too few to validate alone: {'; '.join(few)}."))
+        joined = [pair for pair in given.merge if pair in pairs]
+        join = remembered(st.multiselect, f"join.{name}", joined, "Join", options=list(pairs), format_func=pairs.get)
+        omit = remembered(st.multiselect, f"omit.{name}", list(given.omit), "Leave out the class", options=list(levels))
+    return Roles(name, "", order=tuple(order), merge=tuple(join), omit=tuple(omit))

@@ -1,0 +1,71 @@
+"""The model's own sections, which are alike for every method once there are several classes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from medsel_core.data.cohort.building import Cohort, build_cohort
+from medsel_core.methods.points.grades import GradePoints
+from medsel_core.methods.several.predictors import GradePredictor
+from medsel_core.outcomes.classes import as_classes
+from medsel_core.outcomes.outcome import Labels
+from medsel_core.views.blocks import Block, Choice, Figure, Printed, Section, Slow, Table
+from medsel_core.views.classes.figures import integral_figure
+from medsel_core.views.classes.markers import class_ranking_view
+from medsel_core.views.points.view import points_table
+from medsel_core.wording import exact, percent
+from medsel_core.workflows.class_markers import ClassMarker, rank_for_classes
+from medsel_core.workflows.result import Result
+
+_ABOUT_CURVES = (
+    "Cumulative distributions in these same patients. Classes whose curves lie close are hard to tell apart."
+)
+
+
+def sections(result: Result) -> list[Section]:
+    found = [
+        Section("The model", partial(by_hand, result.predictor, result.cohort.labels)),
+        Section("Distributions", partial(_distributions, result), in_terminal=False),
+    ]
+    if result.method.name == "cutoff":
+        ranking = Slow("ranking", None, "Ranking", partial(_ranked, result), lambda both: class_ranking_view(*both))
+        found.append(Section("All markers", lambda: [ranking], in_terminal=False))
+    return found
+
+
+def _ranked(result: Result) -> tuple[Cohort, list[ClassMarker]]:
+    everyone = build_cohort(result.cohort.table, result.cohort.roles)  # with those who lack this marker
+    return everyone, rank_for_classes(everyone)
+
+
+def by_hand(predictor: Any, labels: Labels) -> list[Block]:
+    """The whole model, as the page and the card show it."""
+    if not (isinstance(predictor, GradePoints) and predictor.features):
+        return [Printed(predictor.lines(labels))]
+    totals = predictor.table.totals()
+    risks = pd.DataFrame(predictor.risk(np.array(totals)), columns=list(map(exact, totals))).map(percent)
+    risks.insert(0, "Total", [labels.of_class(k) for k in range(len(risks))])
+    return [
+        Table("Points", points_table(predictor), "Add the points of one band of each measurement."),
+        Printed(predictor.cut_lines(labels)),
+        Table("Risk of each grade, by total", risks),
+    ]
+
+
+def _distributions(result: Result) -> Iterator[Block]:
+    predictor, sample, labels = result.predictor, result.cohort.sample, result.cohort.labels
+    outcomes, values = as_classes(sample.outcomes), sample.values_for(predictor.features)
+    if isinstance(predictor, GradePredictor):
+        score = predictor.score(values)
+        draw = partial(integral_figure, predictor.score_name, score, outcomes, labels, predictor.cut.cuts)
+        yield Figure("Integral PDFs of the score, by grade", draw, note=_ABOUT_CURVES)
+
+    def of_measurement(name: str) -> list[Block]:
+        draw = partial(integral_figure, name, sample.values[:, sample.positions([name])[0]], outcomes, labels)
+        return [Figure("Integral PDFs of a measurement, by class", draw, note=_ABOUT_CURVES)]
+
+    if numbers := list(dict.fromkeys(f.name for f in (*predictor.features, *sample.features) if f.levels is None)):
+        yield Choice("by class", "Measurement", numbers[0], numbers, of_measurement)
