@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from medsel_core.methods.cut import answer_names
-from medsel_core.outcomes.yes_no import Labels, YesNo
+from medsel_core.outcomes.outcome import Labels, Outcome
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
@@ -34,13 +34,13 @@ def headline(result: Result) -> str:
     return summary
 
 
-def weighting(outcomes: YesNo) -> list[str]:
+def weighting(outcomes: Outcome) -> list[str]:
     """Sentences, where figures are not plain shares of rows."""
     sentences = []
     if outcomes.is_repeated:
         rows = f"{len(outcomes.patient):,} rows of {plural(outcomes.patients, 'patient')}"
         sentences.append(f"Figures are per row ({rows}), weighted so that each patient counts once.")
-    if not outcomes.stands_for.all():
+    if not outcomes.emphasis.all():
         sentences.append(
             "Patients who were followed long enough are weighted to speak for those censored before the horizon "
             "(inverse probability of censoring). This assumes that leaving early says nothing about risk."
@@ -48,7 +48,7 @@ def weighting(outcomes: YesNo) -> list[str]:
     return sentences
 
 
-def basis(outcomes: YesNo) -> str:
+def basis(outcomes: Outcome) -> str:
     """What the figures rest on."""
     return (
         f"{plural(outcomes.patients, 'patient')}; brackets hold 95% intervals. Validation repeats the whole analysis "
