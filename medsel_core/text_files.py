@@ -1,5 +1,6 @@
 """How a delimited text file was saved. Tables and recordings both ask here."""
 
+import csv
 import re
 from collections.abc import Iterable
 from itertools import islice
@@ -67,11 +68,22 @@ def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
 
 def separator_of(text: str, offered: Iterable[str]) -> str | None:
     """None if the text has one column."""
-    from clevercsv import Detector
-
     head = text[:_SNIFFED_CHARACTERS]
     lines = [line for line in map(str.strip, head.splitlines()[:-1]) if line]
     if lines and all(map(_TAB_BETWEEN_CELLS.search, lines)):  # any commas are then decimal ones, however regular
         return "\t"
-    dialect = Detector().detect(head, delimiters=list(offered))
+    offered = list(offered)
+    on_every_line = [mark for mark in offered if all(mark in line for line in lines)]
+    if len(on_every_line) == 1 and _makes_columns(lines, on_every_line[0]):
+        return on_every_line[0]  # the usual case, and the detector is slow to load
+
+    from clevercsv import Detector
+
+    dialect = Detector().detect(head, delimiters=offered)
     return (dialect and dialect.delimiter) or None
+
+
+def _makes_columns(lines: list[str], mark: str) -> bool:
+    """Whether it parts each of several lines into the same number of cells, and at least three."""
+    widths = [len(cells) for cells in csv.reader(lines, delimiter=mark)]
+    return len(widths) > 1 and min(widths) == max(widths) > 2

@@ -12,16 +12,14 @@ _LEAST_RIDGE = 1e-9  # lets twin columns be solved
 
 @kernel
 def _efron(
-    x: Floats, log_hazard: Floats, order: Ints, time: Floats, is_event: Bools, weights: Floats
+    x: Floats, log_hazard: Floats, hazard: Floats, order: Ints, time: Floats, is_event: Bools, weights: Floats
 ) -> tuple[float, Floats, Floats]:
     """The log likelihood, each row's expected events, and for each event the mean of `x` among those at risk.
 
-    `order` runs from the longest time. Each mean is scaled by the root of its event's weight.
+    `hazard` is weighted, and `order` runs from the longest time. Each mean is scaled by the root of its event's weight.
     """
     rows, columns = x.shape
-    log_hazard = log_hazard - log_hazard.max()
-    hazard = weights * np.exp(np.maximum(log_hazard, -300.0))
-    means, sums, tied_sums = np.empty((is_event.sum(), columns)), np.zeros(columns), np.zeros(columns)
+    means, sums, tied_sums = np.empty((rows, columns)), np.zeros(columns), np.zeros(columns)
     steps, spared = np.zeros(rows), np.zeros(rows)
     likelihood, at_risk, first, filled = 0.0, 0.0, 0, 0
     while first < rows:
@@ -42,20 +40,21 @@ def _efron(
             left = at_risk - gone * tied
             likelihood -= each * np.log(left)
             steps[last - 1] += each / left
-            spared[first:last] += each * gone / left
+            for place in range(first, last):
+                spared[place] += each * gone / left
             scale = np.sqrt(each) / left
             for j in range(columns):
                 means[filled, j] = (sums[j] - gone * tied_sums[j]) * scale
             filled += 1
-        if events:
-            tied_sums[:] = 0.0
+        for j in range(columns if events else 0):
+            tied_sums[j] = 0.0
         first = last
     expected, cumulative = np.empty(rows), 0.0
     for place in range(rows - 1, -1, -1):
         i = order[place]
         cumulative += steps[place]
         expected[i] = hazard[i] * (cumulative - is_event[i] * spared[place])
-    return likelihood, expected, means
+    return likelihood, expected, means[:filled]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,4 +110,6 @@ class RiskSets:
         return np.append(0, cumulative)[np.searchsorted(distinct, times, side="right")]
 
     def _sums(self, x: Floats, log_hazard: Floats) -> tuple[float, Floats, Floats]:
-        return _efron(for_kernel(x), for_kernel(log_hazard), self.order, self.time, self.is_event, self.weights)
+        log_hazard = log_hazard - log_hazard.max()
+        hazard = self.weights * np.exp(np.maximum(log_hazard, -300.0))
+        return _efron(for_kernel(x), log_hazard, hazard, self.order, self.time, self.is_event, self.weights)

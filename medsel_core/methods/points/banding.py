@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from medsel_core.arrays import Floats, Ints, kernel
+from medsel_core.arrays import Floats, Ints, for_kernel, kernel
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -61,7 +61,7 @@ def _number_item(
     if not may_turn:
         means = _one_way(means, masses)
     if most_bands:
-        starts = _best_starts(means, masses, most_bands)
+        starts = _best_starts(for_kernel(means), masses, most_bands)
         means = np.add.reduceat(means * masses, starts) / np.add.reduceat(masses, starts)
         limits = [limits[start - 1] for start in starts[1:]]
     return Item(feature, tuple(Limit(float(limit)) for limit in limits), tuple(means), 0)

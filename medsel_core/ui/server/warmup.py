@@ -7,7 +7,7 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import EVERY_METHOD
 
 _imported = threading.Event()
 _compiled = threading.Event()
@@ -34,7 +34,7 @@ def _warm_up() -> None:
     try:
         import_module("medsel_core.ui.widgets.results")
         exercise = import_module("medsel_core.workflows.kernels")
-        for method in METHODS.values():
+        for method in EVERY_METHOD.values():
             _ = method.estimator
     finally:
         _imported.set()
@@ -45,8 +45,8 @@ def _warm_up() -> None:
 
 
 def _compile_ahead() -> None:
-    """On a first start, a second process takes the two networks, and leaves them in numba's cache."""
+    """On a first start, a second process takes the two networks and Cox, and leaves them in numba's cache."""
     package = Path(__file__).parents[2]
     if not any(Path(os.environ.get("NUMBA_CACHE_DIR", package)).rglob("training.*.nbi")):
-        command = [sys.executable, "-m", "medsel_core.workflows.kernels", "genetic", "neurofuzzy"]
+        command = [sys.executable, "-m", "medsel_core.workflows.kernels", "genetic", "neurofuzzy", "cox"]
         subprocess.run(command, cwd=package.parent, capture_output=True)
