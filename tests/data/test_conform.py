@@ -40,6 +40,55 @@ def test_the_end_of_a_scale_is_read_where_its_sense_is_plain(cell, value):
     assert table.frame.x.tolist() == [value, *USUAL] and not table.raised
 
 
+@pytest.mark.parametrize("cell", ["2.1-", "(12.5)", "HI", "geen"])
+def test_a_sign_or_a_word_that_may_be_an_extreme_is_asked_about(cell):
+    table = sheet([cell, *USUAL * 5])
+    assert np.isnan(table.frame.x[0]) and table.raised
+    assert sheet(["(2.5)", *np.arange(20) / 4]).frame.x[0] == -2.5
+
+
+def test_nd_may_mean_not_detected():
+    assert "x" in sheet(["ND"] * 6 + USUAL * 3).waiting
+    assert not sheet(["not done"] * 6 + USUAL * 3).raised
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,50,000", "95,000", "12,34,567"], [150_000, 95_000, 1_234_567]),
+        (["38 2/7", "37SA+1j", "40s0d"], [38 + 2 / 7, 37 + 1 / 7, 40]),
+        (["2h 6min", "1h 30min", "0h 15min", "3 h", "45 min"], [2.1, 1.5, 0.25, 3, 0.75]),
+        (["inf. à 5", "7", "supérieur à 90"], [2.5, 7, 91]),
+        ([4_500_000 + 10_000 * (i * 7 % 30) for i in range(40)], None),
+    ],
+)
+def test_numbers_as_other_countries_write_them(cells, values):
+    table = sheet(cells)
+    assert table.kinds["x"] == "number" and table.frame.x.tolist() == approx(values or cells)
+
+
+def test_a_narrow_column_with_three_decimals_is_not_taken_for_thousands():
+    assert "x" in sheet([f"7,{101 + 31 * i}" for i in range(12)]).waiting
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        [["Hombre", "H"], ["Mujer", "M"]],
+        [["Sí", "si", "S"], ["No", "N"]],
+        [["Kyllä", "kylla", "K"], ["Ehkä", "E"]],
+        [["Non-reactive", "Nonreactive"], ["Reactive"]],
+        [["I"], ["IIa"], ["other"]],
+        [["M"], ["Mild"], ["Moderate"]],
+        [["A"], ["B"], ["O"], ["Other"]],
+    ],
+)
+def test_initials_and_hasty_spellings_join_in_any_language(groups):
+    levels = sheet([text for group in groups for text in group] * 5).frame.x
+    expected = [place for place, group in enumerate(groups) for _ in group] * 5
+    assert pd.factorize(levels)[0].tolist() == expected
+
+
 def test_litres_are_no_flag():
     assert "x" in sheet(["2 L", 500, 750, 1000, 250]).waiting
     assert sheet(["2.5 L", "3.1 L", "1.9 L"]).frame["x (L)"].tolist() == [2.5, 3.1, 1.9]

@@ -1,6 +1,7 @@
 """One spelling for each level."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 
@@ -12,7 +13,10 @@ def _meanings(**words: str) -> dict[str, str]:
     return {word: meaning for meaning, spelt in words.items() for word in spelt.split()}
 
 
-YES_NO = _meanings(yes="yes y true ja j oui si sí sim да д так tak", no="no n false nein non não нет н ні nie nee")
+YES_NO = _meanings(
+    yes="yes y true ja j oui si sí sì sim да д так tak evet",
+    no="no n false nein non não nao нет н ні nie nee nej hayır",
+)
 _DIGITS = {"1": "yes", "0": "no"}
 _PAIRS = (
     YES_NO,
@@ -23,6 +27,7 @@ _PAIRS = (
     _meanings(positive="positive pos positiv positivo +ve", negative="negative neg negativ negativo -ve"),
     _meanings(left="left l lt", right="right r rt"),
 )
+_STAGE = re.compile(r"[ivx]+[a-d]?")
 _GENOTYPE = re.compile(r"([a-z])\1")
 
 
@@ -37,13 +42,17 @@ def spellings(counts: Mapping[str, int], known: Collection[str] = (), with_digit
     uses: Counter[str] = Counter()
     for text, n in counts.items():
         uses[keys[text]] += n
+    words = {} if known else _words_for_initials(uses)  # a new patient's M may be a word that training never saw
+    for initial, word in words.items():
+        uses[word] += uses.pop(initial)
     synonyms = _synonyms(uses, with_digits and are_yes_and_no(counts))
 
     def merit(text: str) -> tuple[bool, int, int]:
         return keys[text] not in _DIGITS, counts[text], len(keys[text])
 
     chosen: dict[object, str] = {}
-    meaning = {text: synonyms.get(key, key) for text, key in keys.items()}
+    in_full = {text: words.get(key, key) for text, key in keys.items()}
+    meaning = {text: synonyms.get(word) or _plain(word) for text, word in in_full.items()}
     for text in (*known, *sorted(counts, key=merit, reverse=True)):
         chosen.setdefault(meaning[text], text)
     exact = {keys[text]: text for text in reversed(list(known))}
@@ -52,6 +61,25 @@ def spellings(counts: Mapping[str, int], known: Collection[str] = (), with_digit
 
 def _key(text: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(tidy(text)))
+
+
+def _plain(key: str) -> str:
+    """A Latin word as it is typed in haste: without its accents, and without a space or hyphen."""
+    letters = re.sub("[\u0300-\u036f ]", "", unicodedata.normalize("NFD", key))
+    is_word = letters.isascii() and letters.isalpha() and len(letters) > 2
+    return letters if is_word else key
+
+
+def _words_for_initials(keys: Collection[str]) -> dict[str, str]:
+    """In any language: lone letters stand for words, if each begins exactly one of the column's words."""
+    words = [key for key in keys if key.isalpha() and len(key) > (1 if key in YES_NO else 2)]
+    words = [word for word in words if not (NO_RESULT.fullmatch(word) or _STAGE.fullmatch(word))]
+    answers = list({(word[0], YES_NO.get(word, _plain(word))): word for word in words}.values())
+    begun = {key: [word for word in answers if word[0] == key] for key in keys if len(key) == 1 and key.isalpha()}
+    is_a_pattern = len(begun) > 1 or len(answers) == 2
+    if not is_a_pattern or any(len(each) != 1 for each in begun.values()):
+        return {}
+    return {initial: each[0] for initial, each in begun.items()}
 
 
 def _synonyms(uses: Counter[str], with_digits: bool) -> Mapping[str, object]:

@@ -21,6 +21,7 @@ _PROOF = (
 _PROOFS = {".": _PROOF.replace("D", r"\.").replace("T", ","), ",": _PROOF.replace("D", ",").replace("T", r"\.")}
 _MARKS = {"point": ".", "comma": ","}
 _FAR = 10  # times
+_ENOUGH_TO_SHOW_A_SPREAD = 10
 WHICH_MARK = Wording(
     "decimal_mark",
     "{column} has numbers such as {example} (row {row}), which may be fractions or thousands; say which mark is the "
@@ -107,6 +108,8 @@ def _by_range_seen(column: Column, in_doubt: pa.Array, used: set[str]) -> str | 
 
 
 def _look_like_fractions(digits: pa.Array, in_doubt: pa.Array) -> bool:
-    """As a specific gravity does. True thousands would not all begin alike, with none below a thousand."""
-    thousands = pc.replace_substring_regex(in_doubt, r"\d\d$", "")
-    return len(in_doubt) == len(digits.drop_null()) > 2 and len(thousands.unique()) == 1
+    """As a specific gravity or a pH does. True thousands would spread more widely, or some lie below a thousand."""
+    if not len(in_doubt) == len(digits.drop_null()) > 2:
+        return False
+    sizes = np.abs(pc.replace_substring(in_doubt, ",", ".").cast(pa.float64()).to_numpy())
+    return bool(sizes.max() < sizes.min() * (1.1 if len(sizes) < _ENOUGH_TO_SHOW_A_SPREAD else 1.4))

@@ -14,8 +14,11 @@ from medsel_core.data.dictionary.kinds import naming
 PRESSURES, FIRST_AND_SECOND = ("systolic", "diastolic"), ("first", "second")
 WEEKS, HOURS, MINUTES = IMPLIED_UNITS = "decimal weeks", "decimal hours", "decimal minutes"
 _PAIR = r"^(?P<first>\d{1,3}(?:[.,]\d{1,2})?) ?[/\\] ?(?P<second>\d{1,3}(?:[.,]\d{1,2})?) ?(?i:mm ?hg)?$"
-_WEEKS_AND_DAYS = r"(?i)^([1-4]\d|[6-9]) ?(?:\+|w(?:ks?|eeks?)? ?\+?) ?([0-6]) ?(?:d|days?|/7)?$"
+_WEEKS_AND_DAYS = (
+    r"(?i)^([1-4]\d|[6-9]) ?(?:\+| |(?:w(?:ks?|eeks?)?|s(?:a|sw|em)?) ?\+?) ?([0-6]) ?(?:[djt]|days?|/7)?$"
+)
 _CLOCK = r"(?i)^(\d{1,3}) ?[:h] ?([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:h|m|min)?$"
+_HOURS_AND_MINUTES = re.compile(r"(?:(\d{1,3}) ?h(?:rs?|ours?)?)? ?(?:(\d{1,2}) ?m(?:ins?)?)?", re.I)
 _IN_MINUTES = naming(r"min|mins|minutes|mm?:ss")
 _IN_HOURS = naming(r"h|hh|hours?")
 _SAMPLE = 500
@@ -60,6 +63,9 @@ def durations(column: Column) -> dict[str, str]:
     for parts in filter(None, map(re.compile(_CLOCK).match, texts)):
         amount = int(parts[1]) + int(parts[2]) / 60 + float(parts[3] or 0) / 3600
         meant[parts[0]] = f"{amount * 60 if unit == MINUTES and parts[3] else amount:.12f}e0"
+    for parts in filter(None, map(_HOURS_AND_MINUTES.fullmatch, texts)):
+        minutes = 60 * int(parts[1] or 0) + int(parts[2] or 0)
+        meant[parts[0]] = f"{minutes if unit == MINUTES else minutes / 60:.12f}e0"
     if not column.known:  # a bare 45 among these may be minutes or hours
         meant |= {text: f"[{text}]" for text in texts if text.isdecimal() and int(text)}
     return meant
@@ -72,6 +78,6 @@ def _proposed_unit(column: Column) -> str:
     weeks = matching(sample, _WEEKS_AND_DAYS)
     if weeks.any() and (weeks | matching(sample, r"^[1-4]\d$")).mean() > 0.5:
         return WEEKS
-    if matching(sample, _CLOCK).mean() <= 0.5 or are_titres(column.texts()):
+    if matching(sample, rf"{_CLOCK}|^\d+ ?h\pL* ?\d+ ?m\pL*$").mean() <= 0.5 or are_titres(column.texts()):
         return ""
     return MINUTES if _IN_MINUTES.search(column.name) and not _IN_HOURS.search(column.name) else HOURS

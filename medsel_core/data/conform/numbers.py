@@ -19,7 +19,7 @@ from medsel_core.data.conform.levels import are_yes_and_no
 from medsel_core.data.conform.marks import IN_DOUBT, Marks
 from medsel_core.data.conform.missing import without_numbers
 from medsel_core.data.conform.scales import usual_order
-from medsel_core.data.conform.written import SIMPLE, Written, as_numbers
+from medsel_core.data.conform.written import AS_IN_ACCOUNTS, SIMPLE, Written, as_numbers
 from medsel_core.data.dictionary.kinds import names_a_person
 from medsel_core.data.findings import Wording
 from medsel_core.data.overrides import AS_MISSING, Kind
@@ -85,7 +85,14 @@ class _TypedNumbers:
         return self._meanings.get(folded(notations.unmarked(text))) if self._meanings else None
 
     def _read(self, text: str) -> Written:
-        return Written.of(self._meaning(text) or self.durations.get(text, text))
+        meant = self._meaning(text) or self.durations.get(text, text)
+        if re.match(AS_IN_ACCOUNTS, meant) and self._keeps_away_from_zero:
+            return Written()  # a laboratory's sign for low, or a doubted value in brackets
+        return Written.of(meant)
+
+    @property
+    def _keeps_away_from_zero(self) -> bool:
+        return len(self._bare) >= _FEW_STEPS and self._bare_range[0] > np.ptp(self._bare_range)
 
     @cached_property
     def written(self) -> list[Written]:
@@ -214,7 +221,7 @@ class _TypedNumbers:
             column.count(n, f"of “{text}” read as {meaning}, as declared")
         elif text in self.durations:
             column.count(n, f"read as {column.entry.unit}")
-        elif re.fullmatch(r"\([\d.,]+\)|[\d.,]+-", text):
+        elif re.match(AS_IN_ACCOUNTS, text):
             column.count(n, "written as (5) or 5- read as negative")
         if written.is_grouped:
             column.count(n, "read without the mark between thousands")

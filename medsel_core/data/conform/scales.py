@@ -29,7 +29,9 @@ _WORDS = [
         "none,very low,low,medium|mid|moderate|intermediate|normal|average,high,very high",
         "kein|keine,leicht|gering|niedrig,mittel|mäßig|mässig|mittelschwer,schwer|stark|hoch",
         "aucun|aucune|absent,léger|légère|faible,modéré|modérée|moyen,sévère|élevé",
-        "ninguno|ninguna|ausente,leve|bajo,moderado|moderada|medio,grave|severo|severa|alto",
+        "ninguno|ninguna|nenhum|nenhuma|nessuno|nessuna|ausente|assente,leve|lieve|bajo|baixo|basso,"
+        "moderado|moderada|moderato|moderata|medio|médio,grave|severo|severa|intenso|intensa|alto",
+        "geen,licht|mild|laag,matig,ernstig|hoog",
         "нет,легкая|лёгкая|низкий,средняя|умеренная|средний,тяжелая|тяжёлая|высокий",
         "strongly disagree,disagree,somewhat disagree,neutral|undecided|neither agree nor disagree,somewhat "
         "agree,agree,strongly agree",
@@ -146,7 +148,7 @@ def _band(word: str) -> Rank | None:
     if start[3]:
         return first + int(start[3]), first
     first *= next((days for unit, days in _DAYS.items() if unit in word), 1)
-    return first, _SIDE.get((start[1] or "")[:1], 1), *map(ord, word)
+    return first, _SIDE.get((start[1] or "")[:1], 1), *map(int, re.findall(r"\d+", word)), *map(ord, word)
 
 
 _SCALES: list[Callable[[str], Rank | None]] = [

@@ -18,8 +18,10 @@ _MARK = np.uint64(0x7FF8_0000_0000_0BAD)
 _MOST_QUOTED, _MOST_OFFERED = 10, 3
 AN_EXTREME = naming(
     r"none|nil|no|zero|never|neg(ativ[eo]?)?|pos(itiv[eo]?)?|trace|normal|absent|high|low|max\w*|min\w*|above|below"
-    r"|over|under|too|tntc|many|(un|im)?measurable|unrecordable|range|limit|palp\w*|unable|kein\w*|aucune?|ningun[oa]|нет"
+    r"|over|under|too|tntc|many|(un|im)?measurable|unrecordable|range|limit|palp\w*|unable|hi|lo"
+    r"|kein\w*|aucune?|ningun[oa]|nenhuma?|nessun[oa]?|geen|brak|yok|нет"
 )
+_NOT_DONE_OR_DETECTED = re.compile(r"n[./]?d\.?", re.I)
 _PERSONAL = re.compile(r"\d{6}|@|\b[A-ZÀ-ÞА-Я][a-zß-ÿа-я]*[.,]? [A-ZÀ-ÞА-Я][a-zß-ÿа-я]|.{41}")
 _LOST = "{column}: {n:value} with no plain {wanted} ({quoted})"
 _NO_RESULT = Wording("no_result", f"{_LOST} set to missing, in {{rows}}.")
@@ -43,11 +45,11 @@ CODES = _STRAY.code, UNREAD.code
 def report_texts(column: Column, texts: Sequence[str], values: Floats | None) -> None:
     """`texts` became gaps among these `values`, or among the levels of a scale."""
     wanted = "level" if values is None else "number"
-    harmless = [text for text in texts if NO_RESULT.fullmatch(text)]
+    harmless = [text for text in texts if NO_RESULT.fullmatch(text) and not _NOT_DONE_OR_DETECTED.fullmatch(text)]
     if harmless:
         rows = column.rows_of(harmless)
         column.report(_NO_RESULT, rows, n=len(rows), wanted=wanted, quoted=quoted([*map(folded, harmless)], "{}"))
-    doubtful = [text for text in texts if not NO_RESULT.fullmatch(text)]
+    doubtful = [text for text in texts if text not in harmless]
     if not doubtful:
         return
     rows, said = column.rows_of(doubtful), list(map(unmarked, doubtful))

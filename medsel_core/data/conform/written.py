@@ -11,16 +11,24 @@ SIMPLE = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 _WRITTEN = re.compile(
     r"(?P<limit>[<>]=?|[≤≥])? ?(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d+)? ?(?P<unit>.*)"
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+# In threes, or as in India: 1,50,000.
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:(?<=,)\d\d,)*\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+AS_IN_ACCOUNTS = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # a negative number
 # A letter that ends a unit, as in mmol/L, is no flag.
 _FLAG = re.compile(r"(?:(?<=\d)|(?<=%)| |(?=[(\[*!↑↓]))[(\[]?(HH?|LL?|(?i:high|low)|[*!↑↓]+)[)\]]?\*?$")
 _LEADING_FLAG = re.compile(r"^([*↑↓]+|[HL](?= )) ?(.+)$")
-_BELOW = "less than|lower than|under|below|unter|kleiner(?: als)?|weniger als|moins de|menos de|menor (?:de|que)|менее"
-_ABOVE = "(?:more|greater|higher) than|over|above|über|größer(?: als)?|mehr als|plus de|más de|mayor (?:de|que)|более"
+_BELOW = (
+    "less than|lower than|under|below|unter|kleiner(?: als)?|weniger als|moins de|menos de|menor (?:de|que|a)|менее"
+    r"|inf(?:\.|[eé]rieur|eriore?)? [aà]"
+)
+_ABOVE = (
+    "(?:more|greater|higher) than|over|above|über|größer(?: als)?|mehr als|plus de|más de|ma[yi]or (?:de|que|a)|более"
+    r"|sup(?:\.|[eé]rieur|eriore?)? [aà]"
+)
 _OTHER_FORMS = [
     (re.compile(pattern, re.I), usual)
     for pattern, usual in (
-        (r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2"),
+        (AS_IN_ACCOUNTS, r"-\1\2"),
         (rf"^(?:{_BELOW}) ?", "<"),
         (rf"^(?:{_ABOVE}) ?", ">"),
         (r"^(?:up to|at most|=<) ?|^(\d.*) (?:or|and) (?:less|under|below|fewer)$", r"≤\1"),

@@ -15,6 +15,8 @@ def are_record_numbers(values: Floats) -> bool:
     distinct = np.unique(values)
     if len(distinct) < _FEWEST or distinct[0] < 0:
         return False
+    if len(distinct) < len(values) and not (distinct % 1000).any():  # a count, such as 4,800,000 red cells
+        return False
     low, high = distinct[0], distinct[-1]
     if low >= _LONG and high <= _NARROW * low:  # even where a patient has several rows
         return True
