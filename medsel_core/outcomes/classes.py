@@ -52,6 +52,15 @@ class Classes(Outcome):
     def shares(self) -> Floats:
         return self.members @ self.weights / self.patients
 
+    @property
+    def commonest(self) -> str:
+        return self.names[int(np.argmax(self.counts))]
+
+    def starting_with(self, name: str) -> Self:
+        """The same unordered classes, with this one moved to the front."""
+        names = tuple(dict.fromkeys([name, *self.names]))
+        return replace(self, names=names, codes=np.array([names.index(each) for each in self.names])[self.codes])
+
     @cached_property
     def against_the_rest(self) -> list[YesNo]:
         return [self._asked(rows) for rows in self.members]

@@ -11,7 +11,7 @@ from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.methods.panel.formula import Formula, Term
 from medsel_core.methods.predictor import Reason
-from medsel_core.methods.several.cuts import Bands, Leader
+from medsel_core.methods.several.cuts import TWICE_AS_LIKELY, Bands, Leader
 from medsel_core.methods.several.predictors import ClassPredictor, GradePredictor
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Labels
@@ -20,7 +20,6 @@ from medsel_core.stats.class_calibration import Cumulative, Softmax
 from medsel_core.stats.class_models import ClassModel
 from medsel_core.wording import exact, held_within, listing, plural, signed
 
-_TWICE_AS_LIKELY = 0.7  # in log odds
 _RIDGE = 1.0
 _RIDGES = np.logspace(3.5, -1, 10)
 _TRIED = 2  # of the best score tests, which mislead once some classes are well apart
@@ -40,12 +39,16 @@ class ClassFormulas(ClassPredictor):
     def summary(self, labels: Labels) -> str:
         return f"{_size(self.features)} give each of {len(self.formulas)} classes a score, and the highest wins."
 
+    def limit_lines(self) -> list[str]:
+        """Numbers on one scale share a line."""
+        alike: dict[str, list[str]] = {}
+        for term, name in zip(self.formulas[0].terms, self.names, strict=True):
+            if term.points is None:
+                alike.setdefault(held_within(term.low, term.high, term.if_missing), []).append(name)
+        return [f"{listing(names)}:  {limits}" for limits, names in alike.items()]
+
     def score_lines(self, labels: Labels) -> list[str]:
-        lines = [
-            f"{feature.name}:  {held_within(term.low, term.high, term.if_missing)}"
-            for term, feature in zip(self.formulas[0].terms, self.features, strict=True)
-            if term.points is None
-        ]
+        lines = self.limit_lines()
         for k, formula in enumerate(self.formulas):
             terms = (_short(term, feature) for term, feature in zip(formula.terms, self.features, strict=True))
             lines.append(f"score of {labels.of_class(k)} = {exact(formula.constant)} {' '.join(terms)}")
@@ -123,7 +126,7 @@ class Fit:
             for each, intercept in zip(map(formula, softmax.slope * self.slopes), softmax.intercepts, strict=True)
         )
         return ClassFormulas(
-            chosen.features, Softmax((0.0,) * len(formulas)), Leader.by(_TWICE_AS_LIKELY, outcomes), formulas
+            chosen.features, Softmax((0.0,) * len(formulas)), Leader.by(TWICE_AS_LIKELY, outcomes), formulas
         )
 
 

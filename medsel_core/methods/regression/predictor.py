@@ -1,10 +1,11 @@
 """A regression equation that scores patients and prints itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats
 from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.methods.regression.terms import LOG_BASES, Term
 from medsel_core.outcomes.outcome import Labels
@@ -54,35 +55,51 @@ class Part:
         ]
 
 
+def summed(intercept: float, parts: Sequence[Part], values: Floats) -> Floats:
+    return sum((part(values[:, j]) for j, part in enumerate(parts)), np.full(len(values), intercept))
+
+
+def equation_lines(name: str, intercept: float, parts: Sequence[Part]) -> list[str]:
+    return [f"{name} = {exact(intercept)}", *(part.line() for part in parts)]
+
+
+def reasons(parts: Sequence[Part], row: Floats) -> list[Reason]:
+    """The strongest first."""
+    found = []
+    for part, value in zip(parts, row, strict=True):
+        push = float(part(np.array([value]))[0]) - part.if_missing
+        shown = "missing" if np.isnan(value) else part.term.value_text(value)
+        side = "above" if push >= 0 else "below"
+        text = f"{part.term.feature.name} is {shown}: {number(abs(push))} {side} the average patient's score"
+        found.append(Reason(text, push))
+    return sorted(found, key=lambda reason: -abs(reason.push or 0))
+
+
+def unknown_factor_levels(parts: Sequence[Part], values: Floats) -> Bools:
+    unknown = np.zeros(values.shape, bool)
+    for j, part in enumerate(parts):
+        if part.term.shape == "factor":
+            unknown[:, j] = ~np.isin(values[:, j], part.term.points)
+    return unknown
+
+
 @dataclass(frozen=True)
 class RegressionPredictor(Predictor):
     intercept: float
     parts: tuple[Part, ...]  # one for each feature
 
     def score(self, values: Floats) -> Floats:
-        added = (part(values[:, j]) for j, part in enumerate(self.parts))
-        return sum(added, np.full(len(values), self.intercept))
+        return summed(self.intercept, self.parts, values)
 
     def score_lines(self, labels: Labels) -> list[str]:
-        return [f"score = {exact(self.intercept)}", *(part.line() for part in self.parts)]
+        return equation_lines("score", self.intercept, self.parts)
 
     def summary(self, labels: Labels) -> str:
         terms = listing((part.term.text for part in self.parts), most=8) or "no measurement"
         return f"Regression on {terms}: {self.cut.sentence('a score', labels)}"
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        reasons = []
-        for part, value in zip(self.parts, row, strict=True):
-            push = float(part(np.array([value]))[0]) - part.if_missing
-            shown = "missing" if np.isnan(value) else part.term.value_text(value)
-            side = "above" if push >= 0 else "below"
-            text = f"{part.term.feature.name} is {shown}: {number(abs(push))} {side} the average patient's score"
-            reasons.append(Reason(text, push))
-        return [*sorted(reasons, key=lambda reason: -abs(reason.push or 0)), self.place(row, "The score of {}")]
+        return [*reasons(self.parts, row), self.place(row, "The score of {}")]
 
-    def unknown_levels(self, values: Floats, is_given: np.ndarray) -> np.ndarray:
-        unknown = super().unknown_levels(values, is_given)
-        for j, part in enumerate(self.parts):
-            if part.term.shape == "factor":
-                unknown[:, j] |= is_given[:, j] & ~np.isin(values[:, j], part.term.points)
-        return unknown
+    def unknown_levels(self, values: Floats, is_given: Bools) -> Bools:
+        return super().unknown_levels(values, is_given) | (is_given & unknown_factor_levels(self.parts, values))

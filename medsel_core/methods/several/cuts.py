@@ -13,6 +13,8 @@ from medsel_core.outcomes.classes import Classes
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.wording import exact
 
+TWICE_AS_LIKELY = 0.7  # a lead in log odds
+
 
 @dataclass(frozen=True)
 class Leader:

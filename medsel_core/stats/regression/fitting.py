@@ -22,7 +22,7 @@ class Fit:
 
     slopes: Floats  # equations by columns
     covariance: Floats  # of the flattened slopes; clustered where patients have several rows
-    intercept: float  # of a logistic model; for Cox, it gives the average patient a score of 0
+    intercepts: Floats  # of each equation or grade; for Cox, the one that gives the average patient a score of 0
     log_likelihood: float  # the highest without a penalty, which separation leaves finite
     redundant: Bools
     separating: Bools  # the columns whose slopes would be infinite without the penalty
@@ -67,8 +67,8 @@ def fit(x: Floats, outcome: Outcome, weights: Floats | None = None) -> Fit:
             restore[equation, np.flatnonzero(~redundant), places] = 1 / scale[~redundant]
         slopes, flat = restore @ parameters, np.vstack(list(restore))
         constants = np.delete(parameters, likelihood.slopes.ravel())
-        intercept = float(constants[:1].sum() - slopes[0] @ centre)
-        return Fit(slopes, flat @ covariance @ flat.T, intercept, highest, redundant, separating)
+        intercepts = (constants if len(constants) else 0) - slopes @ centre
+        return Fit(slopes, flat @ covariance @ flat.T, intercepts, highest, redundant, separating)
 
 
 def _penalised(likelihood: Likelihood) -> Floats:

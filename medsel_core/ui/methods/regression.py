@@ -6,6 +6,7 @@ import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.regression.terms import MOST_LEVELS, Term
+from medsel_core.outcomes.classes import as_classes
 from medsel_core.ui.widgets.controls import choice_name, seed_control
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
@@ -29,7 +30,7 @@ def ask_plan(cohort: Cohort, terms: tuple[str, ...]) -> Plan:
     learned = [terms_in(cohort, [text])[0] for text in dict.fromkeys([*terms, *added])]
     with st.sidebar:
         st.header("Settings")
-        per, reference = _ask_units(learned), _ask_references(learned)
+        per, reference = _ask_units(learned), (*_ask_reference_class(cohort), *_ask_references(learned))
         rank = remembered(st.toggle, "regress.rank", False, "Rank every other marker by added value")
         few = [name for name, values in cohort.X.nunique().items() if 1 < values <= MOST_SUBGROUPS]
         options = {"options": few, "placeholder": "None", "help": "The first term's ratio in each, with one test."}
@@ -74,6 +75,14 @@ def _ask_units(terms: Sequence[Term]) -> tuple[tuple[str, str], ...]:
             if typed.strip():
                 units.append((term.text, typed.strip()))
     return tuple(units)
+
+
+def _ask_reference_class(cohort: Cohort) -> tuple[tuple[str, str], ...]:
+    if cohort.outcomes.form != "classes":
+        return ()
+    column, outcomes = cohort.roles.outcome, as_classes(cohort.outcomes)
+    name, label = f"regress.reference.{column}", "Compare each class with"
+    return ((column, remembered(st.selectbox, name, outcomes.commonest, label, options=outcomes.names)),)
 
 
 def _ask_references(terms: Sequence[Term]) -> tuple[tuple[str, str], ...]:

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.data.cohort.building import Cohort, build_cohort
+from medsel_core.methods.panel.several import ClassFormulas
 from medsel_core.methods.points.grades import GradePoints
-from medsel_core.methods.several.predictors import GradePredictor
+from medsel_core.methods.several.predictors import GradePredictor, answer_name
 from medsel_core.outcomes.classes import as_classes
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.views.blocks import Block, Choice, Figure, Printed, Section, Slow, Table
+from medsel_core.views.blocks import Block, Choice, Figure, Note, Printed, Section, Slow, Table
 from medsel_core.views.classes.figures import integral_figure
 from medsel_core.views.classes.markers import class_ranking_view
+from medsel_core.views.classes.statements import ABOUT_BANDS
+from medsel_core.views.classes.tables import formulas_table
 from medsel_core.views.points.view import points_table
 from medsel_core.wording import exact, percent
 from medsel_core.workflows.class_markers import ClassMarker, rank_for_classes
@@ -27,7 +30,7 @@ _ABOUT_CURVES = (
 
 def sections(result: Result) -> list[Section]:
     found = [
-        Section("The model", partial(by_hand, result.predictor, result.cohort.labels)),
+        Section("The model", partial(_model, result.predictor, result.cohort.labels)),
         Section("Distributions", partial(_distributions, result), in_terminal=False),
     ]
     if result.method.name == "cutoff":
@@ -42,17 +45,30 @@ def _ranked(result: Result) -> tuple[Cohort, list[ClassMarker]]:
 
 
 def by_hand(predictor: Any, labels: Labels) -> list[Block]:
-    """The whole model, as the page and the card show it."""
+    """The whole model, as short as a card needs it."""
+    if isinstance(predictor, ClassFormulas):
+        return [
+            Table("The score of each class", formulas_table(predictor, labels)),
+            Printed([*predictor.limit_lines(), *predictor.cut_lines(labels), *predictor.risk_lines(labels)]),
+        ]
     if not (isinstance(predictor, GradePoints) and predictor.features):
         return [Printed(predictor.lines(labels))]
-    totals = predictor.table.totals()
-    risks = pd.DataFrame(predictor.risk(np.array(totals)), columns=list(map(exact, totals))).map(percent)
-    risks.insert(0, "Total", [labels.of_class(k) for k in range(len(risks))])
-    return [
-        Table("Points", points_table(predictor), "Add the points of one band of each measurement."),
-        Printed(predictor.cut_lines(labels)),
-        Table("Risk of each grade, by total", risks),
-    ]
+    return [_points(predictor), Printed([*predictor.cut_lines(labels), *predictor.risk_lines(labels)])]
+
+
+def _model(predictor: Any, labels: Labels) -> list[Block]:
+    about: list[Block] = [Note(ABOUT_BANDS)] if isinstance(predictor, GradePredictor) else []
+    if not (isinstance(predictor, GradePoints) and predictor.features):
+        return [*by_hand(predictor, labels), *about]
+    totals = np.array(predictor.table.totals())
+    risks = pd.DataFrame(predictor.risk(totals).T, columns=[f"Risk of {level}" for level in labels.levels]).map(percent)
+    risks.insert(0, "Total", list(map(exact, totals)))
+    risks.insert(1, "Answer", [answer_name(k, labels) for k in predictor.cut.verdict(totals).tolist()])
+    return [_points(predictor), Printed(predictor.cut_lines(labels)), *about, Table("Each grade by total", risks)]
+
+
+def _points(predictor: GradePoints) -> Table:
+    return Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
 
 
 def _distributions(result: Result) -> Iterator[Block]:

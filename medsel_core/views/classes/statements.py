@@ -8,12 +8,15 @@ from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.wording import count, listing, percent, two_places
 
 _MOST_PAIRS = 3
+ABOUT_BANDS = (
+    "The cuts give each grade about as often as it occurs, so the answer need not be the grade with the highest risk."
+)
 METHODS = {
     "classes": (
-        "The outcome had several classes. Panels and the regression were ridge multinomial models on one set of "
-        "measurements, the panel's chosen by forward selection. Rules came from one decision table, and each voted for "
-        "its class. Any other method made one model for each class against the rest. The AUC is the mean over the "
-        "classes, each against the rest."
+        "The outcome had several classes. Panels and regressions were multinomial models on one set of measurements, "
+        "with a ridge unless the terms were named; the panel's were chosen by forward selection. Rules came from one "
+        "decision table, and each voted for its class. Any other method made one model for each class against the "
+        "rest. The AUC is the mean over the classes, each against the rest."
     ),
     "grades": (
         "The outcome had ordered grades. Marker, panel, points, rules and regression each gave one score, with risks "

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from medsel_core.methods.panel.several import ClassFormulas
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.stats.confusion import Confusion
 from medsel_core.validation.class_performance import ClassFigures
-from medsel_core.wording import count, percent, two_places
+from medsel_core.wording import count, exact, percent, two_places
 
 
 def answers_table(answers: Confusion, labels: Labels) -> pd.DataFrame:
@@ -16,6 +17,20 @@ def answers_table(answers: Confusion, labels: Labels) -> pd.DataFrame:
     table = pd.DataFrame(answers.rows, columns=[f"Truly {level}" for level in labels.levels]).map(count)
     table.insert(0, "The model says", [*names, "undecided"])
     return table
+
+
+def formulas_table(predictor: ClassFormulas, labels: Labels) -> pd.DataFrame:
+    """A column for each class's formula."""
+    rows = [["To start", *(exact(formula.constant) for formula in predictor.formulas)]]
+    for j, feature in enumerate(predictor.features):
+        terms = [formula.terms[j] for formula in predictor.formulas]
+        if terms[0].points is None:
+            rows.append([f"× {feature.name}", *(exact(term.weight) for term in terms)])
+            continue
+        by_level = zip(*((*(term.points or ()), term.if_missing) for term in terms), strict=True)
+        for level, points in zip((*(feature.levels or ()), "missing"), by_level, strict=True):
+            rows.append([f"if {feature.name} is {level}", *map(exact, points)])
+    return pd.DataFrame(rows, columns=["Add to each score", *map(labels.of_class, range(len(labels.levels)))])
 
 
 def class_table(figures: ClassFigures, labels: Labels) -> pd.DataFrame:

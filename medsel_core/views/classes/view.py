@@ -14,7 +14,7 @@ from medsel_core.validation.class_performance import ClassFigures, ClassPerforma
 from medsel_core.validation.crossvalidation import auc_among, for_one_class
 from medsel_core.views.blocks import Block, Choice, Figure, Note, Section, Table, Tile, Tiles
 from medsel_core.views.classes import figures as charts
-from medsel_core.views.classes.statements import confusion_sentence, trust
+from medsel_core.views.classes.statements import ABOUT_BANDS, confusion_sentence, trust
 from medsel_core.views.classes.tables import answers_table, class_table, performance_table
 from medsel_core.views.compare import statements as compare_statements
 from medsel_core.views.model.statements import basis, performances, weighting
@@ -25,6 +25,7 @@ from medsel_core.workflows.result import Result
 __all__ = ["trust"]
 
 _FORCED = "Sensitivity, specificity and PPV are those of a model that must name one class."
+_AS_COMMON = "The shares and risks hold only where each class is as common as it was here."
 _MEANINGS = {
     "Mean AUC": "How often a patient of a class is ranked above one of another: 0.5 is chance and 1 is perfect.",
     "Right": "The share of patients whose class it names, when forced to name one.",
@@ -99,7 +100,7 @@ def card_trust(model: FrozenModel) -> list[Block]:
             f"{kind}: patients by answer, averaged over the repeats",
             answers_table(origin.validated.answers, model.labels),
         ),
-        "The shares and risks hold only where each class is as common as it was here.",
+        f"{_AS_COMMON} {ABOUT_BANDS}" if origin.validated.ordered else _AS_COMMON,
     ]
 
 

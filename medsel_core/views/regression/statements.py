@@ -34,7 +34,11 @@ def outcome_name(found: Ratios) -> str:
 
 
 def compared(found: Ratios, text: str, equation: int) -> str:
-    return text
+    """With several classes, also what the odds are of."""
+    form, labels = found.analysed.form, found.cohort.labels
+    if form == "classes":
+        return f"{text}, for {labels.of_class(equation + 1)} rather than {labels.of_class(0)}"
+    return f"{text}, for a higher grade" if form == "grades" else text
 
 
 def ratios_sentence(found: Ratios) -> str:
@@ -54,6 +58,8 @@ def basis(found: Ratios) -> str:
     """What the table rests on, as its footnote."""
     outcome, everyone = found.analysed, len(found.cohort.X)
     text = f"{found.kind.name} of {plural(outcome.patients, 'patient')}; brackets hold 95% Wald intervals."
+    if outcome.form == "grades":
+        text += f" The grades rise in the order {', '.join(found.cohort.labels.levels)}."
     if outcome.is_repeated:
         text += f" There are {len(outcome.patient):,} rows, and intervals are clustered by patient."
     if found.used_firth:
@@ -81,12 +87,11 @@ def added_sentence(added: Added, base: Sequence[str], named: int) -> str:
     if added.test.p < SIGNIFICANT <= added.p_holm:
         test += f", but {p_is(added.p_holm)} with Holm's adjustment for {named} markers"
     text, gain = f"{added.term.text} {verdict} {listing(base, most=6)} ({test})", added.gain
-    if gain.base_auc.value is None or gain.treat_from is None:
+    if gain.base_auc.value is None:
         return f"{text}."
-    text += (
-        f": the validated AUC of {two_places(gain.base_auc.value)} changes by {change(gain.auc)}, and net benefit at a "
-        f"risk of {percent(gain.treat_from)} by {change(gain.net_benefit)}"
-    )
+    text += f": the validated AUC of {two_places(gain.base_auc.value)} changes by {change(gain.auc)}"
+    if gain.treat_from is not None:
+        text += f", and net benefit at a risk of {percent(gain.treat_from)} by {change(gain.net_benefit)}"
     if added.p_holm < SIGNIFICANT and max(gain.auc.low or 0, gain.net_benefit.low or 0) <= 0:
         text += ", so a gain in practice is not yet shown"
     return f"{text}."

@@ -47,6 +47,9 @@ def _term(found: Ratios, row: Row) -> dict[str, Any]:
         "p": row.adjusted.p,
         "p_term": found.whole_p[row.term.text],
     }
+    if found.analysed.form == "classes":
+        levels = found.cohort.labels.levels
+        entry |= {"class": levels[row.equation + 1], "against": levels[0]}
     if row.complete_case:
         entry |= flattened(complete_case=row.complete_case.estimate)
     if found.drift_p:

@@ -27,7 +27,7 @@ def ratios_table(found: Ratios) -> pd.DataFrame:
         if row.complete_case:
             line["Adjusted, complete cases"] = ratio_text(row.complete_case.estimate)
         if found.drift_p:
-            line["p, proportional hazards"] = p_value(found.drift_p[row.term.text])
+            line[f"p, proportional {found.kind.proportional}"] = p_value(found.drift_p[row.term.text])
         lines.append(line)
     return pd.DataFrame(lines)
 

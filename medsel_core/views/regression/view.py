@@ -18,12 +18,17 @@ from medsel_core.workflows.regress.subgroups import Subgroups
 _MOST_RANKED = 50
 _ABOUT_ADDED = (
     "Each marker is added to the terms on its own, in the patients who have them all. Gains are held out, and paired "
-    "fold by fold. A net benefit of +0.010 is worth one more true case found in 100 patients."
+    "fold by fold."
 )
+_ABOUT_BENEFIT = " A net benefit of +0.010 is worth one more true case found in 100 patients."
 _ADDED_METHOD = (
     "Added value was tested against the model of the terms alone, in the patients with no gap in either, with Holm's "
-    "adjustment over the markers. Gains in AUC and net benefit were paired over the same folds."
+    "adjustment over the markers. Gains were paired over the same folds."
 )
+_PROPORTIONAL = {
+    "hazards": "Ties were handled by Efron's method, and proportionality tested on Schoenfeld residuals.",
+    "odds": "Proportional odds were tested for each term by Brant's method.",
+}
 _SUBGROUP_METHOD = "Subgroup ratios came from one model of the complete cases, with a single test of interaction."
 _LIMITS = (
     "A ratio is adjusted only for the terms that were named, and an association need not be a cause.",
@@ -68,7 +73,8 @@ def _ratios(found: Ratios) -> Iterator[Block]:
 
 
 def _added(found: Ratios, added: Sequence[Added]) -> Iterator[Block]:
-    yield Table("Added value", tables.added_table(found, added), _ABOUT_ADDED)
+    has_benefit = any(each.gain.treat_from for each in added)
+    yield Table("Added value", tables.added_table(found, added), _ABOUT_ADDED + (_ABOUT_BENEFIT if has_benefit else ""))
 
 
 def _ranking(found: Ratios, ranked: Sequence[Ranked]) -> Iterator[Block]:
@@ -102,7 +108,7 @@ def regression_report(regression: Regression) -> Document:
     cohort, plan = found.cohort, found.plan
     methods = [statements.basis(found)]
     if found.drift_p:
-        methods.append("Ties were handled by Efron's method, and proportionality tested on Schoenfeld residuals.")
+        methods.append(_PROPORTIONAL[found.kind.proportional])
     if regression.added:
         methods += [_ADDED_METHOD, report.VALIDATION_METHOD]
     if regression.subgroups:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
@@ -104,16 +105,17 @@ def _added(cohort: Cohort, plan: Plan, text: str) -> Added:
     return Added(term, sample.outcomes.patients, test, ratios, gain, cautions)
 
 
-def _gain(sample: Sample, base: Sequence[str], marker: str, plan: Plan) -> Gain:
+def _gain(sample: Sample[Any], base: Sequence[str], marker: str, plan: Plan) -> Gain:
     outcomes = sample.outcomes
-    if not isinstance(outcomes, YesNo):
-        return Gain.undefined("it needs an outcome of two classes")
     if min(outcomes.counts) < FEWEST_TO_VALIDATE:
         return Gain.undefined("too few patients to validate")
-    threshold = plan.treat_from or min(max(round(outcomes.prevalence, 2), 0.01), 0.99)
     without, with_it = (
         cross_validate(partial(_learn, tuple(terms)), sample, plan.seed) for terms in (base, [*base, marker])
     )
+    if not isinstance(outcomes, YesNo):
+        areas = np.subtract(*([fold.auc for fold in each.folds] for each in (with_it, without)))
+        return Gain(without.performance.auc, corrected_mean(areas), Estimate.undefined("it needs two classes"))
+    threshold = plan.treat_from or min(max(round(outcomes.prevalence, 2), 0.01), 0.99)
     auc, benefit = (_by_fold(with_it, outcomes, threshold) - _by_fold(without, outcomes, threshold)).T
     return Gain(without.performance.auc, corrected_mean(auc), corrected_mean(benefit), threshold)
 

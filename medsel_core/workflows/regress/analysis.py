@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.progress import step
 from medsel_core.workflows.regress.added import Added, added_values
+from medsel_core.workflows.regress.contrasts import with_reference_class_first
 from medsel_core.workflows.regress.plan import Plan
 from medsel_core.workflows.regress.ranking import Ranked, rank_by_added_value
 from medsel_core.workflows.regress.ratios import Ratios, ratios
@@ -20,6 +21,7 @@ class Regression:
 
 
 def regress(cohort: Cohort, plan: Plan) -> Regression:
+    cohort = with_reference_class_first(cohort, plan)
     with step(0, 0.3):
         found = ratios(cohort, plan)
     with step(0.3, 0.7):

@@ -1,14 +1,17 @@
 """Which two patients each ratio compares. A reference level or a unit changes only this, and refits nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from medsel_core.arrays import Floats
+from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.cohort.roles import matching_level
 from medsel_core.errors import InputError
 from medsel_core.methods.regression.terms import LOG_BASES, Term
+from medsel_core.outcomes.classes import as_classes
 from medsel_core.wording import exact, number, significant
 from medsel_core.workflows.regress.plan import Plan
 
@@ -18,6 +21,20 @@ class Contrast:
     text: str  # such as "per 10" or "Male against Female"
     difference: Floats  # in the term's columns
     level: str | None = None
+
+
+def with_reference_class_first(cohort: Cohort, plan: Plan) -> Cohort:
+    """Unordered classes are each compared with one: the commonest, unless the plan names another."""
+    column = cohort.roles.outcome
+    wanted = dict(plan.reference).get(column)
+    if cohort.outcomes.form != "classes":
+        if wanted is not None:
+            raise InputError(f"{column} is not an outcome of unordered classes, so it has no reference class.")
+        return cohort
+    outcomes = as_classes(cohort.outcomes)
+    first = outcomes.commonest if wanted is None else matching_level(wanted, outcomes.names, column)
+    moved: Any = outcomes.starting_with(first)
+    return replace(cohort, outcomes=moved, labels=replace(cohort.labels, levels=moved.names))
 
 
 def check_choices(plan: Plan, terms: Sequence[Term], outcome: str) -> None:

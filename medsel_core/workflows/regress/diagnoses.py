@@ -7,18 +7,29 @@ import numpy as np
 from medsel_core.arrays import Bools, Floats
 from medsel_core.errors import InputError
 from medsel_core.methods.regression.terms import Term, places_of
+from medsel_core.outcomes.classes import as_classes
 from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.timed import Timed
 from medsel_core.stats.multiplicity import holm
 from medsel_core.stats.regression.fitting import Fit, redundant_columns, standardised
 from medsel_core.stats.regression.likelihoods import likelihood_for
-from medsel_core.stats.regression.proportionality import drift_p
+from medsel_core.stats.regression.proportionality import brant_p, drift_p
 from medsel_core.wording import listing, p_is, percent, plural
 
 _EVENTS_FOR_A_PARAMETER = 10
 _HIGHEST_INFLATION = 10  # of a variance
 _FEWEST_CLUSTERS = 30
 _MOST_GAPS = 0.4
+_DRIFTS = {
+    "hazards": (
+        "its effect changes over follow-up, so its hazard ratio is only an average. Report the risk by a horizon, "
+        "under Model, or analyse early and late follow-up apart."
+    ),
+    "odds": (
+        "its effect differs from one cut between grades to the next, so its odds ratio is only an average. For a ratio "
+        "of each grade, analyse the grades as separate classes."
+    ),
+}
 
 
 def check_estimable(terms: Sequence[Term], x: Floats, outcome: Outcome) -> None:
@@ -47,7 +58,7 @@ def check_estimable(terms: Sequence[Term], x: Floats, outcome: Outcome) -> None:
 def separation(terms: Sequence[Term], separating: Bools) -> Iterator[str]:
     if separating.any():
         yield (
-            f"Separation: at some values of {listing(_named(terms, separating))}, every patient has the same outcome, "
+            f"Separation: at some values of {listing(_named(terms, separating))}, one outcome never occurs, "
             "so an ordinary ratio would be infinite or zero. Firth's penalty was used; trust the direction more than "
             "the size. Check that this was not measured after the outcome, and merge rare levels."
         )
@@ -97,20 +108,21 @@ def many_gaps(terms: Sequence[Term], blocks: Sequence[Floats]) -> Iterator[str]:
 
 
 def drift(terms: Sequence[Term], x: Floats, fitted: Fit, outcome: Outcome) -> dict[str, float]:
-    """Each term's test of proportional hazards, where there are hazards."""
-    if not isinstance(outcome, Timed):
+    """Each term's test of proportional hazards or odds, where the model takes them to be so."""
+    if isinstance(outcome, Timed):
+        p_values = drift_p(x, fitted.slopes[0], outcome, places_of(terms))
+    elif outcome.form == "grades":
+        p_values = brant_p(x, as_classes(outcome), places_of(terms))
+    else:
         return {}
-    return dict(zip((t.text for t in terms), drift_p(x, fitted.slopes[0], outcome, places_of(terms)), strict=True))
+    return dict(zip((term.text for term in terms), p_values, strict=True))
 
 
-def drifting(p_values: Mapping[str, float]) -> Iterator[str]:
+def drifting(p_values: Mapping[str, float], outcome: Outcome) -> Iterator[str]:
+    what = likelihood_for(outcome).proportional
     for name, adjusted in zip(p_values, holm(list(p_values.values())), strict=True):
         if adjusted < 0.05:
-            yield (
-                f"Hazards are not proportional for {name} ({p_is(p_values[name])}): its effect changes over "
-                "follow-up, so its hazard ratio is only an average. Report the risk by a horizon, under Model, or "
-                "analyse early and late follow-up apart."
-            )
+            yield f"{what.capitalize()} are not proportional for {name} ({p_is(p_values[name])}): {_DRIFTS[what]}"
 
 
 def _named(terms: Sequence[Term], columns: Bools) -> list[str]:

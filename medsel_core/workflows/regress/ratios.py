@@ -55,7 +55,7 @@ class Ratios:
     complete_rows: int
     rows: list[Row]
     whole_p: dict[str, float]  # of each term, over all of its columns
-    drift_p: dict[str, float]  # of each term, where hazards should be proportional
+    drift_p: dict[str, float]  # of each term, where hazards or odds should be proportional
     curves: list[Curve]
     used_firth: bool
     cautions: list[str]
@@ -107,7 +107,7 @@ def ratios(cohort: Cohort, plan: Plan) -> Ratios:
         *diagnoses.few_events(adjusted.fits[0].slopes.size, outcome),
         *diagnoses.few_clusters(outcome),
         *diagnoses.many_gaps(terms, blocks),
-        *diagnoses.drifting(drift),
+        *diagnoses.drifting(drift, outcome),
     ]
     whole_p = {term.text: adjusted.test(own) for term, own in zip(terms, places, strict=True)}
     rows.sort(key=lambda row: row.equation)
