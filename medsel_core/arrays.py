@@ -24,6 +24,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def vectorised(function: Function) -> Function:
+    """A part of a kernel whose sums over rows run in vector registers, as they do only if they may be reordered.
+
+    The compiler orders them differently in each copy that it makes, and which copy runs depends on the cache.
+    Inlining leaves each kernel only its own.
+    """
+    from numba.extending import register_jitable
+
+    compiled = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
+    return cast(Function, compiled(function))
+
+
 def for_kernel(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Contiguous and writable, since numba compiles a second copy for any other array."""
     return np.require(values, dtype, ["C", "W"])

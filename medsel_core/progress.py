@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+Other = TypeVar("Other")
 
 
 class Stopped(Exception):
@@ -122,3 +124,20 @@ def each(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
     if len(values) < len(items):
         raise Stopped
     return values
+
+
+def side_by_side(first: Callable[[], Value], second: Callable[[], Other]) -> tuple[Value, Other]:
+    """So that no core waits for `first`. The bar follows `second`, and if both fail, the error is `first`'s."""
+    monitor = _inner_monitor(_current.get())
+
+    def watched() -> Value:
+        with watched_by(monitor):
+            return first()
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(watched)
+        try:
+            other = second()
+        finally:
+            value = running.result()
+    return value, other

@@ -93,7 +93,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """A method with a learner of its own for several classes overrides this."""
 
         def learn(question: Sample) -> Predictor:
-            return clone(self).set_params(random_state=seed).fit_sample(question).predictor_
+            return clone(self).set_params(random_state=seed).fit_sample(question, traced=False).predictor_
 
         self.notes_.append(
             AGAINST_THE_REST + (" It ignores the order of the grades." if sample.outcomes.ordered else "")
@@ -142,9 +142,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 warnings.warn(self.notes_[-1], stacklevel=2)
         return self
 
-    def fit_sample(self, sample: Sample[Any]) -> Self:
-        """Fit on predictors that are already encoded, as validation does in every fold."""
+    def fit_sample(self, sample: Sample[Any], traced: bool = True) -> Self:
+        """Fit on predictors that are already encoded, as validation does in every fold.
+
+        Unless it is `traced`, a method may leave out work that only its charts need. The predictor is the same.
+        """
         check_all(self)
+        self._is_traced = traced
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)

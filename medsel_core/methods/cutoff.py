@@ -23,6 +23,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
+from medsel_core.validation.optimism import may_flatter
 from medsel_core.wording import exact, listing, percent
 
 DIRECTIONS = {"auto": "From the data", "higher": "Higher is worse", "lower": "Lower is worse"}
@@ -144,7 +145,7 @@ class CutoffClassifier(ThresholdClassifier):
             if not (values % 1).any():
                 cut = cut.in_whole_numbers(*values)
         curve = _risk_curve(marker, sample)
-        if len(sample.features) > 1 and outcomes.has_both:
+        if len(sample.features) > 1 and outcomes.has_both and may_flatter(curve.risk(x), sample):
             curve = self._tempered(curve, x, sample, seed)
         return CutoffPredictor((feature,), curve, cut, marker.level)
 

@@ -13,7 +13,7 @@ from medsel_core.errors import InputError
 from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
-from medsel_core.progress import raise_if_stopped, step, stop_requested
+from medsel_core.progress import raise_if_stopped, side_by_side, stop_requested
 from medsel_core.settings import declared, resolve
 from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.class_performance import performance_of
@@ -104,24 +104,31 @@ class Result:
 
 
 def learn(method: Method, settings: Mapping[str, Any], seed: int, sample: Sample) -> Predictor:
-    return method.estimator(**settings, random_state=seed).fit_sample(sample).predictor_
+    return method.estimator(**settings, random_state=seed).fit_sample(sample, traced=False).predictor_
 
 
 def fit(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
     """Settings that are not given take their recommended values."""
     settings = resolve(method.estimator, settings)
-    model = method.estimator(**settings, random_state=seed)
-    if marker := settings.get("marker"):  # a named marker is judged on the patients who have it
-        cohort = cohort.having(marker)
-    model.fit_sample(cohort.sample)
+    cohort = _judged_on(cohort, settings)
+    model = method.estimator(**settings, random_state=seed).fit_sample(cohort.sample)
     apparent = performance_of(model.predictor_.assess_sample(cohort.sample), cohort.outcomes)
     return Result(method, cohort, settings, seed, model, apparent, stop_requested())
 
 
 def validate(result: Result) -> Result:
-    result.cohort.check_enough()
-    refit = partial(learn, result.method, result.settings, result.seed)
-    return replace(result, validation=cross_validate(refit, result.cohort.sample, result.seed))
+    return replace(result, validation=_validation(result.method, result.cohort, result.settings, result.seed))
+
+
+def _validation(method: Method, cohort: Cohort, settings: Mapping[str, Any], seed: int) -> Validation[Predictor]:
+    cohort.check_enough()
+    return cross_validate(partial(learn, method, settings, seed), cohort.sample, seed)
+
+
+def _judged_on(cohort: Cohort, settings: Mapping[str, Any]) -> Cohort:
+    """A named marker is judged on the patients who have it."""
+    marker = settings.get("marker")
+    return cohort.having(marker) if marker else cohort
 
 
 def move_limits(result: Result, limits: Limits) -> Result:
@@ -150,7 +157,9 @@ def move_limits(result: Result, limits: Limits) -> Result:
 def run(method: Method, cohort: Cohort, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Result:
     cohort.check_enough()
     raise_if_stopped()
-    with step(0, 0.1):
-        result = fit(method, cohort, settings, seed)
-    with step(0.1, 1):
-        return validate(result)
+    settings = resolve(method.estimator, settings)
+    result, validation = side_by_side(
+        lambda: fit(method, cohort, settings, seed),
+        lambda: _validation(method, _judged_on(cohort, settings), settings, seed),
+    )
+    return replace(result, validation=validation)

@@ -6,20 +6,16 @@ Rows come in batches, along a first axis, and each step of training takes the ne
 """
 
 import numpy as np
-from numba.extending import register_jitable
 
-from medsel_core.arrays import Bools, Floats, kernel
+from medsel_core.arrays import Bools, Floats, kernel, vectorised
 
 F = np.float32
-# Sums over rows run in vector registers only if the compiler may reorder them. It orders them differently in each
-# copy of a function that it makes, and which copy runs depends on the cache; inlining leaves each kernel only its own.
-_vectorised = register_jitable(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", forceinline=True)
 LANES = 16  # rows are quickest in multiples of this
 _STEP, _MOMENTUM = 0.15, 0.7
 Rows = tuple[Floats, Floats, Floats]  # inputs, outcomes, and shares that sum to 1 in a mean batch
 
 
-@_vectorised
+@vectorised
 def _tanh(x: np.float32) -> np.float32:
     """Lambert's continued fraction, right to 1e-4. A call to libm would keep the loops from vectorising."""
     x = min(max(x, F(-4.97)), F(4.97))
@@ -28,14 +24,14 @@ def _tanh(x: np.float32) -> np.float32:
     return x * above / (F(135135) + s * (F(62370) + s * (F(3150) + s * F(28))))
 
 
-@_vectorised
+@vectorised
 def _four(first: int, columns: int) -> tuple[int, int, int, int]:
     """One pass over the rows serves four columns, which is quicker. The last column fills up a pass."""
     last = columns - 1
     return first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
 
 
-@_vectorised
+@vectorised
 def _forward(parameters: Floats, inputs: Floats, ill: Floats, units: Floats, residual: Floats) -> None:
     """Fill in each unit's activation, and each row's risk less its outcome."""
     (hidden, rows), columns = units.shape, len(inputs)
@@ -60,7 +56,7 @@ def _forward(parameters: Floats, inputs: Floats, ill: Floats, units: Floats, res
         residual[i] = F(0.5) + F(0.5) * _tanh(F(0.5) * residual[i]) - ill[i]
 
 
-@_vectorised
+@vectorised
 def backpropagate(
     parameters: Floats, inputs: Floats, ill: Floats, shares: Floats, decay: float, work: Floats, gradient: Floats
 ) -> None:
@@ -93,7 +89,7 @@ def backpropagate(
             gradient[k] += decay * parameters[k]
 
 
-@_vectorised
+@vectorised
 def _adam(
     parameters: Floats, inputs: Floats, ill: Floats, shares: Floats, hidden: int, decay: float, epochs: int
 ) -> None:
@@ -111,7 +107,7 @@ def _adam(
             parameters[k] -= step * mean[k] / (np.sqrt(square[k]) + F(1e-6))
 
 
-@_vectorised
+@vectorised
 def _train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: float, epochs: int) -> Floats:
     """`start` holds a row of first weights for each column, then one for the output."""
     columns, hidden = inputs.shape[1], start.shape[1]

@@ -59,7 +59,7 @@ class Training:
     """Follows the best network of a search, with its error on the training rows or else on those `judged`."""
 
     def __init__(self, cost: Cost, search: Search, judged: SquaredError | None = None) -> None:
-        self._cost, self._generations = cost, search(cost, cost.low, cost.high)
+        self.cost, self._generations = cost, search(cost, cost.low, cost.high)
         self.judged = judged or cost.error
         self.errors: list[float] = []
 
@@ -72,18 +72,18 @@ class Training:
                 raise StopIteration
 
         found = minimize(
-            self._cost.with_gradient,
+            self.cost.with_gradient,
             self.network.ravel(),
             jac=True,
             method="L-BFGS-B",
-            bounds=Bounds(self._cost.low, self._cost.high),
+            bounds=Bounds(self.cost.low, self.cost.high),
             callback=heed_stop,
             options={"maxiter": _REFINING_STEPS, "ftol": 1e-5},
         )
         self._record([found.x])
 
     def _record(self, solutions: list[Floats]) -> None:
-        networks = np.reshape(solutions, (-1, *self._cost.shape))
+        networks = np.reshape(solutions, (-1, *self.cost.shape))
         self.network = networks[-1]
         self.errors += self.judged(networks).tolist()
 

@@ -25,10 +25,10 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.class_calibration import Cumulative
 from medsel_core.validation.folds import held_out_scores
+from medsel_core.validation.optimism import may_flatter
 from medsel_core.wording import listing
 
 _INNER_FOLDS = 3
-_TOO_MANY_TO_FLATTER = 1000  # patients in the smaller group
 
 
 def _is_searched(chosen: Mapping[str, Any]) -> bool:
@@ -150,9 +150,8 @@ class PointsClassifier(ThresholdClassifier):
         items, cautions = typed_items(self.table or self.own_points, sample)
         self.notes_ += cautions
         table = PointsTable(tuple(items)) if self.table else self.search_table(Search(sample))
-        total, outcomes = table(sample.values_for(table.features)), sample.outcomes
-        held_out = None
-        if not self.table and min(outcomes.counts) < _TOO_MANY_TO_FLATTER:
+        total, held_out = table(sample.values_for(table.features)), None
+        if not self.table and may_flatter(total, sample, self.max_bands * len(table.features)):
             held_out = held_out_scores(self._scorer, sample, _INNER_FOLDS, seed)
         return table, total, held_out
 
