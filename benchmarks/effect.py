@@ -68,7 +68,7 @@ def _search() -> Iterator[Row]:
         return walk.merits[walk.best_steps()[:, 0], 0]
 
     class NoModel(BaseEstimator):
-        def fit(self, X: np.ndarray, y: np.ndarray) -> "NoModel":
+        def fit(self, X: np.ndarray, y: np.ndarray) -> NoModel:
             return self
 
     def trace(_: NoModel, X: np.ndarray, y: np.ndarray) -> float:

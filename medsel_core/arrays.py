@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Floats = NDArray[Any]
 Ints = NDArray[Any]
 Bools = NDArray[np.bool_]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a serial loop that frees the GIL: numba's own threads can abort a threaded server."""
     from numba import njit
 
@@ -24,7 +23,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def vectorised(function: Function) -> Function:
+def vectorised[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel whose sums over rows run in vector registers, as they do only if they may be reordered.
 
     The compiler orders them differently in each copy that it makes, and which copy runs depends on the cache.

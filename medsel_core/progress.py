@@ -7,11 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-Other = TypeVar("Other")
+from typing import Any
 
 
 class Stopped(Exception):
@@ -88,7 +84,7 @@ def keep_blas_serial() -> None:
         os.environ.setdefault(variable, "1")
 
 
-def _finish(work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list[Value]:
+def _finish[Item, Value](work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list[Value]:
     """The value, or nothing if Stop cut the work short."""
     with watched_by(monitor):
         try:
@@ -100,7 +96,7 @@ def _finish(work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list
     return [value]
 
 
-def each_finished(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+def each_finished[Item, Value](work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
     """Do `work` on every item through joblib, in order. After Stop, return those before the first unfinished."""
     from joblib import Parallel, delayed
 
@@ -118,7 +114,7 @@ def each_finished(work: Callable[[Item], Value], items: Sequence[Item]) -> list[
     return values
 
 
-def each(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+def each[Item, Value](work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
     """Like `each_finished`, for results that mean nothing unless they are complete."""
     values = each_finished(work, items)
     if len(values) < len(items):
@@ -126,7 +122,7 @@ def each(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
     return values
 
 
-def side_by_side(first: Callable[[], Value], second: Callable[[], Other]) -> tuple[Value, Other]:
+def side_by_side[Value, Other](first: Callable[[], Value], second: Callable[[], Other]) -> tuple[Value, Other]:
     """So that no core waits for `first`. The bar follows `second`, and if both fail, the error is `first`'s."""
     monitor = _inner_monitor(_current.get())
 

@@ -60,7 +60,7 @@ def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         )
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InputError(
             f"The file cannot be read as {encoding}; name its encoding, or save it as CSV UTF-8."
         ) from None

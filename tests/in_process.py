@@ -7,9 +7,8 @@ import html
 import json
 import re
 import secrets
-import traceback
 from concurrent.futures import wait
-from functools import cached_property, partialmethod
+from functools import partialmethod
 from importlib import import_module
 from pathlib import Path
 
@@ -34,12 +33,6 @@ def shown(markdown):
     return " ".join(bare.split())
 
 
-def _check_no_lock_is_held(ticket):
-    """Before Python 3.12, a `cached_property` has one lock for all instances: work held under it would stall others."""
-    for frame, _ in traceback.walk_stack(None):
-        assert frame.f_code is not cached_property.__get__.__code__, "no progress calls in a cached_property"
-
-
 class User:
     """One visitor with one tab. `app` is the AppTest, and `study` what the server holds for them."""
 
@@ -52,7 +45,7 @@ class User:
         # AppTest does not know `st.App`, and would run a file of `pages/` without the shell.
         with_shell = partialmethod(ScriptRunner.__init__, script_entrypoint=import_module("app").main)
         monkeypatch.setattr(ScriptRunner, "__init__", with_shell)
-        monkeypatch.setattr(turns, "wait", _check_no_lock_is_held)  # with one visitor, there are no turns to take
+        monkeypatch.setattr(turns, "wait", lambda ticket: None)  # with one visitor, there are no turns to take
         self.app, self.path = None, ""
 
     @property

@@ -51,7 +51,7 @@ class FileOptions(StepOptions, StartsFromStudy):
         """All that is read, which nothing may overwrite."""
         return [self.file, *self.other_paths(), *filter(None, [self.dictionary])]
 
-    def table(self, like: "Dictionary | None" = None, sources: dict[str, str] | None = None) -> "Table":
+    def table(self, like: Dictionary | None = None, sources: dict[str, str] | None = None) -> Table:
         from medsel_core.data.overrides import FOR_THE_FILE, ReadOptions, by_column, typed_range
         from medsel_core.data.reading import open_dictionary, open_file
 
@@ -87,7 +87,7 @@ class FileOptions(StepOptions, StartsFromStudy):
         table = self.prepared(table, others, bridged)
         return replace(table, options=replace(table.options, real=table.options.real | vouched)) if bridged else table
 
-    def _for_this_file(self, options: "ReadOptions", others: "Iterable[Table]") -> "ReadOptions":
+    def _for_this_file(self, options: ReadOptions, others: Iterable[Table]) -> ReadOptions:
         """Without what is said of columns that only the stacked or joined files have."""
         from medsel_core.data.prepare.other_files import said_of
         from medsel_core.data.reading import open_file

@@ -104,7 +104,7 @@ class RoleOptions(StartsFromStudy):
     ] = None
     omit: Annotated[list[str] | None, Option(metavar="LEVEL", help="Leave a class out; repeatable.")] = None
 
-    def cohort(self, table: "Table") -> "Cohort":
+    def cohort(self, table: Table) -> Cohort:
         from medsel_core.cli.answers import open_findings
         from medsel_core.cli.output import printable
         from medsel_core.data.cohort.building import build_cohort
@@ -123,7 +123,7 @@ class RoleOptions(StartsFromStudy):
             print(printable(line), file=sys.stderr)
         return cohort
 
-    def _roles(self, table: "Table") -> "Roles":
+    def _roles(self, table: Table) -> Roles:
         from medsel_core.data.cohort.roles import COLUMN_ROLES, Roles, new_names
 
         saved = Roles("", "")
@@ -155,7 +155,7 @@ class SettingOptions(StartsFromStudy):
 
         return self._saved(owner).resolved(owner, assignments(self.changes or []) | more, self.preset)
 
-    def with_own_limits(self, method: Method, cohort: "Cohort", settings: dict[str, Any], seed: int) -> dict[str, Any]:
+    def with_own_limits(self, method: Method, cohort: Cohort, settings: dict[str, Any], seed: int) -> dict[str, Any]:
         """`settings` with the limits that the study had set by hand, if they still lie on the same score."""
         if not (self.study and self._saved(method.estimator).limits):
             return settings
@@ -166,7 +166,7 @@ class SettingOptions(StartsFromStudy):
             print("The study's limits set by hand are not used, as the outcome or the score differs.", file=sys.stderr)
         return settings | {name: value for name, value in (limits or {}).items() if settings[name] is None}
 
-    def _saved(self, owner: type) -> "ChosenSettings":
+    def _saved(self, owner: type) -> ChosenSettings:
         from medsel_core.storage.chosen import EFFECT, ChosenSettings
 
         name = next(

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress
@@ -14,14 +14,12 @@ from medsel_core.render.terminal import print_blocks, print_lines, printable
 
 __all__ = ["print_blocks", "print_json", "print_lines", "printable", "with_progress"]
 
-Value = TypeVar("Value")
-
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def with_progress(doing: str, work: Callable[[], Value], scheduler: str | None = None) -> Value:
+def with_progress[Value](doing: str, work: Callable[[], Value], scheduler: str | None = None) -> Value:
     """Run `work` under a progress bar. Ctrl+C stops it."""
     monitor, console = Monitor(), Console(stderr=True)
 

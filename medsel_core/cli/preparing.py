@@ -52,7 +52,7 @@ class StepOptions:
         """The files that are read beside the main one, which nothing may overwrite."""
         return [Path(_without_sheet(typed)[0]) for typed in (*(self.stack or ()), *(self.join or ()))]
 
-    def other_tables(self, file: Path, said: "ReadOptions") -> "dict[str, Table]":
+    def other_tables(self, file: Path, said: ReadOptions) -> dict[str, Table]:
         """By the name that was typed."""
         from medsel_core.data.prepare.steps import files_of
 
@@ -60,7 +60,7 @@ class StepOptions:
         typed = {name: name for name in (*(self.stack or ()), *(self.join or ()))}
         return {name: _open(path, file, said) for name, path in (spelt_out | typed).items()}
 
-    def prepared(self, table: "Table", opened: "Mapping[str, Table]", bridged: Mapping[str, str]) -> "Table":
+    def prepared(self, table: Table, opened: Mapping[str, Table], bridged: Mapping[str, str]) -> Table:
         """A study's own steps come first, and a column that is derived anew takes the place of the study's."""
         from medsel_core.data.prepare.prepared import prepare, steps_of
         from medsel_core.data.prepare.steps import Derived
@@ -78,7 +78,7 @@ class StepOptions:
                 steps.append(step)
         return prepare(table, steps, others, list(bridged.values()))
 
-    def bridged(self, like: "Dictionary") -> dict[str, str]:
+    def bridged(self, like: Dictionary) -> dict[str, str]:
         """The columns of a model that `--derive` makes: the name as typed -> the model's."""
         from medsel_core.data.prepare.formulas.syntax import column_named
         from medsel_core.data.prepare.steps import Derived
@@ -87,7 +87,7 @@ class StepOptions:
         found = {name: column_named(name, like.by_name()) for name in typed}
         return {name: known for name, known in found.items() if known}
 
-    def _by_formula(self, bridged: Mapping[str, str]) -> "list[Step]":
+    def _by_formula(self, bridged: Mapping[str, str]) -> list[Step]:
         from medsel_core.data.prepare.steps import Criterion, Derived
 
         return [
@@ -96,7 +96,7 @@ class StepOptions:
             *(Criterion(formula, excludes=True) for formula in self.exclude or ()),
         ]
 
-    def _combining(self, table: "Table", opened: "Mapping[str, Table]") -> "list[Step]":
+    def _combining(self, table: Table, opened: Mapping[str, Table]) -> list[Step]:
         from medsel_core.data.prepare.other_files import proposed_keys
         from medsel_core.data.prepare.steps import Join, Stack
 
@@ -110,9 +110,9 @@ class StepOptions:
             raise InputError("--on, --repeats and --matched-only belong to a join; name its file with --join.")
         return steps
 
-    def _per_patient(self, table: "Table") -> "list[Step]":
+    def _per_patient(self, table: Table) -> list[Step]:
         from medsel_core.data.prepare.other_files import patient_columns, proposed_visit
-        from medsel_core.data.prepare.steps import Carry, OneRow, Step
+        from medsel_core.data.prepare.steps import Carry, OneRow
 
         if not self.one_row and (self.decision_visit or self.take or self.later):
             raise InputError("--decision-visit, --take and --later need --one-row; add it, as in --one-row last.")
@@ -131,7 +131,7 @@ class StepOptions:
         return steps
 
 
-def _spelt_out(text: str) -> "Step":
+def _spelt_out(text: str) -> Step:
     from pydantic import TypeAdapter, ValidationError
 
     from medsel_core.data.prepare.steps import Step
@@ -142,7 +142,7 @@ def _spelt_out(text: str) -> "Step":
         raise InputError("--step is not a step as medsel spells it; copy it whole from the report.") from None
 
 
-def _key(typed: str, table: "Table") -> tuple[str, str]:
+def _key(typed: str, table: Table) -> tuple[str, str]:
     here, _, there = (typed, "", "") if typed in table.kinds else typed.partition("=")
     return here, there or here
 
@@ -156,7 +156,7 @@ def _without_sheet(typed: str) -> tuple[str, str | None]:
     return path, sheet
 
 
-def _open(typed: str, beside: Path, said: "ReadOptions") -> "Table":
+def _open(typed: str, beside: Path, said: ReadOptions) -> Table:
     """Named by its path from the main file, from whose folder a report's command is run."""
     from medsel_core.data.prepare.other_files import as_other
     from medsel_core.data.reading import ReadOptions, open_file

@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from medsel_core.data.table import Table
     from medsel_core.storage.study_file import SavedStudy
 
+type _Study = SavedStudy | None  # an alias is lazy, so Typer can read the annotations without that import
+
 
 class StartsFromStudy:
     """A dataclass of options. `with_groups` gives it the study, where FILE is one."""
 
-    study: "SavedStudy | None" = None
+    study: _Study = None
 
     def typed(self: Any) -> dict[str, Any]:
         """The options that were given."""
@@ -24,7 +26,7 @@ class StartsFromStudy:
         }
 
 
-def study_in(file: Path | None) -> "SavedStudy | None":
+def study_in(file: Path | None) -> SavedStudy | None:
     if file is None or file.suffix.lower() != ".medsel":
         return None
     from medsel_core.storage.study_file import open_study
@@ -32,7 +34,7 @@ def study_in(file: Path | None) -> "SavedStudy | None":
     return open_study(file)
 
 
-def table_of(study: "SavedStudy", typed: "ReadOptions", like: "Dictionary | None") -> "Table":
+def table_of(study: SavedStudy, typed: ReadOptions, like: Dictionary | None) -> Table:
     """The stored table; or, under other options or for a model, its file read and prepared again."""
     from medsel_core.data.prepare.other_files import following
     from medsel_core.data.prepare.prepared import others_of, prepare, steps_of, unprepared
@@ -46,7 +48,7 @@ def table_of(study: "SavedStudy", typed: "ReadOptions", like: "Dictionary | None
     return prepare(reread(unprepared(table), options, like), steps_of(table), others)
 
 
-def _over(saved: "ReadOptions", name: str, typed: Any) -> Any:
+def _over(saved: ReadOptions, name: str, typed: Any) -> Any:
     """Column by column. Codes and meanings add to the study's, so that a 999 never becomes a value unasked."""
     kept = getattr(saved, name)
     if not isinstance(typed, dict):

@@ -20,7 +20,7 @@ def workers(scheduler: str | None) -> Iterator[None]:
         raise InputError('A cluster needs Dask; in the folder of medsel, run: pip install ".[cluster]"') from None
     try:
         client = Client(scheduler, timeout=10)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at {scheduler}; check the address, and that it runs.") from None
     with client:
         if not client.nthreads():

@@ -44,7 +44,7 @@ class Design:
     scale: tuple[float, ...]
 
     @classmethod
-    def learn(cls, sample: Sample[Any], clip: float = 0.02) -> "Design":
+    def learn(cls, sample: Sample[Any], clip: float = 0.02) -> Design:
         """`clip` is the share of patients pulled in at each end of a number's range."""
         weights = sample.outcomes.weights
         feature, level = np.array(prepared_columns(sample), dtype=int).reshape(-1, 2).T
@@ -78,7 +78,7 @@ class Design:
     def columns_of(self, features: Sequence[int]) -> list[int]:
         return [c for j in features for c in range(bisect_left(self.feature, j), bisect_right(self.feature, j))]
 
-    def select(self, features: Sequence[int]) -> "Design":
+    def select(self, features: Sequence[int]) -> Design:
         """The design for values that hold only these features, in this order."""
         columns = self.columns_of(features)
         place = {j: place for place, j in enumerate(features)}

@@ -11,7 +11,7 @@ A wording names no flag and no button. The page makes buttons of a finding's ans
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing, plural
 
 Weight = Literal["note", "caution", "question"]
-Choices = TypeVar("Choices")
 _FIELD = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _MOST_LISTED = 30
 
@@ -33,7 +32,7 @@ class Answer:
     value: Any
     column: str = ""  # where the field holds an entry for each column
 
-    def given(self, choices: Choices) -> Choices:
+    def given[Choices](self, choices: Choices) -> Choices:
         """The choices with this answer among them. A list is added to what is there."""
         now = getattr(choices, self.option)
         if self.column:

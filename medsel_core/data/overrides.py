@@ -149,10 +149,10 @@ class ReadOptions:
             self.dates or declared.dates,
         )
 
-    def without_columns(self) -> "ReadOptions":
+    def without_columns(self) -> ReadOptions:
         return ReadOptions(**{name: getattr(self, name) for name in FOR_THE_FILE})
 
-    def with_column(self, column: str, **changes: object) -> "ReadOptions":
+    def with_column(self, column: str, **changes: object) -> ReadOptions:
         """Edit a column's entry in `kinds`, `missing` and so on; an empty value returns it to the proposal."""
         edited: dict[str, Any] = {}
         for name, value in changes.items():
@@ -173,7 +173,7 @@ class ReadOptions:
                     given.append(Answer("", name, value, column))
         return given
 
-    def without(self, answer: Answer) -> "ReadOptions":
+    def without(self, answer: Answer) -> ReadOptions:
         """Undo an answer, whether it is a finding's or one of `answers`."""
         if not answer.column:
             return replace(self, **{answer.option: None})  # type: ignore[arg-type]

@@ -96,7 +96,7 @@ def _content(path: Path) -> bytes:
     try:
         limits.check_size(path.stat().st_size)
         return path.read_bytes()
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+    except FileNotFoundError, IsADirectoryError, NotADirectoryError:
         raise InputError(f"There is no file {path}; check its name and folder.") from None
     except OSError:
         raise InputError(f"{path} cannot be opened; close it in other programs and check your access to it.") from None

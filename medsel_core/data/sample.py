@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,36 +14,31 @@ from medsel_core.outcomes.outcome import UNKNOWN, Outcome
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing
 
-if TYPE_CHECKING:  # a default needs Python 3.13 at run time
-    Kind = TypeVar("Kind", bound=Outcome, default=YesNo)
-else:
-    Kind = TypeVar("Kind")
-
 
 @dataclass(frozen=True, eq=False)
-class Sample(Generic[Kind]):
+class Sample[Kind: Outcome = YesNo]:
     features: tuple[Feature, ...]
     values: Floats  # as `encode` gives them
     outcomes: Kind
 
     @classmethod
-    def of(cls, X: pd.DataFrame, outcomes: Kind) -> "Sample[Kind]":
+    def of(cls, X: pd.DataFrame, outcomes: Kind) -> Sample[Kind]:
         features = features_of(X)
         return cls(features, encode(X, features), outcomes)
 
-    def take(self, rows: Ints | Bools) -> "Sample[Kind]":
+    def take(self, rows: Ints | Bools) -> Sample[Kind]:
         return Sample(self.features, self.values[rows], self.outcomes.take(rows))
 
-    def weighed(self, rows: Ints | Bools) -> "Sample[Kind]":
+    def weighed(self, rows: Ints | Bools) -> Sample[Kind]:
         """As `take`, but with the weights that the rows have here: a few held-out rows cannot estimate their own."""
         return Sample(self.features, self.values[rows], self.outcomes.weighed(rows))
 
-    def answered(self) -> "Sample[Kind]":
+    def answered(self) -> Sample[Kind]:
         """The rows whose outcome is known, weighted to speak for all. A method learns from these."""
         known = self.outcomes.truth != UNKNOWN
         return self if known.all() else self.weighed(known)
 
-    def select(self, positions: Iterable[int]) -> "Sample[Kind]":
+    def select(self, positions: Iterable[int]) -> Sample[Kind]:
         chosen = list(positions)
         return Sample(tuple(self.features[j] for j in chosen), self.values[:, chosen], self.outcomes)
 
@@ -66,7 +60,7 @@ class Sample(Generic[Kind]):
                 values[:, j] = by_level([*codes, np.nan], values[:, j])
         return values
 
-    def as_seen(self) -> "Sample[Kind]":
+    def as_seen(self) -> Sample[Kind]:
         """With the ranges and levels that these rows show, so that no model knows of rows it was not given."""
         lows, highs = (np.nan_to_num(end.reduce(self.values, axis=0)).tolist() for end in (np.fmin, np.fmax))
         features = tuple(

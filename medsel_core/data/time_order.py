@@ -76,7 +76,7 @@ class _Time:
     def is_late(self) -> bool:
         return not self.is_early and (self.phase is not None or self.is_clearly_later)
 
-    def may_precede(self, other: "_Time") -> bool:
+    def may_precede(self, other: _Time) -> bool:
         """Whether anything in the two names says so."""
         if (
             self.count is not None

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from medsel_core.data.prepare.new_patients import Completed
 
 _OF_ONE_CUT = ("rule", "zone", "target")
-Class = TypeVar("Class", bound=type)
 _SHARED_PARAMETERS = """positive : optional
         The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
         `VotingClassifier` and `cross_val_predict` recode y as 0 and 1: there, code ill as 1 and leave this out.
@@ -44,7 +43,7 @@ _SHARED_PARAMETERS = """positive : optional
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
-def estimator(cls: Class) -> Class:
+def estimator[Class: type](cls: Class) -> Class:
     """Make the constructor from the declared settings, leaving equality and printing to scikit-learn.
 
     `{settings}` in the docstring becomes their entries under Parameters, so that each is still described once.
@@ -315,7 +314,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             frame = frame.assign(**{name: table.frame[name].array for name in table.worked_out})
         return self.predictor_.assess_frame(frame)
 
-    def _new_patients(self, frame: pd.DataFrame) -> "Completed":
+    def _new_patients(self, frame: pd.DataFrame) -> Completed:
         """A model from a file has its own dictionary and recipe."""
         from medsel_core.data.dictionary.entries import Dictionary
         from medsel_core.data.prepare.new_patients import from_python

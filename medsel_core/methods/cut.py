@@ -62,7 +62,7 @@ class Cut:
     def sign(self) -> int:
         return 1 if self.higher_is_worse else -1
 
-    def moved(self, limits: Limits) -> "Cut":
+    def moved(self, limits: Limits) -> Cut:
         """A zone that misses the cut-off would clear patients whom the cut-off finds, so one of the two gives way."""
         cut = self
         if limits.zone and limits.zone != self.zone:
@@ -78,7 +78,7 @@ class Cut:
             return replace(cut, cutoff=min(max(cut.cutoff, least), most), ties=())
         return replace(cut, zone=(min(low, cut.cutoff + (low - least)), max(high, cut.cutoff - (most - high))))
 
-    def in_whole_numbers(self, least: float, most: float) -> "Cut":
+    def in_whole_numbers(self, least: float, most: float) -> Cut:
         """For a score that was always whole, from `least` to `most`. Every such patient keeps their answer."""
         if self.cutoff is None:
             return self

@@ -20,7 +20,7 @@ class GradeMarker(GradePredictor):
     level: int | None
 
     @classmethod
-    def learn(cls, marker: Marker, sample: Sample[Classes], held_out: Floats | None) -> "GradeMarker":
+    def learn(cls, marker: Marker, sample: Sample[Classes], held_out: Floats | None) -> GradeMarker:
         feature, x, outcomes = sample.features[marker.position], marker.values(sample), sample.outcomes
         link = marker_link(x, outcomes.weights, marker.higher_is_worse)
         bands = Bands.learn(x, outcomes, marker.higher_is_worse, (feature.levels or ()) if feature.ordered else ())

@@ -15,7 +15,7 @@ class Patients:
     of_row: Ints  # numbered from 0, without gaps
 
     @classmethod
-    def of(cls, rows: int, groups: ArrayLike | None = None) -> "Patients":
+    def of(cls, rows: int, groups: ArrayLike | None = None) -> Patients:
         """A row without a group is a patient of its own."""
         patient = np.full(rows, -1) if groups is None else pd.factorize(np.asarray(groups))[0]
         alone = patient < 0
@@ -25,7 +25,7 @@ class Patients:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, rows: Ints | Bools) -> "Patients":
+    def take(self, rows: Ints | Bools) -> Patients:
         return Patients(pd.factorize(self.of_row[rows])[0])
 
     @cached_property

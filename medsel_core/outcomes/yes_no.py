@@ -21,7 +21,7 @@ class YesNo(Outcome):
     stands_for: Floats  # how many like it each row speaks for, in proportion; 0 where the answer is unknown
 
     @staticmethod
-    def of(ill: ArrayLike, groups: ArrayLike | None = None) -> "YesNo":
+    def of(ill: ArrayLike, groups: ArrayLike | None = None) -> YesNo:
         """Every answer is known, and each patient weighs 1."""
         flags = np.array(ill, dtype=bool)
         return YesNo(Patients.of(len(flags), groups), flags, np.ones(len(flags)))
@@ -37,10 +37,10 @@ class YesNo(Outcome):
     def reassigned(self, rows: Ints | Bools, who: Patients) -> Self:
         return type(self)(who, self.ill[rows], self.stands_for[rows])
 
-    def weighed(self, rows: Ints | Bools) -> "YesNo":
+    def weighed(self, rows: Ints | Bools) -> YesNo:
         return YesNo(self.who.take(rows), self.ill[rows], self.stands_for[rows])
 
-    def questions(self, risk: Floats) -> Sequence[tuple[Floats, "YesNo"]]:
+    def questions(self, risk: Floats) -> Sequence[tuple[Floats, YesNo]]:
         return [(risk, self)]
 
     @cached_property
@@ -87,7 +87,7 @@ class YesNo(Outcome):
         return float(self.who.means(self.ill * self.emphasis).mean())
 
     @property
-    def ever(self) -> "YesNo":
+    def ever(self) -> YesNo:
         """The answers as the records have them, however late they came. Other columns may give these away."""
         return self
 

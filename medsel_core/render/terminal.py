@@ -51,7 +51,7 @@ def print_lines(lines: Iterable[str]) -> None:
     print(*map(printable, lines), sep="\n", end="\n\n")
 
 
-def _print_table(frame: "pd.DataFrame") -> None:
+def _print_table(frame: pd.DataFrame) -> None:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
     for name in frame.columns:
         grid.add_column(printable(name), overflow="fold")

@@ -13,7 +13,7 @@ _TOO_RARE_FOR_CHANCE = 0.01
 def rows_by_digest(values: Floats, digests: tuple[str, str]) -> range:
     """`digests` are those of all the rows, and of the rows that were analysed."""
     hashes = _row_hashes(values)
-    stretches = map(_rows_with_digest, (hashes, pd.util.hash_array(hashes)), digests)
+    stretches = map(_rows_with_digest, (hashes, pd.util.hash_array(hashes)), digests, strict=True)
     return next(filter(None, stretches), range(0))
 
 

@@ -27,7 +27,7 @@ class Summary:
     shares: tuple[float, ...] = ()  # of a category's levels
 
     @classmethod
-    def of(cls, feature: Feature, values: Floats, ill: Bools) -> "Summary":
+    def of(cls, feature: Feature, values: Floats, ill: Bools) -> Summary:
         is_known = ~np.isnan(values)
         values, ill = values[is_known], ill[is_known]
         if len(values) < _FEWEST:
@@ -46,7 +46,7 @@ class Population:
     measurements: tuple[Summary, ...]  # in the order of the model's features
 
     @classmethod
-    def of(cls, features: Sequence[Feature], values: Floats, outcomes: Outcome) -> "Population":
+    def of(cls, features: Sequence[Feature], values: Floats, outcomes: Outcome) -> Population:
         ill = in_last_class(outcomes)
         summaries = (Summary.of(feature, column, ill) for feature, column in zip(features, values.T, strict=True))
         return cls(len(values), int(ill.sum()), tuple(summaries))

@@ -39,7 +39,7 @@ class Troubles:
     breaches: dict[str, Bools]  # what is said of the criteria -> in which rows
 
     @classmethod
-    def of(cls, predictor: Predictor, table: Completed, values: Floats) -> "Troubles":
+    def of(cls, predictor: Predictor, table: Completed, values: Floats) -> Troubles:
         """Each open question holds back the rows that it is about."""
         kinds = np.empty(values.shape[::-1], np.int8)
         blamed = {}

@@ -69,7 +69,7 @@ class Calibration:
     @classmethod
     def learn(
         cls, score: Floats, outcomes: YesNo, held_out: Floats | None = None, link: Link = STRAIGHT
-    ) -> "Calibration":
+    ) -> Calibration:
         """Platt scaling. A model is too sure of the patients it was chosen on, so the slope is taken from
         `held_out` where given: scores that have been through their own fold's link.
         """
@@ -80,7 +80,7 @@ class Calibration:
         return cls.with_slope(slope, score, outcomes, link)
 
     @classmethod
-    def with_slope(cls, slope: float, score: Floats, outcomes: YesNo, link: Link = STRAIGHT) -> "Calibration":
+    def with_slope(cls, slope: float, score: Floats, outcomes: YesNo, link: Link = STRAIGHT) -> Calibration:
         """The intercept makes the mean risk equal the prevalence."""
         weights, cases = outcomes.weights, outcomes.prevalence * outcomes.weights.sum()
         shift = slope * link(score)
@@ -91,7 +91,7 @@ class Calibration:
         risk = expit(self.intercept + self.slope * self.link(score))
         return risk if self.if_missing is None else np.where(np.isnan(score), self.if_missing, risk)
 
-    def adjusted(self, intercept: float, slope: float = 1.0) -> "Calibration":
+    def adjusted(self, intercept: float, slope: float = 1.0) -> Calibration:
         """The calibration whose log odds are `intercept + slope * ` this one's."""
         if_missing = None if self.if_missing is None else float(expit(intercept + slope * logit(self.if_missing)))
         return replace(

@@ -23,7 +23,7 @@ class Softmax:
     slope: float = 1.0
 
     @classmethod
-    def learn(cls, scores: Floats, outcomes: Classes, held_out: Floats | None, slope: float | None = None) -> "Softmax":
+    def learn(cls, scores: Floats, outcomes: Classes, held_out: Floats | None, slope: float | None = None) -> Softmax:
         """Unless given, the slope comes from any `held_out`. The intercepts make the mean risks the classes' shares."""
         true = outcomes.members * outcomes.weights
         softened = true + outcomes.shares[:, None].clip(1e-3) * outcomes.weights / outcomes.patients  # as Platt's
@@ -67,7 +67,7 @@ class Cumulative:
     @classmethod
     def learn(
         cls, score: Floats, outcomes: Classes, held_out: Floats | None = None, link: Link = STRAIGHT
-    ) -> "Cumulative":
+    ) -> Cumulative:
         """As `Calibration.learn`. A patient with no score gets the grades' shares."""
         x = link(score) if held_out is None else held_out
         known = ~np.isnan(x)
@@ -77,7 +77,7 @@ class Cumulative:
         return cls.with_slope(max(slope, _LEAST_SLOPE), score, outcomes, link)
 
     @classmethod
-    def with_slope(cls, slope: float, score: Floats, outcomes: Classes, link: Link = STRAIGHT) -> "Cumulative":
+    def with_slope(cls, slope: float, score: Floats, outcomes: Classes, link: Link = STRAIGHT) -> Cumulative:
         known = ~np.isnan(score)
         curves = []
         for contrast in outcomes.contrasts:

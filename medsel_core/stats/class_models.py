@@ -34,7 +34,7 @@ class ClassModel(ABC):
     slopes: Floats  # scores by columns
 
     @staticmethod
-    def empty(outcomes: Classes, ridge: float) -> "ClassModel":
+    def empty(outcomes: Classes, ridge: float) -> ClassModel:
         """The kind that suits the outcome, with no column yet."""
         targets = outcomes.members * outcomes.weights
         rows = targets.shape[1]

@@ -16,7 +16,7 @@ class Confusion:
     rows: tuple[tuple[float, ...], ...]  # patients by answer and true class; the last row is the undecided
 
     @classmethod
-    def of(cls, answers: Ints, outcomes: Classes) -> "Confusion":
+    def of(cls, answers: Ints, outcomes: Classes) -> Confusion:
         """Several rows of `answers` are repeats, and are averaged."""
         given = [(np.atleast_2d(answers) == each).mean(axis=0) for each in (*range(outcomes.classes), UNDECIDED)]
         patients = np.array(given) @ (outcomes.members * outcomes.weights).T

@@ -67,7 +67,7 @@ class RiskSets:
     weights: Floats
 
     @classmethod
-    def of(cls, outcomes: Timed, cause: int = EVENT) -> "RiskSets":
+    def of(cls, outcomes: Timed, cause: int = EVENT) -> RiskSets:
         time, weights = for_kernel(outcomes.time), for_kernel(outcomes.who.shares)
         return cls(np.argsort(-time, kind="stable"), time, outcomes.event == cause, weights)
 

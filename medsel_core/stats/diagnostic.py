@@ -47,7 +47,7 @@ class TwoByTwo:
     worth: tuple[float, float] = (1.0, 1.0)  # as `YesNo.worth`, so that intervals count patients and not weights
 
     @classmethod
-    def of(cls, called_ill: Bools, outcomes: YesNo, among: Bools | bool = True) -> "TwoByTwo":
+    def of(cls, called_ill: Bools, outcomes: YesNo, among: Bools | bool = True) -> TwoByTwo:
         return cls(*_patients(called_ill & among, outcomes), *_patients(~called_ill & among, outcomes), outcomes.worth)
 
     @property
@@ -142,7 +142,7 @@ class ThreeByTwo:
     undecided_well: float
 
     @classmethod
-    def of(cls, verdict: Ints, outcomes: YesNo) -> "ThreeByTwo":
+    def of(cls, verdict: Ints, outcomes: YesNo) -> ThreeByTwo:
         decided = TwoByTwo(*_patients(verdict == ILL, outcomes), *_patients(verdict == WELL, outcomes), outcomes.worth)
         return cls(decided, *_patients(verdict == UNDECIDED, outcomes))
 

@@ -19,7 +19,7 @@ class Difference:
     reach: float | None = None  # how far from 0 the wider of the two intervals goes
 
     @classmethod
-    def of(cls, value: float, error: float, freedom: int, pooled_error: float | None = None) -> "Difference":
+    def of(cls, value: float, error: float, freedom: int, pooled_error: float | None = None) -> Difference:
         pooled_error = pooled_error or error
         t = float(stdtrit(freedom, 0.975))
         p, p_pooled = (float(2 * stdtr(freedom, -abs(value) / each)) for each in (error, pooled_error))

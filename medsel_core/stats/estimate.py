@@ -18,11 +18,11 @@ class Estimate:
     reason: str = ""
 
     @classmethod
-    def undefined(cls, reason: str) -> "Estimate":
+    def undefined(cls, reason: str) -> Estimate:
         return cls(None, reason=reason)
 
     @property
-    def alone(self) -> "Estimate":
+    def alone(self) -> Estimate:
         """Without its interval."""
         return Estimate(self.value, reason=self.reason)
 

@@ -27,7 +27,7 @@ class RiskAccuracy:
     slope: Estimate
 
     @classmethod
-    def of(cls, risk: Floats, outcomes: YesNo) -> "RiskAccuracy":
+    def of(cls, risk: Floats, outcomes: YesNo) -> RiskAccuracy:
         """Several rows of `risk` are repeats, whose figures and limits are averaged."""
         repeats = np.atleast_2d(risk)
         expected = float(outcomes.who.means(repeats.mean(axis=0)).mean())

@@ -69,7 +69,7 @@ class Tally:
     position: Ints  # of each row's value
 
     @classmethod
-    def of(cls, score: Floats, outcomes: YesNo) -> "Tally":
+    def of(cls, score: Floats, outcomes: YesNo) -> Tally:
         values, position = np.unique(score, return_inverse=True)
         well, ill = (np.bincount(position, outcomes.weights * group) for group in (~outcomes.ill, outcomes.ill))
         return cls(for_kernel(values), well, ill, position)

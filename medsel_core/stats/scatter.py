@@ -18,19 +18,19 @@ class Scatter:
     within: Floats  # W
 
     @classmethod
-    def of(cls, values: Floats, first: Floats, second: Floats) -> "Scatter":
+    def of(cls, values: Floats, first: Floats, second: Floats) -> Scatter:
         """`first` and `second` are labellings by patients: how often each counts in that group. NaN is passed over."""
         return cls.of_powers(powers_of(values), first, second)
 
     @classmethod
-    def of_powers(cls, powers: Floats, first: Floats, second: Floats) -> "Scatter":
+    def of_powers(cls, powers: Floats, first: Floats, second: Floats) -> Scatter:
         (n1, sum1, squares1), (n2, sum2, squares2) = (np.hsplit(group @ powers, 3) for group in (first, second))
         mean1, mean2, n = sum1 / n1.clip(1), sum2 / n2.clip(1), (n1 + n2).clip(1)
         squares = (squares1 + squares2) / n
         gap, within = np.sqrt(n1 * n2) / n * (mean1 - mean2), squares - (sum1 * mean1 + sum2 * mean2) / n
         return cls(np.where(gap**2 > _NOISE**2 * squares, gap, 0), np.where(within > _NOISE * squares, within, 0))
 
-    def moved(self, by: Floats | float) -> "Scatter":
+    def moved(self, by: Floats | float) -> Scatter:
         """The same total scatter, with the groups further apart."""
         gap = self.gap + by
         return Scatter(gap, np.maximum(self.within + (self.gap**2 - gap**2), 0))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import streamlit as st
 
@@ -11,7 +10,6 @@ from medsel_core.ui.widgets.display import show_cautions
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.manuscript.document import OUTDATED
 
-Entry = TypeVar("Entry")
 _KINDS = {"table": "Table: ", "figure": "Figure: ", "sentence": "Text: ", "caution": "Cautions: "}
 _MOVES = {"Up": ("arrow_upward", -1), "Down": ("arrow_downward", 1), "Remove": ("close", 0)}
 
@@ -52,7 +50,7 @@ def _move(place: int, item: int | None, step: int) -> None:
         pins[place] = replace(pins[place], items=tuple(_moved(pins[place].items, item, step)))
 
 
-def _moved(entries: Sequence[Entry], place: int, step: int) -> list[Entry]:
+def _moved[Entry](entries: Sequence[Entry], place: int, step: int) -> list[Entry]:
     """With no step, the entry is removed."""
     others = [*entries[:place], *entries[place + 1 :]]
     if step:

@@ -39,7 +39,7 @@ class ClassPerformance(ClassFigures):
     @classmethod
     def of(
         cls, assessment: Assessment, outcomes: Classes, auc: Estimate | None = None, aucs: Sequence[Estimate] = ()
-    ) -> "ClassPerformance":
+    ) -> ClassPerformance:
         questions = outcomes.questions(assessment.risk)
         absent = Estimate.undefined("there is nobody to compare")
         aucs = aucs or [auc_interval(risk, asked) if asked.has_both else absent for risk, asked in questions]

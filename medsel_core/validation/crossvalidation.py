@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from scipy.special import stdtrit
@@ -31,11 +31,8 @@ class Assesses(Protocol):
     def assess_sample(self, sample: Sample) -> Assessment: ...
 
 
-Model = TypeVar("Model", bound=Assesses)
-
-
 @dataclass(frozen=True, eq=False)
-class Fold(Generic[Model]):
+class Fold[Model: Assesses]:
     test: Ints
     model: Model
     assessment: Assessment
@@ -43,12 +40,12 @@ class Fold(Generic[Model]):
 
 
 @dataclass(frozen=True, eq=False)
-class Validation(Generic[Model]):
+class Validation[Model: Assesses]:
     performance: Performance
     folds: tuple[Fold[Model], ...]
 
 
-def cross_validate(
+def cross_validate[Model: Assesses](
     learn: Callable[[Sample], Model], sample: Sample, seed: int = 0, repeats: int = REPEATS
 ) -> Validation[Model]:
     """The folds depend only on the outcomes and the seed, so every method meets the same ones."""
@@ -56,34 +53,36 @@ def cross_validate(
     return _pooled(each(partial(_fit_fold, learn, sample), splits), sample.outcomes)
 
 
-def rejudged(validation: Validation[Model], change: Callable[[Model], Model], sample: Sample) -> Validation[Model]:
+def rejudged[Model: Assesses](
+    validation: Validation[Model], change: Callable[[Model], Model], sample: Sample
+) -> Validation[Model]:
     """The same folds, once each one's model has been through `change`. Nothing is learned again."""
     return _pooled([_judge(change(fold.model), sample, fold.test) for fold in validation.folds], sample.outcomes)
 
 
-def _pooled(folds: Sequence[Fold[Model]], outcomes: Outcome) -> Validation[Model]:
+def _pooled[Model: Assesses](folds: Sequence[Fold[Model]], outcomes: Outcome) -> Validation[Model]:
     repeats = [folds[start : start + FOLDS] for start in range(0, len(folds), FOLDS)]
     held_out = Assessment.joined([_in_row_order(repeat) for repeat in repeats], np.stack)
     area = validated_auc(np.array([fold.auc for fold in folds]), outcomes)
     if not isinstance(outcomes, Classes):
         return Validation(performance_of(held_out, outcomes, area), tuple(folds))
     by_fold = [[auc(*each) for each in outcomes.take(fold.test).questions(fold.assessment.risk)] for fold in folds]
-    areas = map(validated_auc, np.transpose(by_fold), outcomes.against_the_rest)
+    areas = map(validated_auc, np.transpose(by_fold), outcomes.against_the_rest, strict=True)
     return Validation(performance_of(held_out, outcomes, area, list(areas)), tuple(folds))
 
 
-def _in_row_order(repeat: Sequence[Fold[Model]]) -> Assessment:
+def _in_row_order[Model: Assesses](repeat: Sequence[Fold[Model]]) -> Assessment:
     numbered = [replace(fold.assessment, fold=np.full(len(fold.test), k)) for k, fold in enumerate(repeat)]
     joined = Assessment.joined(numbered, np.hstack)
     return joined.take(np.argsort(np.concatenate([fold.test for fold in repeat])))
 
 
-def _fit_fold(learn: Callable[[Sample], Model], sample: Sample, split: Split) -> Fold[Model]:
+def _fit_fold[Model: Assesses](learn: Callable[[Sample], Model], sample: Sample, split: Split) -> Fold[Model]:
     train, test = split
     return _judge(learn(sample.take(train)), sample, test)
 
 
-def _judge(model: Model, sample: Sample, test: Ints) -> Fold[Model]:
+def _judge[Model: Assesses](model: Model, sample: Sample, test: Ints) -> Fold[Model]:
     unseen = sample.weighed(test)
     assessment = model.assess_sample(unseen)
     return Fold(test, model, assessment, mean_auc(assessment.risk, unseen.outcomes))
@@ -110,7 +109,7 @@ def validated_auc(by_fold: Floats, outcomes: Outcome) -> Estimate:
     return Estimate(mean.value, max(min(mean.low, low), 0.0), min(max(mean.high, high), 1.0))
 
 
-def for_one_class(validation: Validation[Model], k: int) -> Validation[Model]:
+def for_one_class[Model: Assesses](validation: Validation[Model], k: int) -> Validation[Model]:
     """Its folds with that class's risk alone, for what takes a yes/no question."""
     own = (
         replace(fold, assessment=replace(fold.assessment, risk=fold.assessment.risk[k])) for fold in validation.folds
@@ -118,7 +117,7 @@ def for_one_class(validation: Validation[Model], k: int) -> Validation[Model]:
     return replace(validation, folds=tuple(own))
 
 
-def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) -> Estimate:
+def auc_among[Model: Assesses](validation: Validation[Model], outcomes: YesNo, members: Bools) -> Estimate:
     """The validated AUC in a subgroup. Each fold has its own model, so patients are ranked only within a fold.
 
     A fold counts by its patients, which keeps the figure steady where some folds hold few of the subgroup.
@@ -140,7 +139,7 @@ def auc_among(validation: Validation[Model], outcomes: YesNo, members: Bools) ->
     return Estimate(area, *score_interval(area, outcomes.weighed(members), inflation=_INFLATION))
 
 
-def mean_roc(validation: Validation[Model], outcomes: YesNo) -> tuple[Floats, Floats]:
+def mean_roc[Model: Assesses](validation: Validation[Model], outcomes: YesNo) -> tuple[Floats, Floats]:
     """Sensitivity averaged over the folds at each false-positive rate, so that its area is the validated AUC."""
     grid = np.linspace(0, 1, 201)
     judged = [fold for fold in validation.folds if outcomes.has_every_class(fold.test)]

@@ -23,12 +23,12 @@ class Assessment:
     fold: Ints | None = None  # after validation, whose model it was: only risks of one fold may be ranked together
 
     @classmethod
-    def joined(cls, assessments: Sequence["Assessment"], join: Callable[[Any], Any]) -> "Assessment":
+    def joined(cls, assessments: Sequence[Assessment], join: Callable[[Any], Any]) -> Assessment:
         """`join` is `np.hstack` for more rows, or `np.stack` for repeats."""
         parts = zip(*(vars(each).values() for each in assessments), strict=True)
         return cls(*(None if part[0] is None else join(part) for part in parts))  # type: ignore[arg-type]
 
-    def take(self, rows: Ints | Bools) -> "Assessment":
+    def take(self, rows: Ints | Bools) -> Assessment:
         return Assessment(*(part if part is None else part[..., rows] for part in vars(self).values()))  # type: ignore[arg-type]
 
     def forced_table(self, outcomes: YesNo) -> TwoByTwo:
@@ -62,7 +62,7 @@ class Performance(Figures):
     assessment: Assessment
 
     @classmethod
-    def of(cls, assessment: Assessment, outcomes: YesNo, auc: Estimate | None = None) -> "Performance":
+    def of(cls, assessment: Assessment, outcomes: YesNo, auc: Estimate | None = None) -> Performance:
         return cls(
             auc or auc_interval(assessment.risk, outcomes),
             brier(assessment.risk, outcomes),

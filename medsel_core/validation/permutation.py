@@ -1,16 +1,12 @@
 """Outcomes shuffled between whole patients, which shows what chance alone gives."""
 
-from typing import TypeVar
-
 import numpy as np
 import pandas as pd
 
 from medsel_core.outcomes.outcome import Outcome
 
-Kind = TypeVar("Kind", bound=Outcome)
 
-
-def shuffled(outcomes: Kind, seed: int) -> Kind:
+def shuffled[Kind: Outcome](outcomes: Kind, seed: int) -> Kind:
     """Each patient takes another's outcomes. Where those vary from row to row, they are stretched to fit in order."""
     patient, rows = outcomes.patient, outcomes.who.rows
     donor = np.random.default_rng(seed).permutation(outcomes.patients)[patient]

@@ -6,7 +6,7 @@ Texts are plain: each renderer escapes them. A bare string is a sentence. `views
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from medsel_core.wording import listing
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
-Chart: TypeAlias = "go.Figure"  # named, not imported: a terminal never loads Plotly
+type Chart = go.Figure  # named, not imported: a terminal never loads Plotly
 _MOST_NAMES = 200
 
 
@@ -56,7 +56,7 @@ class Table:
     """The title is unique among a view's tables, and holds no number that a refit would change."""
 
     title: str
-    rows: "pd.DataFrame"
+    rows: pd.DataFrame
     note: str = ""  # how to read it
 
 
@@ -105,7 +105,7 @@ class Section:
     """Costs nothing until it is opened. It is a tab on a page, and a heading elsewhere."""
 
     title: str
-    contents: Callable[[], Iterable["Block"]]
+    contents: Callable[[], Iterable[Block]]
     in_terminal: bool = True  # False for figures and slow work, which a command does not wait for
 
 
@@ -120,11 +120,11 @@ class Slow:
     key: Hashable
     doing: str
     work: Callable[[], Any]
-    then: Callable[[Any], Iterable["Block"]]
+    then: Callable[[Any], Iterable[Block]]
     in_terminal: bool = True
     on_request: bool = False  # it validates other settings, so a document holds it only once a page has shown it
-    until: Sequence["Block"] = ()  # what a page shows meanwhile
-    live: Callable[[Any], Iterable["Block"]] = lambda snapshot: ()  # lays out what the work reports as it goes
+    until: Sequence[Block] = ()  # what a page shows meanwhile
+    live: Callable[[Any], Iterable[Block]] = lambda snapshot: ()  # lays out what the work reports as it goes
     trials: Callable[[Any], Iterable[Any]] | None = None  # the settings that the work tried, for the history
 
 
@@ -132,8 +132,8 @@ class Slow:
 class OnScreen:
     """What could identify a patient, or speaks of the page. No document and no terminal gets it."""
 
-    contents: Callable[[], Iterable["Block"]]
-    otherwise: Sequence["Block"] = ()
+    contents: Callable[[], Iterable[Block]]
+    otherwise: Sequence[Block] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +144,7 @@ class Choice:
     label: str
     default: str | list[str]
     options: Sequence[str]
-    then: Callable[[Any], Iterable["Block"]]
+    then: Callable[[Any], Iterable[Block]]
     most: int | None = None
 
     def allowed(self, answer: Any) -> Any:
@@ -162,15 +162,15 @@ class Number:
     default: float | None
     low: float
     high: float
-    then: Callable[[Any], Iterable["Block"]]
+    then: Callable[[Any], Iterable[Block]]
     about: str = ""
 
     def allowed(self, answer: Any) -> Any:
         return None if answer is None else min(max(answer, self.low), self.high)
 
 
-Plain: TypeAlias = str | Lead | Note | Caution | Bullets | Printed | Table | Figure  # all that a document meets
-Block: TypeAlias = Plain | Tiles | RestsOn | Section | Slow | OnScreen | Choice | Number
+type Plain = str | Lead | Note | Caution | Bullets | Printed | Table | Figure  # all that a document meets
+type Block = Plain | Tiles | RestsOn | Section | Slow | OnScreen | Choice | Number
 
 
 @dataclass(frozen=True, eq=False)

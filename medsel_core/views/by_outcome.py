@@ -36,28 +36,28 @@ class OutcomeViews(Protocol):
     def trust(self, figures: Any, labels: Any, who: str = ...) -> str:
         """How well a model did, in a sentence that opens with `who`."""
 
-    def at_a_glance(self, result: "Result") -> list[Block]:
+    def at_a_glance(self, result: Result) -> list[Block]:
         """What stands under the answer: the trust sentence and the tiles."""
 
-    def sections(self, result: "Result") -> list[Section]:
+    def sections(self, result: Result) -> list[Section]:
         """Every figure of merit, and its curves."""
 
-    def card_trust(self, model: "FrozenModel") -> list[Block]:
+    def card_trust(self, model: FrozenModel) -> list[Block]:
         """The part of a bedside card that says how far to trust it."""
 
-    def external(self, validation: "ExternalValidation", model: "FrozenModel") -> list[Block]:
+    def external(self, validation: ExternalValidation, model: FrozenModel) -> list[Block]:
         """What follows the sentence on an external validation."""
 
-    def compared(self, comparison: "Comparison") -> tuple[Sequence[Block], Sequence[Section]]:
+    def compared(self, comparison: Comparison) -> tuple[Sequence[Block], Sequence[Section]]:
         """What joins the overview of a comparison, and further sections."""
 
-    def subgroup_table(self, comparison: "Comparison", column: str) -> "pd.DataFrame":
+    def subgroup_table(self, comparison: Comparison, column: str) -> pd.DataFrame:
         """Held-out figures within each level of a column."""
 
-    def calibration_summary(self, result: "Result") -> dict[str, Any]:
+    def calibration_summary(self, result: Result) -> dict[str, Any]:
         """The validated calibration as JSON."""
 
-    def own_summary(self, result: "Result") -> dict[str, Any]:
+    def own_summary(self, result: Result) -> dict[str, Any]:
         """What the outcome adds to a result's JSON."""
 
     def summary(self, figures: Any) -> dict[str, Any]:

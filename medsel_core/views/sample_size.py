@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from medsel_core.data.cohort.building import Cohort
 
 
-def enough_patients(cohort: "Cohort", parameters: int | None = None) -> str:
+def enough_patients(cohort: Cohort, parameters: int | None = None) -> str:
     """By default every candidate counts, as it does in a search. Of several classes, the rarest sets the size."""
     if parameters is None:
         parameters = sum(1 if each.has_order else max(len(each.levels or ()) - 1, 1) for each in cohort.sample.features)

@@ -26,7 +26,7 @@ class Method:
     has_card: bool = False  # it can be worked by hand
 
     @property
-    def estimator(self) -> type["Classifier"]:
+    def estimator(self) -> type[Classifier]:
         return resolve_name(f"medsel_core.methods.{self.home}")
 
     def check_card(self) -> None:

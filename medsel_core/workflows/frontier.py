@@ -34,7 +34,7 @@ class Step:
     auc: Estimate
     by_fold: Floats
 
-    def less(self, other: "Step") -> Estimate:
+    def less(self, other: Step) -> Estimate:
         """Its AUC less another's, paired fold by fold."""
         return corrected_mean(self.by_fold - other.by_fold)
 

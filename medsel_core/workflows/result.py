@@ -36,7 +36,7 @@ class Result:
     apparent: Performance  # on the patients that the model was made from
     was_stopped: bool  # the model is the best found before Stop
     validation: Validation[Predictor] | None = None
-    moved_from: "Result | None" = None  # the result whose limits were moved to give this one
+    moved_from: Result | None = None  # the result whose limits were moved to give this one
 
     @property
     def limits(self) -> Limits:

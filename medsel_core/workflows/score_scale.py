@@ -23,7 +23,7 @@ class ScoreView:
     labels: Labels
 
     @classmethod
-    def of(cls, result: Result) -> "ScoreView | None":
+    def of(cls, result: Result) -> ScoreView | None:
         """None where there is no cut-off to look at: a category, or a score that never varies."""
         predictor = result.predictor
         if not predictor.has_scale:

@@ -56,7 +56,7 @@ class DesignOptions(StartsFromStudy):
     ] = None
     log: Annotated[list[str] | None, Option(metavar="MEASURE", help="Analyse it on a log scale; repeatable.")] = None
 
-    def design(self) -> "VisitDesign":
+    def design(self) -> VisitDesign:
         from medsel_core.data.visits.design import VisitDesign
         from medsel_core.settings import split_list
 

@@ -102,7 +102,7 @@ def predict(
         output.print_lines(["", "To settle:", *to_settle])
 
 
-def _training_rows(model: "FrozenModel", file: Path) -> "pd.DataFrame":
+def _training_rows(model: FrozenModel, file: Path) -> pd.DataFrame:
     from medsel_core.cli.studies import study_in
     from medsel_core.data.reading import open_file
     from medsel_core.scoring.answers import training_measurements
@@ -111,7 +111,7 @@ def _training_rows(model: "FrozenModel", file: Path) -> "pd.DataFrame":
     return training_measurements(model, study.table if study else open_file(file, like=model.dictionary))
 
 
-def _why_not_validated(scored: "Scored", model: "FrozenModel") -> str:
+def _why_not_validated(scored: Scored, model: FrozenModel) -> str:
     if model.derivation is None:
         why = "A model that was fitted in Python does not know its outcome column; make it with medsel run."
     else:

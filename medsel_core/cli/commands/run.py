@@ -66,7 +66,7 @@ def run(
         output.print_blocks([*model_view(result), *map(Note, result.cohort.all_notes)])
 
 
-def _write(result: "Result", save: Path | None, report: Report, card: Path | None, calculator: Path | None) -> None:
+def _write(result: Result, save: Path | None, report: Report, card: Path | None, calculator: Path | None) -> None:
     from medsel_core.render.calculator import write_calculator
     from medsel_core.render.documents import write_document
     from medsel_core.scoring.frozen import freeze

@@ -198,7 +198,7 @@ def _add_rows_below(grid: Grid, header: Header, rows: Ints) -> None:
         if not "".join(cells).strip("-–—"):
             kind = "dashes"
         elif top.holds_units(row):
-            kind, header.names = "units", list(map(_beside_unit, header.names, map(_bare_unit, cells)))
+            kind, header.names = "units", list(map(_beside_unit, header.names, map(_bare_unit, cells), strict=True))
         elif top.is_all_words(row) and cells != grid.row(header.row):
             kind, header.labels = "labels", [old or tidy(new) for old, new in zip(header.labels, cells, strict=True)]
         else:

@@ -73,7 +73,7 @@ def arff_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTab
         raise Unreadable("its levels have letters outside ASCII") from None
     except NotImplementedError:
         raise Unreadable("it has string attributes") from None
-    except (ArffError, ValueError, IndexError, StopIteration):
+    except ArffError, ValueError, IndexError, StopIteration:
         raise Unreadable(f"line {lines.number} does not fit the attributes that the file declares") from None
     for name in frame.select_dtypes(object, exclude="str"):
         frame[name] = frame[name].str.decode("ascii").astype("category")

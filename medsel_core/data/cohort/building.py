@@ -128,7 +128,7 @@ class Cohort:
             if len(rows) < 0.9 * rows.sum()
         ]
 
-    def having(self, column: str) -> "Cohort":
+    def having(self, column: str) -> Cohort:
         """The patients in whom `column` was measured."""
         self.table.check_settled([column])
         if column in self.left_out:

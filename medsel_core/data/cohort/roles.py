@@ -62,15 +62,15 @@ class Roles:
         """The columns that divide the patients for validation. They never predict."""
         return tuple(filter(None, (self.centre, self.split_by)))
 
-    def leaving_out(self, *names: str) -> "Roles":
+    def leaving_out(self, *names: str) -> Roles:
         kept = tuple(name for name in self.keep if name not in names)
         return replace(self, ignore=tuple(dict.fromkeys([*self.ignore, *names])), keep=kept)
 
-    def putting_back(self, *names: str) -> "Roles":
+    def putting_back(self, *names: str) -> Roles:
         ignored = tuple(name for name in self.ignore if name not in names)
         return replace(self, ignore=ignored, keep=tuple(dict.fromkeys([*self.keep, *names])))
 
-    def renamed(self, names: Mapping[str, str]) -> "Roles":
+    def renamed(self, names: Mapping[str, str]) -> Roles:
         """With each column under its new name."""
         ignore, keep = (tuple(names.get(name, name) for name in each) for each in (self.ignore, self.keep))
         single = {role: names.get(getattr(self, role), getattr(self, role)) for role in COLUMN_ROLES}

@@ -50,7 +50,7 @@ class Written:
     flag: str = ""  # a lone H or L may yet turn out to be a unit
 
     @classmethod
-    def of(cls, cell: str) -> "Written":
+    def of(cls, cell: str) -> Written:
         text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", tidy(cell))).replace("’", "'").lstrip("'")
         text, flag = _without_flag(text)
         for form, usual in _OTHER_FORMS:

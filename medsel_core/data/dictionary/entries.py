@@ -36,7 +36,7 @@ class Entry:
         """Whether its levels are all whole numbers."""
         return bool(self.levels) and all(re.fullmatch(r"0|-?[1-9]\d{0,8}", level) for level in self.levels)
 
-    def with_levels(self, levels: tuple[str, ...]) -> "Entry":
+    def with_levels(self, levels: tuple[str, ...]) -> Entry:
         return replace(self, kind="category", levels=levels, seen=None)
 
 
@@ -47,11 +47,11 @@ class Dictionary:
     def by_name(self) -> dict[str, Entry]:
         return {entry.name: entry for entry in self.entries}
 
-    def only(self, names: Iterable[str]) -> "Dictionary":
+    def only(self, names: Iterable[str]) -> Dictionary:
         wanted = set(names)
         return Dictionary(tuple(entry for entry in self.entries if entry.name in wanted))
 
-    def as_met(self, features: Sequence[Feature]) -> "Dictionary":
+    def as_met(self, features: Sequence[Feature]) -> Dictionary:
         """With the levels and ranges that a model met in training. Two codes become levels, so others are noticed."""
         entries = self.by_name()
         for feature in features:

@@ -115,7 +115,7 @@ class Matches:
     there: Ints
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, other: pd.DataFrame, file: str, on: Sequence[tuple[str, str]]) -> "Matches":
+    def of(cls, frame: pd.DataFrame, other: pd.DataFrame, file: str, on: Sequence[tuple[str, str]]) -> Matches:
         keys = [
             _comparable(frame[existing(here, list(frame))], other[existing(there, list(other), file)])
             for here, there in on

@@ -22,7 +22,7 @@ class Recipe:
     remarks: tuple[str, ...] = ()  # steps that a new patient's values must follow, and that are not replayed
 
     @classmethod
-    def of(cls, table: Table, names: Iterable[str]) -> "Recipe":
+    def of(cls, table: Table, names: Iterable[str]) -> Recipe:
         """For a model of these columns. A criterion on an identifier or free text may name patients, and stays out."""
         if not isinstance(table, PreparedTable):
             return cls()

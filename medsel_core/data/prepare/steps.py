@@ -42,7 +42,7 @@ class Derived:
     kind: Literal["derived"] = "derived"
 
     @classmethod
-    def typed(cls, definition: str) -> "Derived":
+    def typed(cls, definition: str) -> Derived:
         """From `NAME = FORMULA`."""
         parts = _DEFINITION.fullmatch(definition)
         if not parts or not (parts[1] or parts[2]).strip():

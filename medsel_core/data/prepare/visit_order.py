@@ -102,6 +102,6 @@ class Timeline:
                 start = float(values.date(typed).astype(float))
                 return start, start + _DAY - 1
             return float(typed), float(typed)
-        except (ValueError, values.Unfit):
+        except ValueError, values.Unfit:
             form = "a date, such as 2024-01-31" if self.is_date else "a number"
             raise InputError(f"{typed} is no value of {self.name}; give {form}.") from None

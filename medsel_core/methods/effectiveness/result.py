@@ -72,7 +72,7 @@ class Effect:
         """More than one is compared with the control."""
         return len(self.programme.treated_arms) > 1
 
-    def read_with(self, settings: EffectSettings) -> "Effect":
+    def read_with(self, settings: EffectSettings) -> Effect:
         """New verdicts from the same numbers."""
         assert settings.for_numbers == self.settings.for_numbers
         if settings == self.settings:

@@ -55,6 +55,6 @@ class EffectSettings:
         check_all(self)
 
     @property
-    def for_numbers(self) -> "EffectSettings":
+    def for_numbers(self) -> EffectSettings:
         """Without the settings that change only how the numbers are read."""
         return replace(self, lower_is_better=(), higher_is_better=(), smallest_change=())

@@ -111,7 +111,7 @@ def _ordinary(difference: Difference) -> Difference:
 def _holm(differences: list[Difference]) -> list[_Test]:
     robust, pooled = holm([each.p or 0 for each in differences]), holm([each.p_pooled or 0 for each in differences])
     signs = [(each.estimate.value or 0) > 0 for each in differences]
-    return list(map(_Test, signs, robust.tolist(), pooled.tolist()))
+    return list(map(_Test, signs, robust.tolist(), pooled.tolist(), strict=True))
 
 
 def _verdict(finding: Finding, tests: list[_Test]) -> Verdict:

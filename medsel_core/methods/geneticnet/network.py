@@ -32,14 +32,14 @@ class Network:
     bias: float
 
     @classmethod
-    def of(cls, design: Design, parameters: Floats, hidden: int) -> "Network":
+    def of(cls, design: Design, parameters: Floats, hidden: int) -> Network:
         """From the vector that training gives, rounded for print."""
         rounded = parameters.astype(float).round(PLACES)
         inward, outward = rounded[: -hidden - 1].reshape(hidden, -1).tolist(), rounded[-hidden - 1 : -1].tolist()
         units = tuple(Unit(tuple(row[:-1]), row[-1], output) for row, output in zip(inward, outward, strict=True))
         places = (PLACES - np.floor(np.log10(design.scale))).astype(int).tolist()
         parts = ("low", "high", "fill", "centre", "scale")
-        short = {part: tuple(map(round, getattr(design, part), places)) for part in parts}
+        short = {part: tuple(map(round, getattr(design, part), places, strict=True)) for part in parts}
         return cls(replace(design, **short), units, float(rounded[-1]))
 
     def __call__(self, values: Floats) -> Floats:

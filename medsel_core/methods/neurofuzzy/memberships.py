@@ -28,7 +28,7 @@ class Bells:
     spread: float
 
     @classmethod
-    def of(cls, design: Design, centres: Floats, widths: Floats) -> "Bells":
+    def of(cls, design: Design, centres: Floats, widths: Floats) -> Bells:
         """From the one prepared column of `design`, rounded to a hundredth of its SD or finer."""
         (mean,), (spread,) = design.centre, design.scale
 
@@ -69,7 +69,7 @@ class Levels:
     table: tuple[tuple[float, ...], ...]
 
     @classmethod
-    def of(cls, design: Design, centres: Floats, widths: Floats, levels: int) -> "Levels":
+    def of(cls, design: Design, centres: Floats, widths: Floats, levels: int) -> Levels:
         prepared = design.apply(np.append(np.arange(levels), np.nan)[:, None])
         distances = squared_distances(centres, widths, prepared)
         # Only the differences between rules reach the output, so the nearest rule to each level is put at 0.

@@ -30,7 +30,7 @@ class SoftRules:
     outputs: tuple[float, ...]
 
     @classmethod
-    def of(cls, features: Sequence[Feature], design: Design, network: Floats) -> "SoftRules":
+    def of(cls, features: Sequence[Feature], design: Design, network: Floats) -> SoftRules:
         centres, widths, outputs = parts(network[np.argsort(-network[:, -1], kind="stable")])
         inputs: list[Bells | Levels] = []
         for j, feature in enumerate(features):

@@ -30,7 +30,7 @@ class Term:
             return self.weight * (held if self.log_shift is None else np.log(held + self.log_shift))
         return by_level([*self.points, self.if_missing], x)
 
-    def tabulated(self, levels: int) -> "Term":
+    def tabulated(self, levels: int) -> Term:
         """As points for each level of an ordered scale."""
         *points, if_missing = self(np.append(np.arange(levels), np.nan)).round(9).tolist()
         return Term(if_missing, points=tuple(points))
@@ -63,7 +63,7 @@ class Formula:
         weights: Floats,
         origin: Floats,
         log_shifts: Sequence[float | None] = (),
-    ) -> "Formula":
+    ) -> Formula:
         """Restate `weights @ (prepared - origin)` in the original units, rounded for use by hand.
 
         A feature with a log shift was prepared from its logarithm.
@@ -134,4 +134,4 @@ class PanelPredictor(Predictor):
         return self.formula.lines(self.score_name, self.features)
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        return [self.place(row, "The score {}"), *map(Reason, self.names, self.formula.pushes(row))]
+        return [self.place(row, "The score {}"), *map(Reason, self.names, self.formula.pushes(row), strict=True)]

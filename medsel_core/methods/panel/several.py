@@ -59,7 +59,7 @@ class ClassFormulas(ClassPredictor):
         second, first = np.argsort(self.score(row[None])[:, 0], kind="stable")[-2:]
         pushes = np.subtract(self.formulas[first].pushes(row), self.formulas[second].pushes(row)).tolist()
         lead = f"{self.place(row, 'score').text}: {labels.of_class(first)} before {labels.of_class(second)}"
-        return [Reason(lead), *map(Reason, self.names, pushes)]
+        return [Reason(lead), *map(Reason, self.names, pushes, strict=True)]
 
 
 def _short(term: Term, feature: Feature) -> str:
@@ -80,7 +80,7 @@ class GradeFormula(GradePredictor):
         return self.formula.lines(self.score_name, self.features)
 
     def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        return [self.place(row, "The score {}"), *map(Reason, self.names, self.formula.pushes(row))]
+        return [self.place(row, "The score {}"), *map(Reason, self.names, self.formula.pushes(row), strict=True)]
 
 
 @dataclass(frozen=True, eq=False)

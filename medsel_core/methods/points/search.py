@@ -33,7 +33,7 @@ class SmoothModel:
     design: Floats  # columns by rows; the first is the intercept's
     slopes: Floats
     tests: list[Floats] = field(default_factory=list)  # for each group of shapes, once a step has been sought
-    extended: dict[int, "SmoothModel"] = field(default_factory=dict)  # by the measurement that is added
+    extended: dict[int, SmoothModel] = field(default_factory=dict)  # by the measurement that is added
 
     @property
     def positions(self) -> list[int]:

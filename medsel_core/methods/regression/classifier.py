@@ -75,7 +75,9 @@ class RegressionClassifier(ThresholdClassifier):
             raise InputError("A class has too few patients for a regression; join it to another, or leave it out.")
         fitted = fit(x, outcomes, outcomes.who.shares)
         places = places_of(terms)
-        equations = [tuple(map(_part, terms, (slopes[own] for own in places), typical)) for slopes in fitted.slopes]
+        equations = [
+            tuple(map(_part, terms, (slopes[own] for own in places), typical, strict=True)) for slopes in fitted.slopes
+        ]
         if separating := [term.text for term, own in zip(terms, places, strict=True) if fitted.separating[own].any()]:
             self.notes_.append(f"The groups are separated by {listing(separating)}, so Firth's penalty was used.")
         intercepts = [significant(each, _DIGITS) for each in fitted.intercepts]

@@ -25,7 +25,7 @@ class ClassRule(Rule):
     of_class: int
     is_grade: bool = False  # it says "this grade or worse" or, with negative points, "milder than this grade"
 
-    def about_grade(self, grade: int) -> "ClassRule":
+    def about_grade(self, grade: int) -> ClassRule:
         """For a rule of the yes/no question "this grade or above?"."""
         return replace(self, points=self.points if self.of_class else -self.points, of_class=grade, is_grade=True)
 

@@ -89,7 +89,7 @@ class DecisionTable:
     weights: Ints
 
     @classmethod
-    def of(cls, rows: ArrayLike, classes: ArrayLike, weights: ArrayLike | None = None) -> "DecisionTable":
+    def of(cls, rows: ArrayLike, classes: ArrayLike, weights: ArrayLike | None = None) -> DecisionTable:
         """From rows by attributes, with codes below 256."""
         classes = for_kernel(classes, np.int64)
         weights = np.ones_like(classes) if weights is None else weights
@@ -120,6 +120,6 @@ class DecisionTable:
         )
         return Blocks(of_row, cells.astype(np.int64).reshape(-1, self.class_count))
 
-    def relabelled(self, beta: float) -> "DecisionTable":
+    def relabelled(self, beta: float) -> DecisionTable:
         """Each row takes the label of its C-block, and the boundary becomes a class of its own."""
         return replace(self, classes=self.finest.relabelled(beta) - BOUNDARY)

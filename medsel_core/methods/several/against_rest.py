@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,13 +18,12 @@ from medsel_core.progress import step
 from medsel_core.stats.class_calibration import Shares
 from medsel_core.wording import listing, percent, plural
 
-Part = TypeVar("Part", bound=Predictor)
 _LEAD = 20.0  # percentage points
 AGAINST_THE_REST = "This method goes one against the rest: each class has a yes/no model of its own."
 
 
 @dataclass(frozen=True)
-class AgainstTheRest(ClassPredictor, Generic[Part]):
+class AgainstTheRest[Part: Predictor](ClassPredictor):
     form: ClassVar[str] = "against_the_rest"
 
     calibration: Shares  # type: ignore[assignment]

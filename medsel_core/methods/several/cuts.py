@@ -25,7 +25,7 @@ class Leader:
     places: int = 9  # the scores are compared as they are printed
 
     @classmethod
-    def by(cls, margin: float, outcomes: Classes, places: int = 9) -> "Leader":
+    def by(cls, margin: float, outcomes: Classes, places: int = 9) -> Leader:
         return cls(margin, tuple(np.argsort(-outcomes.shares.round(9), kind="stable").tolist()), places)
 
     def call(self, scores: Floats) -> Ints:
@@ -48,7 +48,7 @@ class Bands:
     @classmethod
     def learn(
         cls, score: Floats, outcomes: Classes, higher_is_worse: bool = True, levels: tuple[str, ...] = ()
-    ) -> "Bands":
+    ) -> Bands:
         """Each grade is given about as often as it occurs, and has a band wherever there are values enough."""
         sign, known = 1 if higher_is_worse else -1, ~np.isnan(score)
         values, position = np.unique(sign * score[known], return_inverse=True)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from medsel_core.data.findings import Answer, Choices, Finding
+from medsel_core.data.findings import Answer, Finding
 from medsel_core.ui.widgets.text import plain
 
 _ICONS = {"question": ":material/help:", "caution": ":material/warning:", "note": ":material/info:"}
 
 
-def ask_findings(findings: Sequence[Finding], choices: Choices, scope: str) -> Choices:
+def ask_findings[Choices](findings: Sequence[Finding], choices: Choices, scope: str) -> Choices:
     """`choices` are the `ReadOptions` or `Roles` that the answers belong to. They come back with the one clicked."""
     for place, finding in enumerate(findings):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -19,7 +19,7 @@ def ask_findings(findings: Sequence[Finding], choices: Choices, scope: str) -> C
     return choices
 
 
-def ask_answers(answers: Sequence[Answer], choices: Choices, scope: str) -> Choices:
+def ask_answers[Choices](answers: Sequence[Answer], choices: Choices, scope: str) -> Choices:
     if answers:
         with st.container(horizontal=True, width="content"):
             for answer in answers:

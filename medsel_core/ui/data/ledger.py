@@ -26,7 +26,7 @@ _MOST_RAISED, _MOST_LISTED = 5, 500
 _REFUSED = "options that were refused"
 
 
-def show_reading(table: Table, top: "DeltaGenerator") -> None:
+def show_reading(table: Table, top: DeltaGenerator) -> None:
     """Doubts go in `top`, where they cannot be missed."""
     scope = study().identity
     refused = st.session_state.get(_REFUSED)

@@ -19,7 +19,7 @@ class NewPatients:
         return self.answers.get(dictionary, other.without_columns())
 
     @classmethod
-    def after(cls, old: "NewPatients | None", upload: tuple[str, bytes], dictionary: Dictionary) -> "NewPatients":
+    def after(cls, old: NewPatients | None, upload: tuple[str, bytes], dictionary: Dictionary) -> NewPatients:
         """A damaged file is refused before it displaces `old`. A corrected one keeps the matches that still apply."""
         if old is None:
             return cls(upload)

@@ -26,11 +26,11 @@ _RESULTS_IN_USE = 16
 _APART_FROM_TABLE = ("recordings.", "one patient.", "predict.", "model")  # how these choices' names begin
 
 
-def _remembered(table: "Table | None") -> int:
+def _remembered(table: Table | None) -> int:
     return 24 if table is None or len(table.frame) <= 20_000 else 2
 
 
-def table_bytes(table: "Table | None") -> int:
+def table_bytes(table: Table | None) -> int:
     """An estimate of the memory that a table and its results can take."""
     if table is None:
         return 0
@@ -48,31 +48,31 @@ class Download:
 class InView:
     """The result that a browser's tab shows: what a Pin button takes."""
 
-    report: "Callable[[], Document]"
-    shown: "Shown"
+    report: Callable[[], Document]
+    shown: Shown
 
 
 @dataclass(eq=False)
 class Study:
-    table: "Table | None" = None
-    suggested_roles: "Roles | None" = None
-    drafted_roles: "Roles | None" = None  # as far as the form has been filled in
-    cohort: "Cohort | None" = None
+    table: Table | None = None
+    suggested_roles: Roles | None = None
+    drafted_roles: Roles | None = None  # as far as the form has been filled in
+    cohort: Cohort | None = None
     choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
-    results: "dict[str, Result]" = field(default_factory=dict)  # the latest of each method
-    history: "dict[Any, Trial]" = field(default_factory=dict)  # each distinct trial, in the order of first trying
-    pins: "list[Pin]" = field(default_factory=list)  # in the order of the manuscript
+    results: dict[str, Result] = field(default_factory=dict)  # the latest of each method
+    history: dict[Any, Trial] = field(default_factory=dict)  # each distinct trial, in the order of first trying
+    pins: list[Pin] = field(default_factory=list)  # in the order of the manuscript
     in_view: dict[str, InView] = field(default_factory=dict)  # by tab
     recordings: dict[str, dict[str, bytes]] = field(default_factory=dict)  # uploaded files, by kind and name
-    model_file: "tuple[str, FrozenModel] | None" = None
-    recalibrated: "tuple[str, FrozenModel] | None" = None
-    new_patients: "NewPatients | None" = None
+    model_file: tuple[str, FrozenModel] | None = None
+    recalibrated: tuple[str, FrozenModel] | None = None
+    new_patients: NewPatients | None = None
     bases: dict[str, tuple[Hashable, bool]] = field(default_factory=dict)  # see `reset_on_change`
     refusals: dict[str, tuple[str, Any]] = field(default_factory=dict)  # why typed text was refused; the value kept
     downloads: dict[str, Download] = field(default_factory=dict)  # by the key in the address
     suggested_model: str | None = None
     idle: dict[str, str] = field(default_factory=dict)  # why a setting does nothing for the result in view
-    other_files: "dict[str, Table]" = field(default_factory=dict)  # opened to be stacked or joined
+    other_files: dict[str, Table] = field(default_factory=dict)  # opened to be stacked or joined
     is_example: bool = False
     identity: str = field(default_factory=lambda: secrets.token_hex(4))
 
@@ -80,7 +80,7 @@ class Study:
         self.jobs = Jobs(_remembered(self.table))
 
     @property
-    def roles(self) -> "Roles | None":
+    def roles(self) -> Roles | None:
         """What has been said about the columns, finished or not."""
         return self.cohort.roles if self.cohort else self.drafted_roles or self.suggested_roles
 
@@ -101,7 +101,7 @@ class Study:
         if self.choices.get("model") in (None, self.suggested_model):
             self.choices["model"] = self.suggested_model = name
 
-    def hand_over(self, successor: "Study") -> None:
+    def hand_over(self, successor: Study) -> None:
         """Recordings, a model file and new patients do not depend on the table, so they stay when it changes."""
         successor.recordings, self.recordings = self.recordings, {}
         successor.model_file, self.model_file = self.model_file, None
@@ -117,7 +117,7 @@ class Study:
         self.downloads.clear()
         self.in_view.clear()
 
-    def use(self, cohort: "Cohort | None") -> None:
+    def use(self, cohort: Cohort | None) -> None:
         if (cohort and cohort.key) != (self.cohort and self.cohort.key):
             self.jobs.clear()
             self.results.clear()
@@ -126,13 +126,13 @@ class Study:
         if cohort:
             self.table = cohort.table  # its steps may have learnt which columns are outcomes
 
-    def record(self, trial: "Trial") -> None:
+    def record(self, trial: Trial) -> None:
         """A trial that is known gives way only to its own full validation."""
         is_new = trial.key not in self.history and len(self.history) < _MOST_TRIALS
         if is_new or (trial.key in self.history and trial.validated_auc is not None and not trial.from_sweep):
             self.history[trial.key] = trial
 
-    def record_all(self, trials: "Iterable[Trial]") -> None:
+    def record_all(self, trials: Iterable[Trial]) -> None:
         for trial in trials:
             self.record(trial)
 

@@ -29,7 +29,7 @@ class Workspace:
     earlier: list[Study] = field(default_factory=list)  # what "Go back" offers, the latest first
     last_seen: float = field(default_factory=time.monotonic)
 
-    def open(self, table: "Table", roles: "Roles | None" = None, keep_current: bool = True) -> Study:
+    def open(self, table: Table, roles: Roles | None = None, keep_current: bool = True) -> Study:
         """Start a study of this table. Unless told otherwise, the current one is kept to go back to."""
         earlier = [self.study, *self.earlier] if keep_current and self.study.table else list(self.earlier)
         if len(earlier) > _MOST_EARLIER:  # the oldest gives way, but an example before a table of the user's own

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -13,7 +13,6 @@ from medsel_core.ui.server.turns import turns
 from medsel_core.ui.state.workspace import study, this_tab
 from medsel_core.wording import plural
 
-Value = TypeVar("Value")
 _POLL_SECONDS = 0.25
 
 
@@ -21,7 +20,7 @@ class NotYet(Exception):
     """Ends a page early. `st.stop()` would leave old progress bars polling, and a late poll blanks the page."""
 
 
-def computed(
+def computed[Value](
     slot: str,
     key: Hashable,
     work: Callable[[], Value],

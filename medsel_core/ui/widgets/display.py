@@ -30,11 +30,11 @@ def show_title(title: str) -> None:
         st.session_state["title row"] = st.container(horizontal=True, vertical_alignment="center", width="content")
 
 
-def title_row() -> "DeltaGenerator":
+def title_row() -> DeltaGenerator:
     return st.session_state["title row"]
 
 
-def halves(count: int = 2) -> list["DeltaGenerator"]:
+def halves(count: int = 2) -> list[DeltaGenerator]:
     """Places for figures: two abreast, or one below another where that would squeeze them."""
     cells = st.grid(2, min_column_width=380)
     return [cells.container() for _ in range(count)]
@@ -65,7 +65,7 @@ def show_lines(lines: Iterable[str]) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True)
 
 
-def offer_table(frame: "pd.DataFrame", title: str, pin: PinName = None) -> None:
+def offer_table(frame: pd.DataFrame, title: str, pin: PinName = None) -> None:
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
 
     def word_bytes() -> bytes:
@@ -88,7 +88,7 @@ def _offer_small(files: Mapping[str, tuple[Callable[[], bytes], str]], pin: PinN
             offer(label, make, name, type="tertiary", size="small")
 
 
-def show_table(frame: "pd.DataFrame", title: str, pin: PinName = None) -> None:
+def show_table(frame: pd.DataFrame, title: str, pin: PinName = None) -> None:
     """`title` names the table for screen readers and downloads, and must be unique on the page."""
     with st.container(gap=None):
         if len(frame) > _MOST_STATIC_ROWS or len(frame.columns) > 12:
@@ -98,7 +98,7 @@ def show_table(frame: "pd.DataFrame", title: str, pin: PinName = None) -> None:
         offer_table(frame, title, pin)
 
 
-def show_figure(figure: "go.Figure", title: str, pin: PinName = None, **options: Any) -> Any:
+def show_figure(figure: go.Figure, title: str, pin: PinName = None, **options: Any) -> Any:
     """`title` names the figure for screen readers and downloads, and must be unique on the page."""
 
     def file(ending: str) -> bytes:

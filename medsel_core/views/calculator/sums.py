@@ -91,14 +91,14 @@ def _by_level(feature: Feature, points: Any, if_missing: float) -> ByLevel:
     return ByLevel(feature.name, list(range(len(feature.levels or ()))), list(points), if_missing)
 
 
-def _cutoff(predictor: "CutoffPredictor") -> Sum:
+def _cutoff(predictor: CutoffPredictor) -> Sum:
     (feature,) = predictor.features
     if predictor.level is None:
         return Sum([Linear(feature.name, 1.0, 0.0)])
     return Sum([_by_level(feature, (float(i == predictor.level) for i in range(len(feature.levels or ()))), 0.0)])
 
 
-def _panel(predictor: "PanelPredictor") -> Sum:
+def _panel(predictor: PanelPredictor) -> Sum:
     terms: list[Term] = []
     for feature, term in zip(predictor.features, predictor.formula.terms, strict=True):
         if term.log_shift is not None:
@@ -113,7 +113,7 @@ def _panel(predictor: "PanelPredictor") -> Sum:
     return Sum(terms, predictor.formula.constant, _BY_HAND)
 
 
-def _points(predictor: "PointsPredictor") -> Sum:
+def _points(predictor: PointsPredictor) -> Sum:
     terms: list[Term] = []
     for item in predictor.table.items:
         if item.feature.levels is None:
@@ -124,10 +124,10 @@ def _points(predictor: "PointsPredictor") -> Sum:
     return Sum(terms, decimals=_BY_HAND)
 
 
-def _rules(predictor: "RulePredictor") -> Sum:
+def _rules(predictor: RulePredictor) -> Sum:
     levels = {feature.name: feature.levels for feature in predictor.features}
 
-    def test(condition: "Condition") -> Test:
+    def test(condition: Condition) -> Test:
         if (known := levels[condition.name]) is not None:
             return Test(condition.name, values=[known.index(level) for level in condition.levels])
         return Test(condition.name, condition.low, condition.high)
@@ -135,7 +135,7 @@ def _rules(predictor: "RulePredictor") -> Sum:
     return Sum([Conjunction(list(map(test, rule.conditions)), rule.points) for rule in predictor.rules])
 
 
-def _regression(predictor: "RegressionPredictor") -> Sum:
+def _regression(predictor: RegressionPredictor) -> Sum:
     from medsel_core.methods.regression.terms import LOG_BASES
 
     terms: list[Term] = []

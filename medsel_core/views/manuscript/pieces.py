@@ -70,5 +70,5 @@ def _from_json(text: str) -> Chart:
         stored = json.loads(text)
         layout = {name: value for name, value in stored["layout"].items() if name not in ("images", "template")}
         return new_figure().update_layout(layout).add_traces([t for t in stored["data"] if t["type"] in _TRACES])
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise InputError("A pinned figure cannot be read; remove it, and pin it again.") from None

@@ -44,7 +44,7 @@ class Regions:
     blocks: Blocks
 
     @classmethod
-    def of(cls, result: Result, names: Collection[str] | None = None) -> "Regions":
+    def of(cls, result: Result, names: Collection[str] | None = None) -> Regions:
         table = table_of(result)
         chosen = [a for a, name in enumerate(attribute_names(result)) if names is None or name in names]
         return cls(result, table, chosen, table.blocks(chosen))
@@ -115,7 +115,7 @@ class NamedReducts:
     reducts: Reducts
 
     @classmethod
-    def of(cls, result: Result) -> "NamedReducts":
+    def of(cls, result: Result) -> NamedReducts:
         """Reports progress; after Stop, holds those found so far."""
         search = ReductSearch(table_of(result), model_of(result).beta_, result.settings["mode"])
         return cls(attribute_names(result), search.all(result.seed))

@@ -47,7 +47,7 @@ class Gain:
     treat_from: float | None = None
 
     @classmethod
-    def undefined(cls, reason: str) -> "Gain":
+    def undefined(cls, reason: str) -> Gain:
         return cls(*[Estimate.undefined(reason)] * 3)
 
 

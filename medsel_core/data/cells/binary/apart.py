@@ -12,12 +12,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from medsel_core.data.cells import limits
 from medsel_core.errors import InputError
 
-Result = TypeVar("Result")
 _SECONDS_BETWEEN_LOOKS = 0.01
 
 
@@ -25,7 +24,7 @@ class Unreadable(Exception):
     """A reader failed. The message is a cause that quotes nothing of the file, or empty if none is known."""
 
 
-def run_apart(reader: Callable[..., Result], *arguments: Any) -> Result:
+def run_apart[Result](reader: Callable[..., Result], *arguments: Any) -> Result:
     pipe = subprocess.PIPE
     command = [sys.executable, "-P", "-c", f"from {__name__} import answer; answer()"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}

@@ -40,7 +40,7 @@ def columns_used(text: str, columns: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in found if name is not None))
 
 
-def _evaluator(text: str, frame: pd.DataFrame, checks_levels: bool) -> "Evaluator":
+def _evaluator(text: str, frame: pd.DataFrame, checks_levels: bool) -> Evaluator:
     """Most studies have no formula, and need not load what works one out."""
     from medsel_core.data.prepare.formulas.evaluator import Evaluator
 

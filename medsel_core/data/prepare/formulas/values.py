@@ -29,7 +29,7 @@ class Truth:
     values: Floats  # 1, 0 or NaN
 
     @classmethod
-    def of(cls, holds: Bools, gaps: Bools) -> "Truth":
+    def of(cls, holds: Bools, gaps: Bools) -> Truth:
         return cls(np.where(gaps, np.nan, holds))
 
 
