@@ -21,7 +21,6 @@ from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.settings import declared, typed
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
-from medsel_core.views.classes.statements import METHODS as CLASS_METHODS
 from medsel_core.views.prepare.flow import preparation
 from medsel_core.views.table_one import cohort_table_one, group_columns, outcome_groups
 from medsel_core.wording import plural
@@ -36,6 +35,20 @@ VALIDATION_METHOD = (
     "(Nadeau and Bengio, 2003) and a score interval with the same correction. Counts were averaged over repeats, and "
     "proportions carry Wilson intervals."
 )
+CLASS_METHODS = {
+    "classes": (
+        "The outcome had several classes. Panels and regressions were multinomial models on one set of measurements, "
+        "with a ridge unless the terms were named; the panel's were chosen by forward selection. Rules came from one "
+        "decision table, and each voted for its class. Any other method made one model for each class against the "
+        "rest. The AUC is the mean over the classes, each against the rest."
+    ),
+    "grades": (
+        "The outcome had ordered grades. Marker, panel, points, rules and regression each gave one score, with risks "
+        "by proportional odds and a cut between neighbours at which each grade is given about as often as it occurs. "
+        "The networks made one model for each grade against the rest. The AUC is the mean over the grades, each "
+        "against the rest, and kappa has quadratic weights."
+    ),
+}
 GENERAL_LIMITS = (
     "Cross-validation speaks only for patients like these; other clinics, devices or times need external validation.",
     "Predictive values and risks hold only where the outcome is as common as in this study.",

@@ -14,10 +14,10 @@ from medsel_core.validation.class_performance import ClassFigures, ClassPerforma
 from medsel_core.validation.crossvalidation import auc_among, for_one_class
 from medsel_core.views.blocks import Block, Choice, Figure, Note, Section, Table, Tile, Tiles
 from medsel_core.views.classes import figures as charts
-from medsel_core.views.classes.statements import ABOUT_BANDS, confusion_sentence, trust
+from medsel_core.views.classes.statements import ABOUT_BANDS, trust
 from medsel_core.views.classes.tables import answers_table, class_table, performance_table
 from medsel_core.views.compare import statements as compare_statements
-from medsel_core.views.model.statements import basis, performances, weighting
+from medsel_core.views.model.statements import basis, confusion_sentence, performances, weighting
 from medsel_core.wording import as_text, percent, two_places
 from medsel_core.workflows.compare import Comparison
 from medsel_core.workflows.result import Result

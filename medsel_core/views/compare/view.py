@@ -24,7 +24,6 @@ from medsel_core.views.blocks import (
 )
 from medsel_core.views.by_outcome import views_for
 from medsel_core.views.centres.view import compared_sections, held_out_methods
-from medsel_core.views.classes.statements import METHODS as CLASS_METHODS
 from medsel_core.views.compare import figures, statements
 from medsel_core.views.compare.statements import cautions, recommendation
 from medsel_core.views.history import tried_sentence
@@ -120,7 +119,8 @@ def comparison_report(
         ledger=report.ledger(cohort.table, cohort.all_notes),
         methods=[
             methods,
-            CLASS_METHODS.get(cohort.outcomes.form) or Bullets([f"{r.method.title}. {r.method.how}" for r in results]),
+            report.CLASS_METHODS.get(cohort.outcomes.form)
+            or Bullets([f"{r.method.title}. {r.method.how}" for r in results]),
             report.VALIDATION_METHOD,
             *held_out_methods(cohort.roles),
         ],

@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from medsel_core.arrays import Floats
 from medsel_core.methods.cut import answer_names
 from medsel_core.outcomes.outcome import Labels, Outcome
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.validation.performance import Assessment, Performance
-from medsel_core.views.classes.statements import class_sentence, confusion_sentence
-from medsel_core.wording import percent, plural
+from medsel_core.wording import listing, percent, plural
 from medsel_core.workflows.result import Result
 
 APPARENT = "Apparent (same patients)"
 NEEDS_VALIDATION = "This needs the validation."
+_MOST_PAIRS = 3
 
 
 def validated_label(result: Result) -> str:
@@ -32,6 +33,19 @@ def headline(result: Result) -> str:
     if result.validated and not result.validated.beats_chance:
         return f"Not shown to be better than chance, so do not rely on it. {summary}"
     return summary
+
+
+def confusion_sentence(figures: ClassFigures, labels: Labels) -> str:
+    """The pairs that are confused at least half as often as the worst."""
+    pairs = figures.forced.confused()[:_MOST_PAIRS]
+    if not pairs:
+        return "No two classes were confused."
+    named = [
+        f"{labels.of_class(a)} with {labels.of_class(b)} ({percent(share)}{'' if k else ' of their patients'})"
+        for k, (a, b, share) in enumerate(pairs)
+        if share >= pairs[0][2] / 2
+    ]
+    return f"It most often confuses {listing(named)}."
 
 
 def weighting(outcomes: Outcome) -> list[str]:
@@ -70,7 +84,13 @@ def patient_sentence(assessment: Assessment, labels: Labels) -> str:
     if np.isnan(assessment.risk).any():
         return "Undecided: too little is known about this patient."
     if len(labels.levels) > 2:
-        return class_sentence(int(assessment.verdict[0]), assessment.risk[:, 0], labels)
+        return _class_sentence(int(assessment.verdict[0]), assessment.risk[:, 0], labels)
     verdict, risk = int(assessment.verdict[0]), percent(assessment.risk[0])
     answer = "Undecided" if verdict == UNDECIDED else f"The model says: {answer_names(labels)[verdict]}"
     return f"{answer}. Among patients like those it was made from, the risk of {labels.ill} would be {risk}."
+
+
+def _class_sentence(verdict: int, risks: Floats, labels: Labels) -> str:
+    answer = "Undecided" if verdict == UNDECIDED else f"The model says: {labels.of_class(verdict)}"
+    shares = listing(f"{percent(risk)} for {labels.of_class(k)}" for k, risk in enumerate(risks))
+    return f"{answer}. Among patients like those it was made from, the risk would be {shares}."
