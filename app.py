@@ -13,27 +13,29 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import NotYet, begin_page
 from medsel_core.ui.widgets.text import plain
 
+# In the order of a study. A published method's entry carries its name.
 SECTIONS = {
-    "": {"data": "Data", "prepare": "Prepare", "choose": "Choose a method"},
-    "Methods": {
-        "regression": "Regression",
-        "markers": "Markers",
-        "panels": "Panels",
-        "points": "Points",
-        "rules": "Rules",
-        "risk_factors": "Risk factors",
-        "neurofuzzy": "Neuro-fuzzy",
-        "effectiveness": "Effectiveness",
+    "": {"data": "Data", "prepare": "Prepare"},
+    "Ask": {
+        "choose": "Choose a method",
+        "markers": "Markers: ROC and risk zones",
+        "panels": "Panels of markers",
+        "points": "Points score",
+        "rules": "Rules: rough sets",
+        "risk_factors": "Risk factors: genetic selection",
+        "neurofuzzy": "Neuro-fuzzy network and BBO",
+        "regression": "Regression and added value",
+        "effectiveness": "Effectiveness: before and after",
     },
-    "Compare and learn": {
-        "compare": "Compare",
-        "frontier": "Frontier",
-        "explore": "Explore",
+    "Check": {
+        "compare": "Compare methods",
+        "frontier": "Frontier: fewer measurements",
+        "explore": "Explore settings",
+        "another_hospital": "Another hospital",
         "sample_size": "Sample size",
-        "learn": "Learn",
     },
-    "Write": {"manuscript": "Manuscript"},
-    "New data": {"predict": "Predict", "recordings": "Recordings"},
+    "Take out": {"manuscript": "Manuscript", "predict": "Predict"},
+    "More": {"learn": "Learn", "recordings": "Recordings: ECG and EEG"},
 }
 
 

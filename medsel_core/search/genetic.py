@@ -97,7 +97,7 @@ class _Archive:
 
 def _prune(bits: Bools, forced: Bools, archive: _Archive) -> None:
     """Drop the least useful item again and again. This sheds passengers, and fills in the small end of the front."""
-    while bits.sum() > max(forced.sum(), 1) and not stop_requested():
+    while bits.sum() > max(int(forced.sum()), 1) and not stop_requested():
         smaller = bits & (np.arange(len(bits)) != np.flatnonzero(bits & ~forced)[:, None])
         bits = smaller[archive.errors(smaller).argmin()]
 

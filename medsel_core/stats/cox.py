@@ -89,7 +89,7 @@ class RiskSets:
         penalty, step, best = ridge * np.eye(len(slopes)), np.zeros(len(slopes)), -np.inf
         for _ in range(100):
             likelihood, gradient, information = self.derivatives(x, x @ slopes)
-            merit = likelihood - ridge * slopes @ slopes / 2
+            merit = float(likelihood - ridge * slopes @ slopes / 2)
             if merit < best - 1e-9:  # it overshot, as it can on a skewed marker
                 step = step / 2
                 slopes = slopes - step

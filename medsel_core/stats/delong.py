@@ -66,7 +66,7 @@ def rank_p(score: Floats, outcomes: YesNo) -> float:
     rank = outcomes.weights * (np.cumsum(tied) - tied / 2 - outcomes.patients / 2)[position]
     evidence = np.bincount(outcomes.patient, rank * (outcomes.ill - outcomes.prevalence))
     if outcomes.changing or np.ptp(outcomes.stands_for):  # outcomes cannot be permuted between such patients
-        variance = evidence @ evidence
+        variance = float(evidence @ evidence)
     else:
         variance = (np.bincount(outcomes.patient, rank) ** 2).sum() * outcomes.ill_share.var(ddof=1)
     return float(2 * ndtr(-abs(evidence.sum()) / variance**0.5)) if variance > 1e-12 else 1.0

@@ -124,7 +124,8 @@ def smooth_curve(risk: Floats, outcomes: YesNo) -> tuple[Floats, Floats, Floats,
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "cov_type not fully supported")  # for weights, which its scores do hold
         fitted = glm(formula, rows, family=Binomial(), var_weights=outcomes.weights[known]).fit(**errors)
-    grid = np.linspace(*np.quantile(risk[known], [0.005, 0.995]), 100)
+    low, high = np.quantile(risk[known], [0.005, 0.995])
+    grid = np.linspace(low, high, 100)
     curve = fitted.get_prediction(pd.DataFrame({"x": log_odds_of(grid)}))
     low, high = curve.conf_int().T
     return grid, curve.predicted_mean, low, high

@@ -70,7 +70,7 @@ def press_all(user, page, seen, fetched):
 def test_every_control_works(user, tmp_path, monkeypatch, page):
     monkeypatch.setattr(cross_validate, "__defaults__", (0, 1))  # one round of folds draws the same pages
     user.go().upload(clinic(tmp_path / "clinic.csv")).choose("Outcome", "ill").click("1 (20 rows)")
-    if page == "predict":
+    if page in ("predict", "another_hospital"):
         user.go("markers")
     seen = set()
     press_all(user.go(page), page, seen, fetched=set())

@@ -53,13 +53,13 @@ def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(v
     report = visitor.download("Report").read_text("utf-8")
     assert "Held-out answers by sex" in report
 
-    open_from_menu(visitor, "Methods", "Panels").slide("Most markers", -6).sees("A panel of 4 measurements")
+    open_from_menu(visitor, "Ask", "Panels of markers").slide("Most markers", -6).sees("A panel of 4 measurements")
     assert "combinations of method, settings and roles were tried" in visitor.download("Report").read_text("utf-8")
     (tmp_path / "panel.json").write_bytes(visitor.download("Model file").read_bytes())
     first = json.loads((tmp_path / "panel.json").read_bytes())["model"]["predictor"]["features"][0]["name"]
 
-    open_from_menu(visitor, "New data", "Predict").choose("Model to use", "Marker panel").sees(first)
-    visitor.click("A file of patients").upload(tmp_path / "second.csv", nth=1).sees("external validation on second.csv")
+    open_from_menu(visitor, "Check", "Another hospital").choose("Model to use", "Marker panel").sees(first)
+    visitor.upload(tmp_path / "second.csv", nth=1).sees("external validation on second.csv")
     assert len(pd.read_csv(visitor.download("CSV"))) == 103
     assert "In external validation on second.csv" in visitor.download("Report").read_text("utf-8")
 

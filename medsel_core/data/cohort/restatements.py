@@ -29,7 +29,7 @@ def follows_from(column: pd.Series, outcome: pd.Series) -> bool:
         return False
     counts = np.zeros((len(sources), len(levels)))
     np.add.at(counts, (source, level), 1)
-    return len(level) - counts.max(axis=1).sum() <= _SLIPS * apart
+    return bool(len(level) - counts.max(axis=1).sum() <= _SLIPS * apart)
 
 
 def _is_ruled_out(column: pd.Series, outcome: pd.Series) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -73,7 +74,7 @@ class Roles:
     def renamed(self, names: Mapping[str, str]) -> Roles:
         """With each column under its new name."""
         ignore, keep = (tuple(names.get(name, name) for name in each) for each in (self.ignore, self.keep))
-        single = {role: names.get(getattr(self, role), getattr(self, role)) for role in COLUMN_ROLES}
+        single: dict[str, Any] = {role: names.get(getattr(self, role), getattr(self, role)) for role in COLUMN_ROLES}
         return replace(self, **single, ignore=ignore, keep=keep)
 
     def arguments(self) -> list[str]:

@@ -71,8 +71,8 @@ class Column:
     def describe(self, **fields: Any) -> None:
         self.entry = replace(self.entry, **fields)
 
-    def count(self, values: int, change: str) -> None:
-        self.ledger.count(self.name, values, change)
+    def count(self, values: int | np.integer, change: str) -> None:
+        self.ledger.count(self.name, int(values), change)
 
     def report(self, wording: Wording, rows: Any = (), answers: Collection[Answer] = (), **parameters: Any) -> None:
         self.ledger.add(wording(self.name, rows, answers, **parameters))

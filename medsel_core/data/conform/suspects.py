@@ -60,7 +60,7 @@ def _has_stray_zeros(values: Floats) -> bool:
     rest = values[values > 0]
     if len(rest) < 0.75 * len(values) or rest.min() < rest.mean() / 4:
         return False
-    return len(np.unique(rest)) >= _FEWEST_TO_SHOW_A_SPREAD and np.std(rest / rest.mean()) < 1 / _FAR_FROM_ZERO
+    return len(np.unique(rest)) >= _FEWEST_TO_SHOW_A_SPREAD and float(np.std(rest / rest.mean())) < 1 / _FAR_FROM_ZERO
 
 
 def _far_beyond_the_rest(values: Floats) -> list[float]:

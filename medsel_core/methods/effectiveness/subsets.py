@@ -59,7 +59,7 @@ def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: Effec
         if np.bincount(visits.treated[rows], minlength=2).min() < FEWEST_IN_AN_ARM:
             return f"fewer than {FEWEST_IN_AN_ARM} patients in an arm have every measure; leave out those with gaps"
         columns &= (np.ptp(visits.before[rows], axis=0) > 0) & (np.ptp(visits.after[rows], axis=0) > 0)
-        most = min(most, rows.sum() // 2)  # many more would tell any two groups apart
+        most = min(most, int(rows.sum()) // 2)  # many more would tell any two groups apart
     if not columns.any():
         return "no measure varies among the patients who have them all"
     before, after, treated = visits.before[rows][:, columns], visits.after[rows][:, columns], visits.treated[rows]

@@ -31,7 +31,8 @@ def add_panels(figure: Figure, parts: Parts) -> dict[Home, Axes]:
         width_ratios=[columns[left] - left for left in lefts],
         height_ratios=[rows[bottom] - bottom for bottom in bottoms],
     )
-    panels, first_with = {}, {}
+    panels = {}
+    first_with: dict[str, Axes] = {}
     for home, ((left, _), (bottom, _)) in domains.items():
         x, y = (parts.axis(name).get("matches", name) for name in home)
         cell = grid[bottoms.index(bottom), lefts.index(left)]
@@ -52,7 +53,7 @@ def _domains(parts: Parts, home: Home) -> tuple[Any, ...]:
 
 def finish_axes(axes: Axes, parts: Parts, home: Home) -> None:
     """After the traces, since they decide the words on an axis and its range."""
-    room = axes.get_position().size * axes.figure.bbox.size * 72 / axes.figure.dpi
+    room = np.multiply(axes.get_position().size, axes.figure.bbox.size) * 72 / axes.figure.dpi
     for letter, name, other, length in zip("xy", home, home[::-1], room, strict=True):
         axis, drawn = parts.axis(name), getattr(axes, f"{letter}axis")
         _ticks(drawn, axis, length)

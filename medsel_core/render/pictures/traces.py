@@ -30,10 +30,10 @@ def scatter(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
     colour = inks.colour(line_colour or (marker_colour if isinstance(marker_colour, str) else None))
     keys: list[Artist] = []
     if fill := trace.get("fill"):
-        shade = {"facecolor": rgba(trace.get("fillcolor")) if trace.get("fillcolor") else (*colour[:3], 0.5)}
+        shade = rgba(trace.get("fillcolor")) if trace.get("fillcolor") else (*colour[:3], 0.5)
         fills: dict[str, Callable[..., Any]] = {"toself": axes.fill, "tozeroy": axes.fill_between}
-        fills[fill](x, y, linewidth=0, **shade)
-        keys.append(Patch(linewidth=0, **shade))
+        fills[fill](x, y, linewidth=0, facecolor=shade)
+        keys.append(Patch(linewidth=0, facecolor=shade))
     width, dash, steps = trace.get("line.width", 2), trace.get("line.dash", "solid"), trace.get("line.shape", "linear")
     if "lines" in mode:
         is_guide = width <= 1 and dash == "dot"
@@ -117,7 +117,7 @@ def histogram(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]
     values, size = np.asarray(trace.get("x"), float), trace.get("xbins.size")
     edges = size * np.arange(values.min() // size, values.max() // size + 2) if size else "auto"
     style = _filling(trace, inks)
-    axes.hist(values, edges, **style)  # type: ignore[arg-type]
+    axes.hist(values, edges, **style)
     return [Patch(**style)]
 
 

@@ -101,7 +101,7 @@ class Cox(Likelihood):
         self.slopes = np.arange(x.shape[1])[None]
 
     @cached_property
-    def model(self) -> Any:  # type: ignore[override]
+    def model(self) -> Any:
         from statsmodels.duration.hazard_regression import PHReg
 
         return PHReg(self._sets.time, self._x, self._sets.is_event * 1, ties="efron")
@@ -151,7 +151,7 @@ class Multinomial(Likelihood):
         return self._weights @ self.row_gradients(parameters)
 
     def row_gradients(self, parameters: Floats) -> Floats:
-        residuals = (self._members - np.exp(self._log_risks(parameters)))[1:]
+        residuals: Floats = (self._members - np.exp(self._log_risks(parameters)))[1:]
         return np.hstack([each[:, None] * self._design for each in residuals])
 
     def information(self, parameters: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The widgets that make a regression's plan."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -33,7 +34,11 @@ def ask_plan(cohort: Cohort, terms: tuple[str, ...]) -> Plan:
         per, reference = _ask_units(learned), (*_ask_reference_class(cohort), *_ask_references(learned))
         rank = remembered(st.toggle, "regress.rank", False, "Rank every other marker by added value")
         few = [name for name, values in cohort.X.nunique().items() if 1 < values <= MOST_SUBGROUPS]
-        options = {"options": few, "placeholder": "None", "help": "The first term's ratio in each, with one test."}
+        options: dict[str, Any] = {
+            "options": few,
+            "placeholder": "None",
+            "help": "The first term's ratio in each, with one test.",
+        }
         subgroups = remembered(st.multiselect, "regress.subgroups", [], "Subgroups", **options)
         with st.expander("More settings"):
             options = {"min_value": 0, "max_value": 200, "help": "With 0, rows that have a gap are left out."}

@@ -93,4 +93,4 @@ def _offer_to_recalibrate(chosen: Chosen, external: ExternalValidation) -> None:
     current = study()
     current.recalibrated = f"{chosen.file_name.removesuffix('.json')}-recalibrated.json", model
     current.choices.update({"model": RECALIBRATED, "predict.view": "One patient"})
-    st.rerun()
+    st.switch_page("pages/predict.py")

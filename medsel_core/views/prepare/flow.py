@@ -94,9 +94,9 @@ def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart
     for place, group in enumerate(groups):
         row, column = divmod(place, _GROUPS_ABREAST)
         x, y = 0.2 + 0.31 * column, len(counts) + row
-        stem = [0.2, 0.2, x] if row == 0 else [0.2, 0.03, 0.03, x]
+        across = [0.2, 0.2, x] if row == 0 else [0.2, 0.03, 0.03, x]
         heights = [y - 0.74, y - 0.55, y - 0.55] if row == 0 else [len(counts) - 0.55] * 2 + [y - 0.55] * 2
-        figure.add_scatter(x=stem, y=heights, mode="lines", line={"color": APPARENT, "width": 1.5}, hoverinfo="skip")
+        figure.add_scatter(x=across, y=heights, mode="lines", line={"color": APPARENT, "width": 1.5}, hoverinfo="skip")
         arrow((x, y - 0.55), (x, y - 0.28))
         box(x, y, size(group), group.step, WELL, "center", 26)
     return figure

@@ -125,7 +125,7 @@ def compared(comparison: Comparison) -> tuple[list[Block], list[Section]]:
 
 def own_summary(result: Result) -> dict[str, Any]:
     outcomes = _timed(result)
-    summary = flattened(observed_risk=risk_curve(outcomes).by(outcomes.horizon))
+    summary: dict[str, Any] = flattened(observed_risk=risk_curve(outcomes).by(outcomes.horizon))
     summary |= {"horizon": outcomes.horizon, "events": outcomes.cases, "censored": outcomes.lost}
     if result.validation:
         areas = auc_over_time(result.validation, outcomes)

@@ -48,7 +48,8 @@ class Gain:
 
     @classmethod
     def undefined(cls, reason: str) -> Gain:
-        return cls(*[Estimate.undefined(reason)] * 3)
+        unknown = Estimate.undefined(reason)
+        return cls(unknown, unknown, unknown)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,7 @@ def _gain(sample: Sample[Any], base: Sequence[str], marker: str, plan: Plan) -> 
         cross_validate(partial(_learn, tuple(terms)), sample, plan.seed) for terms in (base, [*base, marker])
     )
     if not isinstance(outcomes, YesNo):
-        areas = np.subtract(*([fold.auc for fold in each.folds] for each in (with_it, without)))
+        areas = np.subtract([fold.auc for fold in with_it.folds], [fold.auc for fold in without.folds])
         return Gain(without.performance.auc, corrected_mean(areas), Estimate.undefined("it needs two classes"))
     threshold = plan.treat_from or min(max(round(outcomes.prevalence, 2), 0.01), 0.99)
     auc, benefit = (_by_fold(with_it, outcomes, threshold) - _by_fold(without, outcomes, threshold)).T

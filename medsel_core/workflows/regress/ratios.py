@@ -112,7 +112,17 @@ def ratios(cohort: Cohort, plan: Plan) -> Ratios:
     whole_p = {term.text: adjusted.test(own) for term, own in zip(terms, places, strict=True)}
     rows.sort(key=lambda row: row.equation)
     return Ratios(
-        cohort, plan, terms, outcome, int(complete.sum()), rows, whole_p, drift, curves, separating.any(), cautions
+        cohort,
+        plan,
+        terms,
+        outcome,
+        int(complete.sum()),
+        rows,
+        whole_p,
+        drift,
+        curves,
+        bool(separating.any()),
+        cautions,
     )
 
 
