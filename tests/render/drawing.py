@@ -18,6 +18,7 @@ _FOR_THE_SCREEN = re.compile(
 
 
 def undrawn(chart):
+    chart.data = [trace for trace in chart.data if "x" not in trace or trace.x is None or len(trace.x)]  # has marks
     parts = Parts(chart)
     with matplotlib.rc_context({"text.parse_math": False}):
         drawn(parts)
