@@ -65,7 +65,7 @@ def step(start: float, end: float) -> Iterator[None]:
 
 
 def stop_requested() -> bool:
-    """Work may be held here, as in `report`, so call neither under a lock, such as a `cached_property`'s."""
+    """Work may be held here, as in `report`, so call neither under a lock."""
     monitor = _current.get()
     if monitor is None:
         return False
