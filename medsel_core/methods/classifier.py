@@ -21,7 +21,7 @@ from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor
 from medsel_core.methods.several.against_rest import AGAINST_THE_REST, AgainstTheRest, against_the_rest
 from medsel_core.methods.several.predictors import NO_OWN_LIMITS
-from medsel_core.methods.target import read_target
+from medsel_core.methods.target import follow_up_in, read_target
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Form, Labels, Outcome
 from medsel_core.settings import check_all, declared, setting
@@ -287,6 +287,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         answers[verdict == UNDECIDED] = None
         return answers
 
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy of `predict`; or, with a `horizon`, Harrell's C, as in scikit-survival."""
+        if self.horizon is None:
+            return float(super().score(X, y, sample_weight))
+        if sample_weight is not None:
+            raise InputError("Harrell's C takes no sample_weight; leave that out.")
+        from medsel_core.stats.survival import concordance
+
+        return concordance(self._assess(X).risk, follow_up_in(y, self.horizon))
+
     def measures(self) -> dict[str, float]:
         """The method's own figures of a fit, such as its training error, for a sweep to follow."""
         return {}
@@ -347,4 +357,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        if self.horizon is not None:  # or scikit-learn would try to stratify its folds by a structured y
+            tags.estimator_type = None
         return tags

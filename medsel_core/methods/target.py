@@ -57,15 +57,27 @@ def _several(y: NDArray[Any], groups: ArrayLike | None, positive: Any, order: li
 
 def _timed(y: NDArray[Any], groups: ArrayLike | None, positive: Any, horizon: float | None) -> Target:
     check_consistent_length(y, groups)
-    if y.ndim != 1 or len(y.dtype.names or ()) != 2:
-        raise InputError("A timed y has two fields: the event, and then the time.")
+    event, time = _event_and_time(y)
     if horizon is None:
         raise InputError("With follow-up times, say by when the risk is wanted: give horizon=, in their unit.")
     if positive not in (None, 1):
         raise InputError("A timed y takes no positive class; code the event as 1 or True.")
-    event, time = (y[name] for name in y.dtype.names or ())
     outcomes = Timed.by(horizon, time, event, groups)
     return Target(np.array([0, 1], event.dtype), outcomes, outcomes.worded(Labels("event", "no event", ("0", "1"))))
+
+
+def _event_and_time(y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    y = np.asarray(y)
+    if y.ndim != 1 or len(y.dtype.names or ()) != 2:
+        raise InputError("A timed y has two fields: the event, and then the time.")
+    event, time = y.dtype.names
+    return y[event], y[time]
+
+
+def follow_up_in(y: Any, horizon: float) -> Timed:
+    """For scoring, where few patients need reach the horizon."""
+    event, time = _event_and_time(y)
+    return Timed.weighted(Patients.of(len(time), None), time.astype(float), event.astype(int), horizon, "")
 
 
 def _yes_or_no(y: NDArray[Any], groups: ArrayLike | None, positive: Any) -> Target:

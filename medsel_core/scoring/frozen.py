@@ -88,6 +88,7 @@ class FrozenModel:
     has_names: bool  # False if it was fitted to an array
     derivation: Derivation | None = None  # None for a model that was fitted in Python
     checksum: str = field(default="", compare=False)  # of the file that it was read from
+    horizon: float | None = None  # of a timed outcome
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -142,8 +143,7 @@ class FrozenModel:
         return [f"This model failed its validation in {table}; recalibrating does not mend that." for table in tables]
 
     def estimator(self) -> Classifier:
-        model = self.method.estimator(**self.settings, positive=self.positive)
-        model.horizon = self.derivation.roles.horizon if self.derivation else None
+        model = self.method.estimator(**self.settings, positive=self.positive, horizon=self.horizon)
         model.classes_, model.predictor_, model.notes_ = np.array(self.classes), self.predictor, []
         model.levels_ = None
         if self.positive is None:
@@ -195,6 +195,7 @@ def freeze(result: Result) -> FrozenModel:
         tuple(cohort.X),
         True,
         derivation,
+        horizon=roles.horizon,
     )
 
 
@@ -214,9 +215,9 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     for feature in model.predictor_.features:
         if len(feature.levels or ()) > (2 if PATIENT_NAME.fullmatch(feature.name) else MOST_LEVELS):
             raise InputError(f"The model uses {feature.name}, which may identify patients; fit it without that column.")
-    has_names = hasattr(model, "feature_names_in_")
+    columns, has_names = tuple(model.columns_), hasattr(model, "feature_names_in_")
     return FrozenModel(
-        method, settings, model.predictor_, model.labels_, classes, ill, tuple(model.columns_), has_names
+        method, settings, model.predictor_, model.labels_, classes, ill, columns, has_names, horizon=model.horizon
     )
 
 

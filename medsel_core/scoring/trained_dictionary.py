@@ -22,8 +22,9 @@ def trained_dictionary(cohort: Cohort, names: Sequence[str], recipe: Recipe) -> 
     own = table.dictionary.by_name()
     of_outcome = ancestors(cohort.roles.outcome_columns, recipe.sources)
     entries = {name: _as_in_the_file(table, own[name]) for name in of_outcome}
-    for name in cohort.roles.outcome_columns[1:]:  # a longer follow-up is no slip, and a date may identify
-        entries[name] = replace(own[name], seen=None)
+    entries |= {name: own[name] for name in cohort.roles.outcome_columns[1:]}
+    for name in ancestors(cohort.roles.outcome_columns[1:], recipe.sources):
+        entries[name] = replace(entries[name], seen=None)  # a longer follow-up is no slip, and a date may identify
     entries[outcome] = _of_the_outcome(cohort, own[outcome])
     for name in ancestors(names, recipe.sources):
         entry = own[name] if name in names else _as_in_the_file(table, own[name])

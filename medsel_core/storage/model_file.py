@@ -34,6 +34,7 @@ class _Stored(BaseModel):
     derivation: Derivation | None
     columns: tuple[str, ...]
     has_names: bool
+    horizon: float | None = None
 
 
 def model_bytes(model: FrozenModel) -> bytes:
@@ -46,7 +47,7 @@ def model_bytes(model: FrozenModel) -> bytes:
         ),
         **{
             name: getattr(model, name)
-            for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names")
+            for name in ("labels", "classes", "positive", "settings", "derivation", "columns", "has_names", "horizon")
         },
     )
     body = stored.model_dump(mode="json", exclude={"derivation": {"rows_digest", "analysed_digest"}})
@@ -84,6 +85,7 @@ def read_model(name: str, content: bytes) -> FrozenModel:
             stored.has_names,
             stored.derivation,
             checksum,
+            stored.horizon,
         )
 
 

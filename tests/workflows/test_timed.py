@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.model_selection import cross_val_score
 
 from medsel_core import CoxClassifier, InputError, PanelClassifier, load_model, save_model
 from medsel_core.data.cohort.building import build_cohort
@@ -77,7 +78,18 @@ def test_cox_recovers_the_cumulative_incidence(tmp_path):
     truth = hazard / (hazard + 0.1) * (1 - np.exp(-4 * (hazard + 0.1)))
     assert model.predict_proba(new)[:, 1] == pytest.approx(truth, abs=0.025)
     save_model(model, tmp_path / "m.json")
-    assert (load_model(tmp_path / "m.json").predict_proba(new) == model.predict_proba(new)).all()
+    loaded = load_model(tmp_path / "m.json")
+    assert loaded.horizon == 4 and (loaded.predict_proba(new) == model.predict_proba(new)).all()
+
+
+def test_scikit_learn_cross_validates_by_harrells_c():
+    frame = followed()
+    X, y = frame[["marker"]], structured(frame, {"relapse": 1})
+    first = frame[:100]
+    earlier = (first.t.to_numpy()[:, None] < first.t.to_numpy()) & (first.ending == "relapse").to_numpy()[:, None]
+    signs = np.sign(first.marker.to_numpy()[:, None] - first.marker.to_numpy())
+    by_pairs = (signs[earlier].mean() + 1) / 2
+    assert cross_val_score(PanelClassifier(horizon=2, clip=0), X, y, cv=2)[0] == pytest.approx(by_pairs, abs=0.001)
 
 
 def test_a_panel_finds_the_log_hazard_ratio():
