@@ -48,6 +48,37 @@ def test_hazard_ratios_and_proportionality(medsel, shared):
     assert (highs - slopes) / 1.959964 == approx([0.0076142, 0.0806118, 0.1966913], abs=1e-7)
 
 
+def test_proportionality_is_tested_as_by_cox_zph(medsel, shared):
+    roles = "--outcome=status", "--positive=1", "--time=time", "--horizon=1826"
+    named = terms("rx", "age", "sex", "obstruct")
+    found = medsel("regress", shared / "outcomes" / "colon_trial.csv", *roles, *named, "--json")
+    assert [row["p_proportional"] for row in found["terms"][1:]] == approx(
+        [0.468663, 0.684429, 0.119193, 0.127775], abs=1e-6
+    )
+    assert found["terms"][-1]["comparison"] == "1 against 0"
+
+
+def test_clustered_hazard_ratios_allow_for_tied_times(medsel, tmp_path):
+    row = np.arange(120)
+    x, z = row * 7 % 11, row // 2 % 5
+    frame = pd.DataFrame(
+        {"patient": row // 2, "x": x, "z": z, "t": 1 + (row * 5 % 13 + x) // 2, "e": (row % 7 > 1) * 1}
+    )
+    frame.to_csv(tmp_path / "eyes.csv", index=False)
+    roles = "--outcome=e", "--positive=1", "--time=t", "--horizon=6", "--patient=patient"
+    rows = medsel("regress", tmp_path / "eyes.csv", *roles, *terms("x", "z"), "--json")["terms"]
+    errors = [np.log(row["ratio_high"] / row["ratio"]) / 1.959964 * (59 / 60) ** 0.5 for row in rows]
+    assert errors == approx([0.0382034, 0.0691233], abs=1e-7)
+
+
+def test_where_death_competes_the_model_ranks_by_risk_and_not_by_hazard(medsel, shared):
+    roles = "--outcome=first_event", "--positive=progression", "--competing=death", "--time=months", "--horizon=240"
+    asked = *terms("age", "sex"), "--added=mspike", "--json"
+    found = medsel("regress", shared / "outcomes" / "mgus.csv", *roles, *asked)
+    assert found["terms"][0]["ratio"] == approx(1.013124, abs=1e-6)  # yet the old die before they progress
+    assert found["added"][0]["base_auc"] > 0.55
+
+
 def test_a_ratio_that_reverses_is_named(medsel, tmp_path):
     rng = np.random.default_rng(0)
     arm = np.arange(300) % 2

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,6 +102,24 @@ def test_imputation_undoes_the_bias_of_complete_cases_and_is_seeded():
     assert limits(first[0].complete_case) == expected(logit("age + np.log(marker) + ward", X, y), "age")
     assert np.log(first[0].complete_case.estimate.value) < truth[0] - 0.03
     assert [row.adjusted for row in first] == [row.adjusted for row in again]
+
+
+def test_no_level_takes_the_place_of_a_reference_that_the_complete_cases_lack():
+    X, y = study()
+    X.loc[X.ward == "a", "marker"] = np.nan
+    cohort, plan = cohort_of(X, y), Plan(("ward", "marker"), imputations=2)
+    assert [row.complete_case.estimate.value for row in regress(cohort, plan).ratios.rows[:2]] == [None, None]
+    a, b, _ = regress(cohort, replace(plan, reference=(("ward", "c"),))).ratios.rows
+    peer = logit("C(ward, Treatment('c')) + marker", X[X.ward != "a"], y[X.ward != "a"])
+    assert a.complete_case.estimate.value is None
+    assert limits(b.complete_case) == expected(peer, "C(ward, Treatment('c'))[T.b]")
+
+
+def test_a_ratio_is_never_per_more_than_patients_differ_by():
+    X, y = study()
+    X["age"] /= 1000
+    [row] = regress(cohort_of(X, y), Plan(("age",))).ratios.rows
+    assert (row.contrast.text, limits(row.adjusted)) == ("per 0.01", expected(logit("age", X, y), "age", 0.01))
 
 
 def test_ranking_judges_each_marker_on_its_own_rows():

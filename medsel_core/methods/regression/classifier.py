@@ -65,7 +65,8 @@ class RegressionClassifier(ThresholdClassifier):
         """The features, the intercepts, and the parts of each equation."""
         terms = learn_terms(self.terms or [feature.name for feature in sample.features], sample)
         outcomes, blocks = sample.outcomes, blocks_of(terms, sample)
-        typical = [_mean(block, outcomes.who.shares) for block in blocks]
+        weights = outcomes.who.shares if isinstance(outcomes, Timed) else outcomes.weights
+        typical = [_mean(block, weights) for block in blocks]
         x = np.hstack([np.where(np.isnan(block), mean, block) for block, mean in zip(blocks, typical, strict=True)])
         if x.shape[1] >= outcomes.patients:
             raise InputError(
@@ -73,7 +74,7 @@ class RegressionClassifier(ThresholdClassifier):
             )
         if outcomes.classes > 2 and not outcomes.has_every_class():
             raise InputError("A class has too few patients for a regression; join it to another, or leave it out.")
-        fitted = fit(x, outcomes, outcomes.who.shares)
+        fitted = fit(x, outcomes, weights)
         places = places_of(terms)
         equations = [
             tuple(map(_part, terms, (slopes[own] for own in places), typical, strict=True)) for slopes in fitted.slopes
@@ -95,6 +96,9 @@ class RegressionClassifier(ThresholdClassifier):
         return GradeRegression(features, risks, bands, parts)
 
     def _learn(self, sample: Sample, seed: int) -> RegressionPredictor:
+        if isinstance(sample.outcomes, Timed) and sample.outcomes.has_competing:
+            # One cause's hazard does not rank patients by risk: age may raise it, and yet death comes first.
+            sample = sample.weighed(sample.outcomes.stands_for > 0)
         features, [intercept], [parts] = self._fit(sample)
         uncut = RegressionPredictor(features, Calibration(0.0, 1.0), Cut(None), intercept, parts)
         answered = sample.answered()

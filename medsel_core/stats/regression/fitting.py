@@ -26,6 +26,11 @@ class Fit:
     log_likelihood: float  # the highest without a penalty, which separation leaves finite
     redundant: Bools
     separating: Bools  # the columns whose slopes would be infinite without the penalty
+    ties: Floats  # for each redundant column, a change of slopes that would leave every prediction as it is
+
+    def can_estimate(self, contrast: Floats) -> bool:
+        """Not, for one, against a level that these rows lack: another would silently take its place."""
+        return bool((np.abs(self.ties @ contrast) <= 1e-6 * np.abs(self.ties) @ np.abs(contrast)).all())
 
 
 def standardised(x: Floats) -> tuple[Floats, Floats, Floats]:
@@ -45,6 +50,14 @@ def redundant_columns(z: Floats) -> Bools:
         if rest @ rest > 1e-11 * len(z):
             basis, redundant[j] = np.column_stack([basis, rest / np.linalg.norm(rest)]), False
     return redundant
+
+
+def ties_among(z: Floats, redundant: Bools) -> Floats:
+    """A row for each redundant column: the weights by which it and the columns that it follows from add up to 0."""
+    ties = np.eye(len(redundant))[redundant]
+    if redundant.any():
+        ties[:, ~redundant] = -np.linalg.lstsq(z[:, ~redundant], z[:, redundant])[0].T
+    return np.where(np.abs(ties) > 1e-6, ties, 0)
 
 
 def fit(x: Floats, outcome: Outcome, weights: Floats | None = None) -> Fit:
@@ -68,7 +81,8 @@ def fit(x: Floats, outcome: Outcome, weights: Floats | None = None) -> Fit:
         slopes, flat = restore @ parameters, np.vstack(list(restore))
         constants = np.delete(parameters, likelihood.slopes.ravel())
         intercepts = (constants if len(constants) else 0) - slopes @ centre
-        return Fit(slopes, flat @ covariance @ flat.T, intercepts, highest, redundant, separating)
+        ties = ties_among(z, redundant) / scale
+        return Fit(slopes, flat @ covariance @ flat.T, intercepts, highest, redundant, separating, ties)
 
 
 def _penalised(likelihood: Likelihood) -> Floats:

@@ -1,7 +1,6 @@
 """The likelihood for each type of outcome. A new type adds one class, and its entry in `_BY_OUTCOME`."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.timed import CENSORED, EVENT, Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.cox import RiskSets
+from medsel_core.stats.regression.efron import Events
 
 _NUDGE = 1e-5
 
@@ -86,10 +86,7 @@ class Logistic(Likelihood):
 
 
 class Cox(Likelihood):
-    """With Efron's ties. A competing event ends follow-up, which makes the hazard cause-specific.
-
-    The fit runs on the compiled sums that the searches use; statsmodels gives the residuals.
-    """
+    """With Efron's ties. A competing event ends follow-up, which makes the hazard cause-specific."""
 
     name = "Cox regression"
     ratio = "hazard ratio"
@@ -97,14 +94,8 @@ class Cox(Likelihood):
 
     def __init__(self, x: Floats, outcome: Timed, weights: Floats | None = None) -> None:
         self._x, self._sets = x, replace(RiskSets.of(outcome), weights=np.ones(len(x)) if weights is None else weights)
-        self.start = np.zeros(x.shape[1])
+        self._outcome, self.start = outcome, np.zeros(x.shape[1])
         self.slopes = np.arange(x.shape[1])[None]
-
-    @cached_property
-    def model(self) -> Any:
-        from statsmodels.duration.hazard_regression import PHReg
-
-        return PHReg(self._sets.time, self._x, self._sets.is_event * 1, ties="efron")
 
     @staticmethod
     def events(outcome: Timed) -> int:
@@ -129,7 +120,7 @@ class Cox(Likelihood):
         return self._sets.derivatives(self._x, self._x @ parameters)[2]
 
     def row_gradients(self, parameters: Floats) -> Floats:
-        return np.nan_to_num(self.model.score_residuals(parameters))
+        return Events(self._x, self._x @ parameters, self._outcome).row_gradients()
 
 
 class Multinomial(Likelihood):

@@ -8,27 +8,23 @@ from scipy.stats import rankdata
 
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
-from medsel_core.outcomes.timed import EVENT, Timed
+from medsel_core.outcomes.timed import Timed
+from medsel_core.stats.regression.efron import Events
 from medsel_core.stats.regression.fitting import fit, standardised
-from medsel_core.stats.regression.likelihoods import Cox
 
 
 def drift_p(x: Floats, slopes: Floats, outcome: Timed, terms: Sequence[Sequence[int]]) -> list[float]:
-    """Grambsch and Therneau's (1994) test against the rank of time, for each term, which is given as its columns."""
-    from statsmodels.duration.hazard_regression import PHRegResults
-
+    """For each term, given as its columns: the score test of its product with the rank of time, as R's cox.zph."""
     z, _, scale = standardised(x)
-    cox, had_event = Cox(z, outcome), outcome.event == EVENT
-    covariance = np.linalg.pinv(cox.information(slopes * scale), hermitian=True)
-    residuals = PHRegResults(cox.model, slopes * scale, covariance).schoenfeld_residuals[had_event]
-    when = rankdata(outcome.time[had_event])
+    events = Events(z, z @ (slopes * scale), outcome)
+    when = rankdata(outcome.time)[events.rows]
     when -= when.mean()
-    if not when.any():
-        return [1.0] * len(terms)
-    trend = covariance @ (when @ np.nan_to_num(residuals))
-    variance = covariance * (when @ when) / len(when)
+    residuals = z[events.rows] - events.means
+    steady, crossed, drifting = (events.information(when**power) for power in range(3))
+    explained = crossed @ np.linalg.pinv(steady, hermitian=True)
+    trend, variance = when @ residuals - explained @ residuals.sum(axis=0), drifting - explained @ crossed
     statistics = (trend[own] @ np.linalg.pinv(variance[np.ix_(own, own)]) @ trend[own] for own in map(list, terms))
-    return [float(chdtrc(len(own), statistic)) for own, statistic in zip(terms, statistics, strict=True)]
+    return [float(chdtrc(len(own), max(statistic, 0))) for own, statistic in zip(terms, statistics, strict=True)]
 
 
 def brant_p(x: Floats, outcome: Classes, terms: Sequence[Sequence[int]]) -> list[float]:

@@ -75,7 +75,10 @@ def _ask_units(terms: Sequence[Term]) -> tuple[tuple[str, str], ...]:
     units = []
     for term in terms:
         if term.shape not in ("factor", "spline"):
-            options = {"placeholder": "1", "help": "A number, such as 10, or SD for one standard deviation."}
+            options = {
+                "placeholder": "Such as 10, or SD",
+                "help": "A number of its units, or SD for one standard deviation.",
+            }
             typed = remembered(st.text_input, f"regress.per.{term.text}", "", plain(f"{term.text}: per"), **options)
             if typed.strip():
                 units.append((term.text, typed.strip()))

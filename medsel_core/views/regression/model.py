@@ -107,6 +107,8 @@ def _marked(part: Part) -> Floats:
     if feature.has_two_codes or feature.low == feature.high:
         return np.unique([feature.low, feature.high])
     inner = _round_values(feature.low, feature.high)
+    if feature.low % 1 == feature.high % 1 == 0 and feature.high - feature.low > 1:  # most likely a grade or a count
+        inner = inner[inner % 1 == 0]
     if term.shape in LOG_BASES and feature.high > 10 * feature.low:
         powers = np.arange(np.floor(np.log10(feature.low)), np.log10(feature.high))
         inner = np.outer(10.0**powers, [1, 2, 5]).ravel()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from medsel_core.outcomes.timed import Timed
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.estimate import Estimate
 from medsel_core.wording import listing, p_is, percent, plural, two_places
 from medsel_core.workflows.regress.added import Added, Test
@@ -57,7 +58,10 @@ def ratios_sentence(found: Ratios) -> str:
 def basis(found: Ratios) -> str:
     """What the table rests on, as its footnote."""
     outcome, everyone = found.analysed, len(found.cohort.X)
-    text = f"{found.kind.name} of {plural(outcome.patients, 'patient')}; brackets hold 95% Wald intervals."
+    text = f"{found.kind.name} of {plural(outcome.patients, 'patient')}"
+    if isinstance(outcome, YesNo):
+        text += f", {outcome.ever.cases:,} of them with {outcome_name(found)}"
+    text += "; brackets hold 95% Wald intervals."
     if outcome.form == "grades":
         text += f" The grades rise in the order {', '.join(found.cohort.labels.levels)}."
     if outcome.is_repeated:

@@ -26,7 +26,7 @@ def regression_summary(regression: Regression) -> dict[str, Any]:
         "rows": len(found.analysed.patient),
         "complete_rows": found.complete_rows,
         "imputations": found.plan.imputations if found.is_imputed else 0,
-        "firth": bool(found.used_firth),
+        "firth": found.used_firth,
         **flow_summary(found.cohort.flow),
         "terms": [_term(found, row) for row in found.rows],
         "added": [_added(found, each) for each in regression.added],

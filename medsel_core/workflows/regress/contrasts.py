@@ -78,7 +78,12 @@ def _across_the_middle(term: Term, known: Floats) -> Contrast:
 
 def _per(term: Term, wanted: str | None, known: Floats) -> Contrast:
     is_sd = (wanted or "").casefold() == "sd"
-    amount = float(term.columns(known).std(ddof=1)) if is_sd else _amount(wanted or "1", term)
+    if is_sd:
+        amount = float(term.columns(known).std(ddof=1))
+    else:
+        amount = _amount(wanted, term) if wanted else _usual_amount(term, known)
+    if term.shape == "line" and amount == 1 and len(codes := np.unique(known)) == 2 and np.ptp(codes) == 1:
+        return Contrast(f"{term.value_text(codes[1])} against {term.value_text(codes[0])}", np.array([amount]))
     if term.shape in LOG_BASES:
         size = f"{number(LOG_BASES[term.shape] ** min(amount, 300))}-fold rise"
     elif term.feature.levels:
@@ -86,6 +91,12 @@ def _per(term: Term, wanted: str | None, known: Floats) -> Contrast:
     else:
         size = number(amount) if is_sd else exact(amount)
     return Contrast(f"per SD ({size})" if is_sd else f"per {size}", np.array([amount]))
+
+
+def _usual_amount(term: Term, known: Floats) -> float:
+    """1, unless no two patients differ by that much: the ratio would then be vast, and true of nobody."""
+    span = np.ptp(known)
+    return float(f"1e{np.floor(np.log10(span)):.0f}") if term.shape == "line" and 0 < span < 1 else 1.0
 
 
 def _amount(text: str, term: Term) -> float:

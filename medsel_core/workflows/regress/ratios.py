@@ -111,19 +111,8 @@ def ratios(cohort: Cohort, plan: Plan) -> Ratios:
     ]
     whole_p = {term.text: adjusted.test(own) for term, own in zip(terms, places, strict=True)}
     rows.sort(key=lambda row: row.equation)
-    return Ratios(
-        cohort,
-        plan,
-        terms,
-        outcome,
-        int(complete.sum()),
-        rows,
-        whole_p,
-        drift,
-        curves,
-        bool(separating.any()),
-        cautions,
-    )
+    used_firth = bool(separating.any() or (of_complete and of_complete.separating.any()))
+    return Ratios(cohort, plan, terms, outcome, int(complete.sum()), rows, whole_p, drift, curves, used_firth, cautions)
 
 
 def complete_rows(blocks: Sequence[Floats]) -> Bools:
@@ -144,8 +133,7 @@ def fit_among(x: Floats, outcome: Outcome, rows: Bools) -> Fit | None:
 
 
 def ratio_in(fitted: Fit | None, contrast: Floats, equation: int = 0) -> Ratio:
-    """Undefined where a level is absent from the rows, since another would then silently be the reference."""
-    if fitted is None or contrast[fitted.redundant].any():
+    if fitted is None or not fitted.can_estimate(contrast):
         return NO_RATIO
     return Pooled([fitted]).ratio(contrast, equation)
 

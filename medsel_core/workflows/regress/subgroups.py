@@ -57,8 +57,7 @@ def _by(cohort: Cohort, plan: Plan, column: str) -> Subgroups:
         for contrast in contrasts_of(term, values_of(term, cohort.sample), plan):
             for level, member, place in zip(grouping.levels, members, np.eye(len(members)), strict=True):
                 wide = np.append(np.zeros(shared.shape[1]), np.kron(place, contrast.difference))
-                is_whole = not separate.redundant[shared.shape[1] :][np.repeat(place, term.width) > 0].any()
-                ratio = ratio_in(separate if is_whole else None, wide, equation).estimate
+                ratio = ratio_in(separate, wide, equation).estimate
                 patients = len(np.unique(cohort.outcomes.patient[member & rows]))
                 within.append(Within(level, patients, contrast, equation, ratio))
     interaction = nested_test(common, differing, cohort.outcomes)
