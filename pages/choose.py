@@ -1,4 +1,6 @@
-"""One card for each question that medsel can answer."""
+"""One card for each question that medsel can answer. Those that do not suit the table fold away."""
+
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -7,50 +9,70 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import emphasis
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.sample_size import enough_patients
-from medsel_core.wording import plural
 from medsel_core.workflows.catalogue import EVERY_METHOD
 
-Fit = tuple[bool, str]  # whether the loaded data fit, and why
+
+class Card(NamedTuple):
+    question: str
+    needs: str
+    page: str
+    title: str
+    obstacle: str  # why it does not suit the table; empty if it does
 
 
-def show_card(question: str, needs: str, page: str, title: str, fit: Fit) -> None:
-    fits, why = fit
-    with cards.container(border=True, height="stretch"):
-        st.header(question, anchor=False)
-        st.markdown(f"**Needs:** {needs}")
-        st.caption(f":material/{'check_circle' if fits else 'info'}: {plain(why)}")
-        st.space("stretch")
-        if st.button(title, type=emphasis() if fits else "secondary", icon=":material/arrow_forward:"):
-            st.switch_page(f"pages/{page}.py")
-
-
-def cohort_fit(fewest_columns: int) -> Fit:
+def obstacle_to_model(fewest_columns: int) -> str:
     cohort = study().cohort
     if cohort is None:
-        return False, "Open a table and confirm its outcome first."
-    columns = len(cohort.X.columns)
-    if cohort.too_few or columns < fewest_columns:
-        return False, cohort.too_few or "Your table has only one measurement."
-    return True, f"Your data fit: {plural(cohort.outcomes.patients, 'patient')} and {plural(columns, 'measurement')}."
+        return "Open a table and confirm its outcome first."
+    if cohort.too_few:
+        return cohort.too_few
+    return "Your table has only one measurement." if len(cohort.X.columns) < fewest_columns else ""
 
 
-def visits_fit() -> Fit:
+def obstacle_to_programme() -> str:
     table = study().table
     if table is None:
-        return False, "Open a table first."
+        return "Open a table first."
     if all(proposed_long(table)) or WideLayout(table).measures:
-        return True, "Your table seems to hold two visits."
-    return False, "No second visit was found in your table; you can name the columns yourself."
+        return ""
+    return "No second visit was found in your table; you can name the columns yourself."
+
+
+def every_card() -> list[Card]:
+    needs = "An outcome and several measurements. You get the simplest model that does about as well as any."
+    compare = Card("Not sure which method to use?", needs, "compare", "Compare them all", obstacle_to_model(2))
+    needs = "Patients seen twice or more, in one arm or several; no outcome column. You get a verdict on each measure."
+    programme = Card("Did our programme work?", needs, "effectiveness", "Before and after", obstacle_to_programme())
+    methods = [
+        Card(each.question, each.needs, each.page, each.title, obstacle_to_model(each.fewest_columns))
+        for each in EVERY_METHOD.values()
+        if each.page
+    ]
+    return [compare, *methods, programme]
+
+
+def show_cards(cards: list[Card]) -> None:
+    grid = st.grid(min_column_width=300)
+    for card in cards:
+        with grid.container(border=True, height="stretch"):
+            st.header(card.question, anchor=False)
+            st.markdown(f"**Needs:** {card.needs}")
+            if card.obstacle:
+                st.caption(f":material/info: {plain(card.obstacle)}")
+            st.space("stretch")
+            is_first_choice = card is cards[0] and not card.obstacle
+            if st.button(
+                card.title, type=emphasis() if is_first_choice else "secondary", icon=":material/arrow_forward:"
+            ):
+                st.switch_page(f"pages/{card.page}.py")
 
 
 st.title("What do you want to know?", anchor=False)
 if in_hand := study().cohort:
     st.caption(plain(enough_patients(in_hand)))
-cards = st.grid(min_column_width=300)
-for method in EVERY_METHOD.values():
-    if method.page:
-        show_card(method.question, method.needs, method.page, method.title, cohort_fit(method.fewest_columns))
-needs = "Patients seen twice or more, in one arm or several; no outcome column. You get a verdict on each measure."
-show_card("Did our programme work?", needs, "effectiveness", "Before and after", visits_fit())
-needs = "An outcome and several measurements. You get the simplest model that does about as well as any."
-show_card("Which method should I use?", needs, "compare", "Compare them all", cohort_fit(2))
+cards = every_card()
+suitable = [card for card in cards if not card.obstacle]
+show_cards(suitable or cards)
+if suitable and len(suitable) < len(cards):
+    with st.expander("Questions that do not suit your table as it stands"):
+        show_cards([card for card in cards if card.obstacle])

@@ -165,7 +165,10 @@ class Cut:
         zone = " to ".join(dict.fromkeys(map(exact, self.zone)))
         if self.levels or any(self.open_ends):
             zone = ranges[UNDECIDED]
-        forced = f"“{self.condition(name)}” counts as {labels.ill}" if self.levels else f"cut at {exact(self.cutoff)}"
+        forced = f"cut at {exact(self.cutoff)}"
+        if self.levels or self.is_whole:  # many patients stand on the cut-off itself, so its side must be said
+            condition = f"“{self.condition(name)}”" if self.levels else self.condition(name)
+            forced = f"{condition} counts as {labels.ill}"
         decided = [
             f"{ranges[answer]} {verb} {answer_names(labels)[answer]}, and "
             for answer in (ILL, WELL)

@@ -56,5 +56,6 @@ class ScoreView:
         limits = cutoff_interval(self.cut.sign * self.score, self.outcomes, rule, target, seed=seed)
         if limits is None:
             return None
-        low, high = sorted(self.cut.sign * limit for limit in limits)
+        worse = np.ceil(limits).tolist() if self.cut.is_whole else limits  # as the cut-off itself is rounded
+        low, high = sorted(self.cut.sign * limit for limit in worse)
         return low, high
