@@ -2,7 +2,7 @@
 
 import platform
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -19,36 +19,13 @@ from medsel_core.data.prepare.prepared import others_of, steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.settings import declared, typed
-from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
 from medsel_core.views.prepare.flow import preparation
 from medsel_core.views.table_one import cohort_table_one, group_columns, outcome_groups
 from medsel_core.wording import plural
-from medsel_core.workflows.catalogue import Method
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
 UNSAVED_TABLE = "table.csv"
-VALIDATION_METHOD = (
-    f"Performance was estimated by stratified {FOLDS}-fold cross-validation, repeated {REPEATS} times, with all rows "
-    "of a patient in one fold and each patient weighing the same. Every step learned from data was repeated in every "
-    "fold. The AUC is the mean over folds; its 95% interval is the wider of the corrected resampled t interval "
-    "(Nadeau and Bengio, 2003) and a score interval with the same correction. Counts were averaged over repeats, and "
-    "proportions carry Wilson intervals."
-)
-CLASS_METHODS = {
-    "classes": (
-        "The outcome had several classes. Panels and regressions were multinomial models on one set of measurements, "
-        "with a ridge unless the terms were named; the panel's were chosen by forward selection. Rules came from one "
-        "decision table, and each voted for its class. Any other method made one model for each class against the "
-        "rest. The AUC is the mean over the classes, each against the rest."
-    ),
-    "grades": (
-        "The outcome had ordered grades. Marker, panel, points, rules and regression each gave one score, with risks "
-        "by proportional odds and a cut between neighbours at which each grade is given about as often as it occurs. "
-        "The networks made one model for each grade against the rest. The AUC is the mean over the grades, each "
-        "against the rest, and kappa has quadratic weights."
-    ),
-}
 GENERAL_LIMITS = (
     "Cross-validation speaks only for patients like these; other clinics, devices or times need external validation.",
     "Predictive values and risks hold only where the outcome is as common as in this study.",
@@ -80,11 +57,6 @@ def study_report(
             section("Reproducing it", reproducing),
         ],
     )
-
-
-def how(method: Method, form: str) -> str:
-    """A method's paragraph, with what differs for several classes."""
-    return method.how if form == "yes_no" else f"{method.title}. {CLASS_METHODS[form]}"
 
 
 def ledger(table: PatientTable, notes: Sequence[str]) -> list[Block]:
@@ -124,8 +96,12 @@ def changed_settings(owner: type, settings: Mapping[str, Any]) -> list[str]:
     return [f"--set={name}={typed(value)}" for name, value in settings.items() if typed(value) != defaults[name]]
 
 
-def settings_table(owner: type, settings: Mapping[str, Any]) -> Table:
-    rows = [(f"{s.label} ({name})", s.show(settings[name])) for name, s in declared(owner).items() if name in settings]
+def settings_table(owner: type, settings: Mapping[str, Any], idle: Collection[str] = ()) -> Table:
+    """Those that had a value, and an effect."""
+    known = declared(owner)
+    values = {name: each.default for name, each in known.items()} | dict(settings)
+    used = [s for s in known.values() if settings.get(s.name) not in (None, (), []) and s.name not in idle]
+    rows = [(f"{s.label} ({s.name})", s.show(values[s.name])) for s in used if not s.in_force or s.in_force(values)]
     return Table("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]))
 
 

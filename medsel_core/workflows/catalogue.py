@@ -20,7 +20,6 @@ class Method:
     home: str  # a name, not a class, so that the first page does not wait for scikit-learn
     page: str | None
     view: str  # the module in `views` that has its own `sections`
-    how: str  # for the Methods paragraph of a report
     main_setting: str  # the one that is explored first
     fewest_columns: int = 2
     has_card: bool = False  # it can be worked by hand
@@ -43,8 +42,6 @@ _ALL = (
         "cutoff:CutoffClassifier",
         "markers",
         "markers.view",
-        "One marker was oriented and cut by the rule given under Settings, with a zone of undecided values read from "
-        "the smoothed cumulative distributions of the two groups (Budnyk and colleagues, 2006).",
         "rule",
         fewest_columns=1,
         has_card=True,
@@ -57,9 +54,6 @@ _ALL = (
         "panel:PanelClassifier",
         "panels",
         "markers.panel",
-        "Markers were chosen by the search given under Settings and joined in a linear discriminant (or, for a timed "
-        "outcome with no competing event, a Cox model in which long-tailed amounts were logarithms), with gaps filled "
-        "by typical values. Its score was given a cut-off and a zone of undecided values.",
         "max_markers",
         has_card=True,
     ),
@@ -71,9 +65,6 @@ _ALL = (
         "points:PointsClassifier",
         "points",
         "points.view",
-        "Measurements were added one at a time by the score test of a ridge logistic model with a smooth shape for "
-        "each. Each contribution was cut into bands at round numbers and scaled to whole points, and the total was "
-        "given a risk, a cut-off and a zone of undecided values.",
         "max_measurements",
         has_card=True,
     ),
@@ -85,8 +76,6 @@ _ALL = (
         "roughset:RoughSetClassifier",
         "rules",
         "rules.view",
-        "Numbers were cut into bins, and decision rules were induced from a reduct of a variable precision rough set "
-        "(Ningler and colleagues, 2009). A patient for whom no rule held, or whose rules tied, was undecided.",
         "beta",
         has_card=True,
     ),
@@ -98,8 +87,6 @@ _ALL = (
         "geneticnet:GeneticNetClassifier",
         "risk_factors",
         "genetic.view",
-        "A genetic algorithm chose the inputs of a feed-forward network, trading their number against its "
-        "error (Vasyaeva, Ivanov and Sokov, 2011). Gaps were filled by typical values.",
         "q1",
     ),
     Method(
@@ -110,8 +97,6 @@ _ALL = (
         "neurofuzzy:NeuroFuzzyClassifier",
         "neurofuzzy",
         "neurofuzzy.view",
-        "A neuro-fuzzy network with Gaussian rules was trained by biogeography-based optimisation (Ovreiu "
-        "and Simon, 2010), on standardised inputs with gaps filled by typical values.",
         "mutation_rate",
     ),
     Method(
@@ -122,8 +107,6 @@ _ALL = (
         "logistic:LogisticClassifier",
         None,
         "model.score",
-        "Ridge logistic regression used all measurements, clipped, standardised and with gaps filled by typical "
-        "values. Its penalty was chosen by log loss in three inner folds.",
         "rule",
         fewest_columns=1,
     ),
@@ -137,9 +120,6 @@ _COX = Method(
     "cox:CoxClassifier",
     None,
     "model.score",
-    "Ridge Cox regression with Efron's ties used all measurements, clipped, standardised and with gaps filled by "
-    "typical values. Its penalty was chosen by partial likelihood in three inner folds. Where an event competed, "
-    "a cause-specific model for each event gave the cumulative incidence.",
     "rule",
     fewest_columns=1,
 )
@@ -151,9 +131,6 @@ REGRESSION = Method(
     "regression:RegressionClassifier",
     "regression",
     "regression.model",
-    "The terms under Settings were named in advance and fitted by logistic regression or, for a timed outcome, by Cox "
-    "regression whose score was calibrated to the horizon. A gap took its term's mean. There was no penalty, except "
-    "Firth's where the groups were separated.",
     "rule",
     fewest_columns=1,
     has_card=True,

@@ -6,7 +6,7 @@ from typing import Any
 
 from medsel_core.scoring.frozen import freeze
 from medsel_core.stats.estimate import Estimate, flattened
-from medsel_core.views import report
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import (
     Block,
     Bullets,
@@ -92,10 +92,10 @@ def comparison_report(
 ) -> Document:
     cohort, results, leader = comparison.cohort, comparison.results.values(), _leader(comparison, margin)
     freeze(leader)  # refuses a model that would print identifiers
-    methods = (
-        f"We compared {plural(len(results), 'method')}, each with its recommended settings, in "
-        f"{plural(cohort.outcomes.patients, 'patient')} with "
-        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. All met the "
+    form = cohort.outcomes.form
+    each = [f"{r.method.title}. {methods.how(r.method, r.settings, form, cohort.roles)}" for r in results]
+    compared = (
+        f"We compared {plural(len(results), 'method')}, each with its recommended settings. All met the "
         "same folds. Differences in AUC were paired by fold, and claims of beating chance or the regression "
         f"were adjusted by Holm's method. We preferred models that can be worked by hand, unless the best led by "
         f"more than both {margin:g} AUC and the uncertainty, and among those within that margin, the fewest "
@@ -118,10 +118,10 @@ def comparison_report(
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
         methods=[
-            methods,
-            report.CLASS_METHODS.get(cohort.outcomes.form)
-            or Bullets([f"{r.method.title}. {r.method.how}" for r in results]),
-            report.VALIDATION_METHOD,
+            methods.analysed(cohort),
+            compared,
+            Bullets(each),
+            methods.validation(cohort),
             *held_out_methods(cohort.roles),
         ],
         limits=[enough_patients(cohort), tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],

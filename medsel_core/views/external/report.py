@@ -7,17 +7,15 @@ import pandas as pd
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.views import report
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Document, Printed, Table, section
 from medsel_core.views.external.statements import ONLY_IF_NEW, recalibration_sentences
 from medsel_core.views.external.view import external_view
 from medsel_core.wording import plural
 
-_METHOD = (
-    "The model was applied as it was saved, with no refit. The AUC has DeLong's interval, and proportions Wilson's. "
+_CALIBRATION = (
     "Calibration is the observed over the expected risk, the intercept of a logistic model with the predicted log odds "
     "as an offset, and the slope on those log odds, each with a Wald interval, and a natural spline with its band. "
-    "Where a patient has several rows, or follow-up is censored, rows are weighted and the errors are robust. "
     "The decision curve is that of Vickers and Elkin (2006)."
 )
 _LIMITS = (ONLY_IF_NEW, "The figures speak for patients like these, measured as they were here.")
@@ -43,7 +41,7 @@ def external_report(
     made = f"The model was made from {plural(origin.patients, 'patient')} in {origin.table}. {origin.credit}"
     described: list[Block] = [
         made,
-        report.how(model.method, model.form),
+        methods.how(model.method, model.settings, model.form, origin.roles),
         *recalibration_sentences(model),
         Printed(model.printed),
     ]
@@ -55,7 +53,23 @@ def external_report(
         [*external_view(external, model), section("Recalibration", remedy)],
         participants=[Table("Patient flow", counts), *external.notes],
         ledger=report.ledger(table, model.completed(table).notes),
-        methods=[_METHOD, section("The model", described)],
+        methods=[_method(external, table), section("The model", described)],
         limits=[*_LIMITS, *model.cautions],
-        reproducing=report.reproduction(table, ["predict", model_file], [*options, "--output=scored.csv"], None),
+        reproducing=[
+            f"This needs the model file, as {model_file}.",
+            *report.reproduction(table, ["predict", model_file], [*options, "--output=scored.csv"], None),
+        ],
     )
+
+
+def _method(external: ExternalValidation, table: PatientTable) -> str:
+    outcomes = external.outcomes
+    text = (
+        f"The model was applied with no refit to {plural(outcomes.patients, 'patient')} in {table.name}. The AUC has "
+        f"DeLong's interval, and proportions Wilson's. {_CALIBRATION}"
+    )
+    if outcomes.is_repeated:
+        text += " Rows were weighted so that each patient counts once, and the errors are robust."
+    if not outcomes.emphasis.all():
+        text += " Censoring was allowed for by inverse probability weights, with robust errors."
+    return text

@@ -7,7 +7,7 @@ from typing import Any
 
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import freeze
-from medsel_core.views import report
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Caution, Document, Figure, Lead, Note, RestsOn, Section, section
 from medsel_core.views.by_outcome import views_for
 from medsel_core.views.centres.view import held_out_methods, held_out_sections, held_out_summary
@@ -17,7 +17,6 @@ from medsel_core.views.model.figures import stability_figure
 from medsel_core.views.model.statements import NEEDS_VALIDATION, headline
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sample_size import enough_patients
-from medsel_core.wording import plural
 from medsel_core.workflows.result import Result
 from medsel_core.workflows.votes import by_patient
 
@@ -52,11 +51,8 @@ def model_report(
 ) -> Document:
     model = freeze(result)  # refuses what is not validated, or would print identifiers
     cohort, method = result.cohort, result.method
-    methods = (
-        f"We analysed {plural(cohort.outcomes.patients, 'patient')} with "
-        f"{plural(len(cohort.X.columns), 'candidate measurement')}; the outcome was {cohort.labels.ill}. "
-        f"{report.how(method, cohort.outcomes.form)}"
-    )
+    form = cohort.outcomes.form
+    how = methods.how(method, result.settings, form, cohort.roles)
     outside = [block for each in external for block in (*external_view(each, model), *map(Note, each.notes))]
     options = [*cohort.roles.arguments(), *report.changed_settings(method.estimator, result.settings)]
     return report.study_report(
@@ -64,10 +60,10 @@ def model_report(
         [*model_view(result, own), section("External validation", outside or ["None was done."])],
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[methods, report.VALIDATION_METHOD, *held_out_methods(cohort.roles)],
+        methods=[methods.analysed(cohort), how, methods.validation(cohort), *held_out_methods(cohort.roles)],
         limits=[enough_patients(cohort), *cohort.few_cases, tried_sentence(tried), *report.GENERAL_LIMITS],
         reproducing=[
-            report.settings_table(method.estimator, result.settings),
+            report.settings_table(method.estimator, result.settings, method.estimator.idle_settings(form)),
             *report.reproduction(cohort.table, ["run", method.name], options, result.seed),
         ],
     )

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from medsel_core.stats.estimate import Estimate, flattened
-from medsel_core.views import report
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Caution, Chart, Document, Figure, Lead, RestsOn, Table
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sample_size import enough_patients
@@ -99,7 +99,8 @@ def frontier_figure(frontier: Frontier) -> Chart:
 
 def frontier_report(frontier: Frontier) -> Document:
     cohort = frontier.cohort
-    methods = (
+    how = methods.how(frontier.method, {}, cohort.outcomes.form, cohort.roles)
+    search = (
         "For each size and cost, the best affordable measurements were added one at a time, again in every fold. "
         f"The ceiling is the better of {listing(CEILINGS)} on all measurements, on the same folds."
     )
@@ -109,7 +110,7 @@ def frontier_report(frontier: Frontier) -> Document:
         frontier_view(frontier),
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[report.how(frontier.method, cohort.outcomes.form), methods, report.VALIDATION_METHOD],
+        methods=[methods.analysed(cohort), how, search, methods.validation(cohort)],
         limits=[enough_patients(cohort), *cohort.few_cases, *report.GENERAL_LIMITS],
         reproducing=report.reproduction(cohort.table, ["frontier"], options, frontier.seed),
     )

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from medsel_core.views import report
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Caution, Document, Figure, Lead, Note, Section, Table
 from medsel_core.views.regression import statements, tables
 from medsel_core.views.regression.figures import curve_figure, forest
 from medsel_core.views.sample_size import enough_patients
-from medsel_core.wording import number, p_is
+from medsel_core.wording import listing, number, p_is
 from medsel_core.workflows.regress.added import Added
 from medsel_core.workflows.regress.analysis import Regression
 from medsel_core.workflows.regress.ranking import Ranked
@@ -22,7 +22,7 @@ _ABOUT_ADDED = (
 )
 _ABOUT_BENEFIT = " A net benefit of +0.010 is worth one more true case found in 100 patients."
 _ADDED_METHOD = (
-    "Added value was tested against the model of the terms alone, in the patients with no gap in either, with Holm's "
+    "was tested against the model of the terms alone, in the patients with no gap in either, with Holm's "
     "adjustment over the markers. Gains were paired over the same folds."
 )
 _PROPORTIONAL = {
@@ -106,19 +106,22 @@ def _subgroups(found: Ratios, subgroups: Sequence[Subgroups]) -> Iterator[Block]
 def regression_report(regression: Regression) -> Document:
     found = regression.ratios
     cohort, plan = found.cohort, found.plan
-    methods = [statements.basis(found)]
+    terms = listing((term.text for term in found.terms), most=len(found.terms))
+    named = f"The outcome was {statements.outcome_name(found)}, and the model held {terms}."
+    said = [f"{named} {statements.basis(found)}"]
     if found.drift_p:
-        methods.append(_PROPORTIONAL[found.kind.proportional])
+        said[0] += f" {_PROPORTIONAL[found.kind.proportional]}"
     if regression.added:
-        methods += [_ADDED_METHOD, report.VALIDATION_METHOD]
+        added = listing((each.term.text for each in regression.added), most=len(regression.added))
+        said += [f"The added value of {added} {_ADDED_METHOD}", methods.validation(cohort)]
     if regression.subgroups:
-        methods.append(_SUBGROUP_METHOD)
+        said.append(_SUBGROUP_METHOD)
     return report.study_report(
         f"Regression: {statements.outcome_name(found)}",
         regression_view(regression),
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=methods,
+        methods=said,
         limits=[enough_patients(cohort, sum(term.width for term in found.terms)), *_LIMITS],
         reproducing=report.reproduction(
             cohort.table, ["regress"], [*cohort.roles.arguments(), *plan.arguments()], plan.seed

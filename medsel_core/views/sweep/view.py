@@ -3,13 +3,15 @@
 import json
 from typing import Any
 
-from medsel_core.settings import typed
-from medsel_core.views import report
+from medsel_core.settings import declared, typed
+from medsel_core.validation.crossvalidation import FOLDS
+from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Document, Lead, Note, Table
 from medsel_core.views.history import tried_sentence
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sweep.figures import overview_figures
 from medsel_core.views.sweep.statements import sweep_notes, sweep_sentence, sweep_table
+from medsel_core.wording import plural
 from medsel_core.workflows.sweep import Sweep
 
 
@@ -31,12 +33,22 @@ def sweep_report(sweep: Sweep, tried: int = 1) -> Document:
         *(f"--vary={name}={typed(values)}" for name, values in sweep.vary.items()),
         f"--seeds={sweep.seeds}",
     ]
+    known = declared(method.estimator)
+    values = "; ".join(f"{known[name].noun}: {', '.join(map(known[name].show, vs))}" for name, vs in sweep.vary.items())
+    varied = (
+        f"From there we varied the settings ({values}). Each was run with {plural(sweep.seeds, 'seed')} on one fixed "
+        f"set of {FOLDS} stratified folds."
+    )
     return report.study_report(
         f"{method.title}, settings explored: {cohort.labels.ill}",
         sweep_view(sweep),
         participants=report.participants(cohort),
         ledger=report.ledger(cohort.table, cohort.all_notes),
-        methods=[method.how],
+        methods=[
+            methods.analysed(cohort),
+            methods.how(method, sweep.settings, cohort.outcomes.form, cohort.roles),
+            varied,
+        ],
         limits=[tried_sentence(max(tried, len(sweep.summary()))), *report.GENERAL_LIMITS],
         reproducing=[
             report.settings_table(method.estimator, fixed),
