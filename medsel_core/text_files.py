@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable
-from itertools import islice
 
 from medsel_core.errors import InputError
 
@@ -21,10 +20,7 @@ CODE_PAGES = {
     "Korean": "cp949",
 }
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_WESTERN = "Windows-1252"  # as the detector spells it
-_CLEAR_LEAD = 2  # times the confidence, by which another code page must beat the commonest
-_SAMPLED_LINES = 2_000
-_WORD = re.compile(rb"[\x30-\x39\x40-\xff]+")  # the later bytes of a Chinese or Japanese letter may be any of these
+_WORDS_ONLY = bytes.maketrans(b"0123456789,.;\t\r\n", b" " * 16)  # a table's numbers would outvote its few words
 _SNIFFED_CHARACTERS = 8_000
 _TAB_BETWEEN_CELLS = re.compile(r'[^,;|"\s]\t+[^,;|\s]')  # not padding beside another separator
 
@@ -34,21 +30,7 @@ def encoding_of(content: bytes, code_pages: Iterable[str] = CODE_PAGES.values())
     import chardet
 
     offered = [*_UNICODE, *code_pages]
-    ranked = chardet.detect_all(content, ignore_threshold=True, include_encodings=offered, max_bytes=len(content))
-    best = ranked[0]["encoding"]
-    if best is None or best.lower().startswith(("ascii", "utf")):
-        return best
-    possible = [each["encoding"] for each in ranked if each["encoding"]]
-    ranked = chardet.detect_all(_telling_words(content), ignore_threshold=True, include_encodings=possible)
-    close = [each["encoding"] for each in ranked if each["confidence"] * _CLEAR_LEAD >= ranked[0]["confidence"]]
-    return _WESTERN if _WESTERN in close else close[0]
-
-
-def _telling_words(content: bytes) -> bytes:
-    """Each word with a letter outside ASCII, once. Numbers and English headings would drown them."""
-    lines = islice((line for line in content.splitlines() if not line.isascii()), _SAMPLED_LINES)
-    words = (word for line in lines for word in _WORD.findall(line) if not word.isascii())
-    return b" ".join(dict.fromkeys(words)) + b" "
+    return chardet.detect(content.translate(_WORDS_ONLY), include_encodings=offered, max_bytes=len(content))["encoding"]
 
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -68,7 +68,8 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
         if described := computed("table one", by, lambda: cohort_table_one(cohort, by), "Describing"):
             show_blocks([described])
     else:
-        st.dataframe(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, alt="First rows")
+        first = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        st.dataframe(first, hide_index=True, placeholder="", alt="First rows")  # "None" may be a level
         offer_table(table.frame, "Table")  # whole, and named as a report's command expects it
 
 

@@ -25,10 +25,12 @@ _EVENT = r"(?:[ _-]?(?:test|op(?:erative)?|treatment|tx|intervention|surgery))?"
 _WORDS = {
     Phase.SCREENING: r"screening|run[ _-]?in|eligibility|скрининг",
     Phase.START: rf"pr[eéä]{_EVENT}|before|prior|baseline|base|bl|start|initial|first|entry|admission|enroll?ment"
-    r"|intake|inclusion|randomi[sz]ation|basal|inicial|inicio|vor(?:her)?|aufnahme|avant|antes|prima|przed|до|исходно",
+    r"|intake|inclusion|randomi[sz]ation|basal|inicial|inicio|vor(?:her)?|aufnahme|avant|antes|prima|przed|до|исходно"
+    r"|einschluss|ausgangswert|ingreso|önce(?:si)?|术前|術前|治疗前|基线",
     Phase.MIDDLE: r"mid(?:way|point|dle)?|interim|during",
-    Phase.DISCHARGE: r"discharge|entlassung|выписка",
-    Phase.AFTER: rf"p[oó]st{_EVENT}|after|nach(?:her)?|apr[eè]s|despu[eé]s|depois|dopo|после|після",
+    Phase.DISCHARGE: r"discharge|entlassung|egreso|выписка",
+    Phase.AFTER: rf"p[oó]st{_EVENT}|after|nach(?:her)?|apr[eè]s|despu[eé]s|depois|dopo|после|після"
+    r"|sonra(?:sı)?|术后|術後|治疗后",
     Phase.FOLLOW_UP: r"follow[ _-]?up|fu|suivi|seguimiento",
     Phase.END: r"final|end|last|second|exit|ende",
 }

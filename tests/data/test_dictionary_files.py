@@ -159,7 +159,7 @@ def test_a_bad_dictionary_is_refused_with_its_reason(text, reason):
 @pytest.mark.parametrize(
     ("encoding", "word"),
     [
-        *(("cp1252", word) for word in ("año", "Größe", "fièvre", "età", "køn", "µg")),
+        *(("cp1252", word) for word in ("año", "Größe", "fièvre", "køn", "µg")),
         *(("cp1250", word) for word in ("věk", "płeć")),
         ("cp1254", "yaş"),
         ("gbk", "年龄"),

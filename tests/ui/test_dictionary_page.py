@@ -34,3 +34,13 @@ def test_a_dictionary_is_uploaded_saved_and_searched(user, tmp_path):
     user.type("Find a column", "GENDER").edit("sex", {"Label": "Sex at birth"})
     saved = pd.read_csv(user.download("Save the dictionary"), index_col="Name")
     assert saved.loc["sex", ["Label", "Levels"]].tolist() == ["Sex at birth", 'Female, "Male, as born"']
+
+
+def test_a_guessed_encoding_is_changed_and_a_code_with_a_decimal_comma_stays_whole(user, tmp_path):
+    rows = [f"{['mężczyzna', 'kobieta'][i % 2]};{4 + i % 7},5" for i in range(20)]
+    (tmp_path / "t.csv").write_text("\n".join(["płeć;WBC", "kobieta;99,9", "kobieta;-1", *rows]), "cp1250")
+    assert "płeć" not in user.go().upload(tmp_path / "t.csv").click("Read it as Greek").study.table.frame
+    user.click("Read it as Central European")
+    user.edit("WBC", {"Codes for missing": "99,9"}).sees("WBC: “99,9” declared missing")
+    frame = user.edit("WBC", {"Codes for missing": '"99,9", -1'}).study.table.frame
+    assert frame.count().to_dict() == {"płeć": 22, "WBC": 20}

@@ -109,12 +109,14 @@ class _Body:
     def footer(self, is_aside: Bools) -> Bools:
         """The last rows, as long as each sums up the patients, lacks what they all have, or opens the notes."""
         found, left = np.zeros(len(self.rows), bool), np.flatnonzero(~is_aside)
+        is_nameless = self._nameless(left[-_LONGEST_FOOTER:])
         for end in range(len(left), max(2, len(left) - _LONGEST_FOOTER), -1):
             at, down_to_it = left[end - 1], self.rows[left[:end]]
             is_set_off = self.follows_blank[at] or self.has_gaps[at] or found.any() or is_aside[at - 1]
             is_word = self.first_cells[at].as_py().isalpha()
             found[at] = (
                 (self.is_misnamed[at] and is_set_off)
+                or is_nameless[at]
                 or (self.widths[at] == 1 and self.is_thin[at] and is_word and is_aside[at:].any())
                 or (len(left) >= 35 and _lacks_the_essentials(self.grid.filled[self.rows[at], self.essential]))
                 or ((self.has_gaps[at] or self.is_label[at]) and _adds_up(self.grid, down_to_it))
@@ -122,6 +124,15 @@ class _Body:
             if not found[at]:
                 break
         return found
+
+    def _nameless(self, at: Ints) -> Bools:
+        """Which of these rows lack the patients' code and more, and hold what no patient does, as a bare mean."""
+        lacks_more = np.zeros(len(self.rows), bool)
+        lacks_more[at] = (~self.grid.filled[self.rows[at]][:, self.essential]).sum(axis=1) > 1
+        is_asked = lacks_more & self.lacks_its_start
+        if not (is_asked.any() and self.habit(self.essential[0]).holds_codes):
+            return np.zeros(len(self.rows), bool)
+        return self._other_cells(is_asked)[0] > 0
 
     def spreads(self, is_aside: Bools) -> Bools:
         """Rows such as SD and Max below a summary. Elsewhere, these words may be a patient's answer or initials."""

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 import numpy as np
+import pyarrow as pa
 
 from medsel_core.arrays import Ints
+from medsel_core.data.cells.arrow import plain_numbers
 from medsel_core.data.cells.grids import Grid
 from medsel_core.data.cells.habits import is_answer
 from medsel_core.data.cells.ledger import Ambiguous
@@ -17,6 +19,7 @@ from medsel_core.errors import InputError
 
 _SEARCHED_ROWS, _SEARCHED_COLUMNS = 60, 200
 _MOST_ROWS = 3  # of headings above the names, and of units and labels below them
+_FEWEST_COUNTED = 5  # a patient may hold 1, 2, 3 and 4
 _BRACKETS = re.compile(r"^[(\[](.*)[)\]]$")
 
 
@@ -26,7 +29,7 @@ class Header:
     names: list[str]
     labels: list[str]
     headings: list[int] = field(default_factory=list)  # rows above that went into the names
-    below: dict[str, list[int]] = field(default_factory=dict)  # rows of "units", "labels" or "dashes"
+    below: dict[str, list[int]] = field(default_factory=dict)  # rows of "units", "labels", "counts" or "dashes"
 
     @property
     def last_row(self) -> int:
@@ -65,7 +68,8 @@ class _Top:
     def header(self) -> int:
         header = self._wordiest()
         for row in self.rows[self.rows.index(header) + 1 :]:
-            if self._ends_merge(row, header) or (self.is_all_words(row) and self._displaces(row, header)):
+            is_second = self._ends_merge(row, header) or self._names_the_rest(row, header)
+            if is_second or (self.is_all_words(row) and self._displaces(row, header)):
                 header = row
             elif any(map(is_value, self.cells[row])):
                 break
@@ -127,6 +131,13 @@ class _Top:
         is_apart = row > header + 1 and self.widths[row] >= self.full
         return is_apart or (len(names) >= self.widths[header] and _wordiness(upper) > _wordiness(lower) + 0.5)
 
+    def _names_the_rest(self, row: int, header: int) -> bool:
+        """Whether a row is filled only under headings that span columns, as 0, 60 and 120 are under Glucose."""
+        upper, lower = self.cells[header], self.cells[row]
+        spanned = {k for j in range(1, len(upper)) if not upper[j] and lower[j] and lower[j - 1] for k in (j - 1, j)}
+        is_elsewhere = any(cell for j, cell in enumerate(lower) if j not in spanned)
+        return row == header + 1 and bool(spanned) and not (lower[0] or is_elsewhere or self.holds_units(row))
+
     def _ends_merge(self, row: int, header: int) -> bool:
         """Whether a name is merged down into this row, which is then the header's second, even if it holds numbers."""
         pairs = zip(self.cells[header], self.cells[row], self.grid.filled[row, self.columns], strict=True)
@@ -180,7 +191,7 @@ def _add_headings(grid: Grid, header: Header) -> None:
         uses = Counter(header.names)
         groups: Iterator[str] = accumulate(above, lambda left, own: own or left)
         joined = [
-            f"{group} {name}".strip() if name and uses[name] > 1 and group != name else name or own
+            f"{group} {name}".strip() if name and (uses[name] > 1 or is_value(name)) and group != name else name or own
             for name, own, group in zip(header.names, above, groups, strict=True)
         ]
         if joined == header.names:
@@ -197,6 +208,8 @@ def _add_rows_below(grid: Grid, header: Header, rows: Ints) -> None:
         cells = grid.row(row)
         if not "".join(cells).strip("-–—"):
             kind = "dashes"
+        elif _counts_the_columns(cells) and _is_unlike_those_below(grid, row, rows):
+            kind = "counts"
         elif top.holds_units(row):
             kind, header.names = "units", list(map(_beside_unit, header.names, map(_bare_unit, cells), strict=True))
         elif top.is_all_words(row) and cells != grid.row(header.row):
@@ -204,6 +217,21 @@ def _add_rows_below(grid: Grid, header: Header, rows: Ints) -> None:
         else:
             return
         header.below.setdefault(kind, []).append(row)
+
+
+def _counts_the_columns(cells: list[str]) -> bool:
+    filled = list(filter(None, cells))
+    return len(filled) >= _FEWEST_COUNTED and filled == [str(place) for place in range(1, len(filled) + 1)]
+
+
+def _is_unlike_those_below(grid: Grid, row: int, rows: Ints) -> bool:
+    """Whether two of its cells stand over words, or far under every number of their column."""
+    odd = 0
+    for column in np.flatnonzero(grid.filled[row])[:_SEARCHED_COLUMNS]:
+        own, *below = grid.column(column, rows[rows >= row]).drop_null().to_pylist()
+        numbers = plain_numbers(pa.array(below, pa.string()))
+        odd += numbers is None or (len(below) > 2 and numbers.min() > 2 * float(own))
+    return odd > 1
 
 
 def _beside_unit(name: str, unit: str) -> str:

@@ -23,6 +23,7 @@ _REPEATED, _ASIDE, _BELOW = "for repeating the header", "as a summary or a footn
 _UNDER_THE_NAMES = {
     "units": "for holding the units that the column names now have",
     "labels": "for holding the columns' labels",
+    "counts": "for counting the columns",
     "dashes": "for holding only dashes",
 }
 _LEFT_OUT = Wording("rows_left_out", "{n:row} left out {reason}: {rows}.")

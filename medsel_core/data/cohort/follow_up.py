@@ -49,6 +49,8 @@ _ALWAYS = _words(
     "suivi|survie|séjour|seguimi?ento|superviv~|sobrevivência|sobrevida|estancia|estadía|internação|internamento",
     "sopravvivenza|degenza|overleving~|ligduur|opnameduur|obserwacji|przeżyci~|pobytu|takip|izlem|sağkalım",
     "yatış süre~|uppföljning~|överlevnad~|vårdtid|наблюдени~|выживаем~|койко~|пребывани~|спостереженн~|виживан~|ліжко~",
+    "vwd|yatış gün~|opfølgning~|oppfølging~|liggetid|liggedøgn|seuranta~|sledování|követési|lama rawat",
+    "t (?:event|death|relapse|last|end)|tto(?:death|event|relapse)|~(?:재원일|재원기간|추적기간|생존기간)~",
     "~(?:随访|隨訪|生存|住院[天时日]|在院日数|入院期間|観察期間)~",
 )
 _A_TIME, _A_DURATION = _words(_TIME, _UNIT), _words(_TIME, _SHORT_EVENT)

@@ -62,7 +62,7 @@ def conform(cells: RawTable, dictionary: Dictionary, options: ReadOptions, ledge
         {entry.name: entry.kind for entry in entries},
         findings=ledger.findings(),
         layout=cells.layout,
-        options=options,
+        options=missing.as_understood(options, columns),
         dictionary=Dictionary(entries),
         file_rows=cells.rows,
     )

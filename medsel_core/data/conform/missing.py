@@ -17,8 +17,8 @@ from medsel_core.data.conform.suspects import USUAL_CODES
 from medsel_core.data.conform.written import as_numbers
 from medsel_core.data.dictionary.kinds import MOST_LEVELS
 from medsel_core.data.findings import Wording
-from medsel_core.data.overrides import Kind
-from medsel_core.wording import listing
+from medsel_core.data.overrides import Kind, ReadOptions
+from medsel_core.wording import as_text, listing
 
 _BLANKS = pa.array(BLANKS)
 _NULL_OR_LEVEL = Wording(
@@ -76,6 +76,18 @@ def take_out_codes(column: Column, kind: Kind | None) -> None:
         wanted = set(map(folded, codes))
         found = [text for text in column.texts() if {folded(as_typed(text)), folded(unmarked(text))} & wanted]
         column.blank(found, as_declared(codes))
+
+
+def as_understood(options: ReadOptions, columns: Sequence[Column]) -> ReadOptions:
+    """With 99,9 as one code where it was read as one, so that the answer is shown, edited and undone as one."""
+    for column in columns:
+        for option in ("missing", "real"):
+            typed = set(map(as_text, getattr(options, option).get(column.name, ())))
+            codes = getattr(column.edits, option)
+            if typed - set(codes):
+                own = tuple(code for code in codes if code in typed or set(code.split(",")) <= typed)
+                options = options.with_column(column.name, **{option: own})
+    return options
 
 
 def _rejoined(column: Column, codes: Sequence[str]) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ _HELP = {
     sheet.MISSING: "Such as: 999, -9",
     sheet.VALID: "Such as 18..110, or 0.. to leave one end open. Other values become missing.",
 }
+_WIDTHS = {sheet.LABEL: 170, sheet.LEVELS: 170, sheet.SPELLINGS: 150}  # in pixels, where they hold something
 _SHOWN = (
     *(sheet.NAME, _CONTENTS, sheet.LABEL, sheet.KIND, sheet.UNIT, sheet.LEVELS, sheet.ORDERED),
     *(sheet.SPELLINGS, sheet.MISSING, sheet.VALID),
@@ -42,7 +43,7 @@ def ask_dictionary(table: Table, scope: str) -> ReadOptions:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(table.kinds) > _SEEN_AT_ONCE:
             sought = remembered(st.text_input, "data.find", "", "Find a column", placeholder="By name or label")
-        with st.popover("Open a dictionary", icon=":material/upload:"):
+        with st.popover("Open a dictionary", icon=":material/upload:", key=f"{scope}/open"):  # a new table closes it
             upload = take_upload("REDCap's data dictionary, or one saved here", "dictionary", list(EXTENSIONS))
         offer("Save the dictionary", lambda: csv_bytes(saved_dictionary(table)), "dictionary.csv")
     entries = _found(table, sought.strip().casefold())
@@ -71,7 +72,9 @@ def _ask_entries(table: Table, entries: list[Entry], key: str) -> ReadOptions:
         st.caption("No column has that in its name or label.")
         return table.options
     rows = [sheet.row_of(entry, table.options) | {_CONTENTS: contents(table, entry)} for entry in entries[:_MOST_ROWS]]
-    columns = {heading: st.column_config.TextColumn(help=about) for heading, about in _HELP.items()} | {
+    widths = {heading: width for heading, width in _WIDTHS.items() if any(row[heading] for row in rows)}
+    columns = {name: st.column_config.TextColumn(help=about, width=widths.get(name)) for name, about in _HELP.items()}
+    columns |= {
         sheet.NAME: st.column_config.TextColumn(pinned=True, disabled=True),
         _CONTENTS: st.column_config.TextColumn(disabled=True),
         sheet.KIND: st.column_config.SelectboxColumn(options=KINDS),

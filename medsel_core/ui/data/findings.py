@@ -19,6 +19,17 @@ def ask_findings[Choices](findings: Sequence[Finding], choices: Choices, scope: 
     return choices
 
 
+def ask_notes[Choices](findings: Sequence[Finding], choices: Choices, scope: str) -> Choices:
+    """For guesses that are probably right, so their answers fold away."""
+    for place, finding in enumerate(findings):
+        key = f"{scope}/note/{finding.code}/{place}"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(finding.sentence), width="content")
+            with st.popover("Change", type="tertiary", key=key):
+                choices = ask_answers(finding.answers, choices, key)
+    return choices
+
+
 def ask_answers[Choices](answers: Sequence[Answer], choices: Choices, scope: str) -> Choices:
     if answers:
         with st.container(horizontal=True, width="content"):

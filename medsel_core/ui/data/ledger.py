@@ -11,7 +11,7 @@ from medsel_core.data.reading import ReadOptions, judged
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.ui.data.editor import ask_dictionary
-from medsel_core.ui.data.findings import ask_findings
+from medsel_core.ui.data.findings import ask_findings, ask_notes
 from medsel_core.ui.data.read_options import ask_about, ask_layout
 from medsel_core.ui.data.rereading import read_again
 from medsel_core.ui.state.workspace import study
@@ -36,11 +36,14 @@ def show_reading(table: Table, top: DeltaGenerator) -> None:
         settled = ask_raised(table.raised, table.options, scope)
     st.header("Dictionary", anchor=False)
     st.caption(plain(row_account(table)))
+    guesses = [finding for finding in table.findings if finding.weight == "note" and finding.answers][:_MOST_RAISED]
+    with st.container():
+        settled = ask_notes(guesses, settled, scope)
     problems = st.container()
     with st.container():
         overruled = ask_dictionary(table, scope)
     with st.container():  # always there, so that the expander below stays as the user left it
-        _show_ledger(table)
+        _show_ledger(table, [*table.raised[:_MOST_RAISED], *guesses])
     with st.expander("Change how it is read"):
         answer = ask_layout(asked, table.layout, scope)
     if error:
@@ -69,8 +72,8 @@ def ask_raised(raised: Sequence[Finding], options: ReadOptions, scope: str) -> R
     return options
 
 
-def _show_ledger(table: Table) -> None:
-    shown = {finding.sentence for finding in table.raised[:_MOST_RAISED]}
+def _show_ledger(table: Table, above: Sequence[Finding]) -> None:
+    shown = {finding.sentence for finding in above}
     if not (notes := [note for note in table.notes if note not in shown]):
         return
     with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):

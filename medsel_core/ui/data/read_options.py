@@ -14,7 +14,8 @@ from medsel_core.text_files import CODE_PAGES
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.widgets.text import plain
 
-_ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES.values(), "koi8-r")
+_SCRIPTS = {name: f"{script} ({name})" for script, name in CODE_PAGES.items()}
+_ENCODINGS = ("utf-8", "utf-16", *_SCRIPTS, "koi8-r")
 
 
 def ask_about(error: InputError, options: ReadOptions, scope: str) -> ReadOptions:
@@ -52,7 +53,8 @@ def ask_layout(options: ReadOptions, layout: Layout | None, scope: str) -> ReadO
     if layout is None or layout.separator:
         ask(cells.selectbox, "separator", "Separator", options=get_args(Separator))
     if layout is None or layout.encoding:
-        ask(cells.selectbox, "encoding", "Encoding", options=_ENCODINGS, accept_new_options=True)
+        offered = {"options": _ENCODINGS, "format_func": lambda name: _SCRIPTS.get(name, name)}
+        ask(cells.selectbox, "encoding", "Encoding", accept_new_options=True, **offered)
     ask(cells.selectbox, "decimal", "Decimal mark", options=get_args(Decimal))
     ask(cells.selectbox, "dates", "Dates", options=get_args(DateOrder))
 

@@ -39,7 +39,7 @@ def test_a_merged_cell_fills_its_range_in_any_column():
 
     rows = [[], [], [], ["", "", 0, 12], *(["", "", 60 + i, 70 + i] for i in range(5))]
     table = open_bytes("a.xlsx", as_xlsx(rows, merge))
-    assert list(table.frame) == ["patient", "0", "12", "arm"]
+    assert list(table.frame) == ["patient", "week 0", "week 12", "arm"]
     assert (table.frame.patient.tolist(), set(table.frame.arm)) == (["P1"] * 3 + ["P2"] * 2, {"diet"})
     assert found(table, "merged_cells") == [("patient", (6, 7, 9)), ("arm", (6, 7, 8, 9))]
 
@@ -129,6 +129,9 @@ def test_stata_dates_labels_and_an_old_code_page(tmp_path):
     [
         ("cp1250", ["płeć", "mężczyzna", "kobieta"]),
         ("cp1252", ["Geschlecht", "männlich", "weiblich"]),
+        ("cp1252", ["Größe", "klein", "mittel"]),
+        ("cp1252", ["signe", "fièvre", "toux"]),
+        ("cp1253", ["φύλο", "άνδρας", "γυναίκα"]),
         ("cp1254", ["sigara içiyor", "hayır", "bırakmış"]),
         ("gbk", ["性别", "男性患者", "女性患者"]),
         ("shift_jis", ["性別", "男性です", "女性です"]),

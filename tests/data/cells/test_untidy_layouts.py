@@ -6,6 +6,7 @@ from statistics import mean
 import pytest
 
 from medsel_core.data.cells.words import as_typed
+from medsel_core.data.reading import open_bytes
 from tests.data.cells.writing import as_csv, as_xlsx, raw
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
@@ -148,3 +149,25 @@ def test_a_chosen_last_row_keeps_it_but_not_the_notes_above():
     content = f"id,age,hr,ill\nFirst ward,,,\n{PATIENTS}Mean,46,89,\nNote: ends here,,,\n".encode()
     assert raw("a.csv", content).rows.tolist() == list(range(3, 15))
     assert raw("a.csv", content, last_row=15).rows.tolist() == list(range(3, 16))
+
+
+WARD = [f"{i},{40 + i * 7 % 40},{'HM'[i % 2]},{9 + i % 7}.5,{20 + i * 3 % 50}" for i in range(1, 31)]
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "names"),
+    [
+        (["Nº,Edad,Sexo,Hb,Urea"], [",55.3,,12.4,51.2", ",12.1,,1.9,20.3"], ["Hb", "Urea"]),
+        (["Nº,Edad,Sexo,Hb,Urea", "1,2,3,4,5"], [], ["Hb", "Urea"]),
+        (["Nº,Edad,Sexo,Glucosa,", ",,,0,60"], [], ["Glucosa 0", "Glucosa 60"]),
+    ],
+)
+def test_rows_of_bare_numbers_are_no_patients(above, below, names):
+    frame = open_bytes("t.csv", "\n".join([*above, *WARD, *below]).encode()).frame
+    assert list(frame) == ["Nº", "Edad", "Sexo", *names] and frame["Nº"].tolist() == list(range(1, 31))
+
+
+def test_a_patient_who_lacks_an_id_or_holds_1_to_5_stays():
+    assert len(open_bytes("t.csv", "\n".join(["Nº,Edad,Sexo,Hb,Urea", *WARD, ",55,,12.5,51"]).encode()).frame) == 31
+    answers = [",".join(str(1 + (i + j) % 5) for j in range(5)) for i in range(20)]
+    assert len(open_bytes("t.csv", "\n".join(["a,b,c,d,e", *answers]).encode()).frame) == 20
