@@ -23,3 +23,9 @@ def test_the_lesson_shows_that_only_kaplan_meier_stays_true(user):
     truth, as_alive, left_out, weighted = censoring_lesson(20).risks.values()
     assert as_alive + 0.08 < truth < left_out - 0.08 and abs(weighted - truth) < 0.04
     user.go("learn?lesson=censoring").sees("The true five-year risk")
+
+
+def test_codes_of_follow_up_are_not_taken_for_classes_unasked(user, shared):
+    user.go().upload(shared / "outcomes" / "pbc.csv").choose("Outcome", "status").sees("looks like follow-up")
+    assert user.study.cohort is None
+    user.click("As separate classes").sees("25 with status 1")

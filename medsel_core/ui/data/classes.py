@@ -5,7 +5,9 @@ import streamlit as st
 from medsel_core.data.cohort.building import FEWEST_TO_VALIDATE
 from medsel_core.data.cohort.classes import stated_order
 from medsel_core.data.cohort.roles import Roles, levels_of
+from medsel_core.data.cohort.timing import proposed_follow_up
 from medsel_core.data.table import Table
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.wording import plural
@@ -14,16 +16,28 @@ CLASS_CHOICES = ("whole", "order", "merge", "omit")
 _WAYS = {"classes": "As separate classes", "grades": "As grades, in an order", "pooled": "Pooled into ill and well"}
 
 
+def chosen_way(table: Table, name: str) -> str | None:
+    """None until the user says, where the table looks timed: one of the levels may then mean lost to follow-up."""
+    saved = study().suggested_roles
+    if saved and saved.outcome == name:
+        default = "pooled" if saved.positive else "grades" if saved.order else "classes"
+    else:
+        default = None if any(proposed_follow_up(table, name)) else "classes"
+    if default == "classes" and stated_order(table, name):
+        default = "grades"
+    return study().choices.get(f"whole.{name}", default)
+
+
 def ask_classes(table: Table, given: Roles) -> Roles | None:
     """None where the user pools the levels into two."""
     name, levels = given.outcome, levels_of(table.column(given.outcome))
     stated = stated_order(table, name)
     ways = [way for way in _WAYS if not (stated and way == "classes")]
-    default = "grades" if given.order or stated else "classes"
     label = f"Analyse its {len(levels)} levels"
-    way = remembered(
-        st.radio, f"whole.{name}", "pooled" if given.positive else default, label, options=ways, format_func=_WAYS.get
-    )
+    options = {"options": ways, "format_func": _WAYS.get, "index": None}
+    way = remembered(st.radio, f"whole.{name}", chosen_way(table, name), label, **options)
+    if way is None:
+        return Roles(name, "")
     if way == "pooled":
         return None
     order = []

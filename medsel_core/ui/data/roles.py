@@ -11,7 +11,7 @@ from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.outcomes.classes import MOST_CLASSES
 from medsel_core.ui.data.centres import DIVIDER_CHOICES, ask_dividers
-from medsel_core.ui.data.classes import CLASS_CHOICES, ask_classes
+from medsel_core.ui.data.classes import CLASS_CHOICES, ask_classes, chosen_way
 from medsel_core.ui.data.findings import ask_answers
 from medsel_core.ui.data.follow_up import FOLLOW_UP_CHOICES, ask_event, ask_times, asks_follow_up
 from medsel_core.ui.state.study import Study
@@ -85,7 +85,7 @@ def _is_finished(study: Study, roles: Roles, table: Table) -> bool:
     if len(levels) < 2 or roles.threshold is not None:
         return True  # the cohort says what is wrong with a single level
     if roles.has_classes and 2 < len(levels) <= MOST_CLASSES:
-        return study.choices.get(f"whole.{roles.outcome}") != "pooled"
+        return chosen_way(table, roles.outcome) in ("classes", "grades")
     return roles.positive in levels and (len(levels) == 2 or roles.negative is not None)
 
 
