@@ -167,8 +167,7 @@ class Cut:
             zone = ranges[UNDECIDED]
         forced = f"cut at {exact(self.cutoff)}"
         if self.levels or self.is_whole:  # many patients stand on the cut-off itself, so its side must be said
-            condition = f"“{self.condition(name)}”" if self.levels else self.condition(name)
-            forced = f"{condition} counts as {labels.ill}"
+            forced = f"use “{self.condition(name)}”" if self.levels else f"use {self.condition(name)}"
         decided = [
             f"{ranges[answer]} {verb} {answer_names(labels)[answer]}, and "
             for answer in (ILL, WELL)
