@@ -43,13 +43,15 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
         st.selectbox, "explore.method", "rules", "Method", options=list(METHODS), format_func=lambda m: METHODS[m].title
     )
     method, vary = METHODS[name], {}
-    settings = declared(method.estimator)
+    idle = method.estimator.idle_settings(cohort.outcomes.form)
+    settings = {name: each for name, each in declared(method.estimator).items() if name not in idle and can_vary(each)}
+    first = method.main_setting if method.main_setting in settings else next(iter(settings), None)
     for place, label in enumerate(("Setting", "Second setting")):
         options = {
-            "options": [name for name, each in settings.items() if name not in vary and can_vary(each)],
+            "options": [name for name in settings if name not in vary],
             "format_func": lambda s: settings[s].label,
         }
-        default, blank = (None, {"index": None, "placeholder": "None"}) if place else (method.main_setting, {})
+        default, blank = (None, {"index": None, "placeholder": "None"}) if place else (first, {})
         if chosen := remembered(st.selectbox, f"explore.{name}.{place}", default, label, **options, **blank):
             setting = settings[chosen]
             suggested = typed(list(cohort.X)[:5] if setting.columns else suggested_values(setting))

@@ -11,7 +11,7 @@ from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.outcomes.outcome import Form, Outcome
 from medsel_core.outcomes.patients import Patients
 from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.wording import listing
+from medsel_core.wording import listing, plural
 
 MOST_CLASSES = 10
 _FEW = 10  # patients in a class; fewer bring a caution
@@ -86,8 +86,17 @@ class Classes(Outcome):
 
     @property
     def cautions(self) -> list[str]:
-        few = [f"{name} ({count})" for name, count in zip(self.names, self.counts, strict=True) if count < _FEW]
-        return [f"Few patients are in {listing(few)}, so what is said of them is uncertain."] if few else []
+        sizes, notes = dict(zip(self.names, self.counts, strict=True)), []
+        if few := [f"“{name}” ({plural(size, 'patient')})" for name, size in sizes.items() if 0 < size < _FEW]:
+            notes.append(f"What is said of a small class is uncertain: {listing(few)}.")
+        if absent := [f"“{name}”" for name, size in sizes.items() if not size]:
+            notes.append(f"Nobody here has {listing(absent, last='or')}, so the mean AUC is that of the other classes.")
+        return notes
+
+    @property
+    def can_be_judged(self) -> bool:
+        """A hospital may see nobody with a rare diagnosis."""
+        return int(np.count_nonzero(self.counts)) > 1
 
     def _asked(self, rows: Bools) -> YesNo:
         return YesNo(self.who, rows, np.ones(len(rows)))

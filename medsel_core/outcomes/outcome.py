@@ -131,6 +131,11 @@ class Outcome(ABC):
         differs = self.truth != self.strata[self.patient]
         return int(np.count_nonzero(self.who.means(differs)))
 
+    @property
+    def can_be_judged(self) -> bool:
+        """Whether a finished model can be given figures here."""
+        return self.has_every_class()
+
     def has_every_class(self, rows: Ints | slice = slice(None)) -> bool:
         truth = self.truth[rows]
         return all((truth == each).any() for each in range(self.classes))

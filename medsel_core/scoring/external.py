@@ -23,7 +23,7 @@ from medsel_core.scoring.population import Population, in_last_class, trusted_va
 from medsel_core.scoring.training_overlap import rows_like, shared_rows
 from medsel_core.scoring.verdict import Verdict, verdict_on
 from medsel_core.stats.risk_accuracy import RiskAccuracy
-from medsel_core.validation.class_performance import performance_of
+from medsel_core.validation.class_performance import ClassFigures, performance_of
 from medsel_core.validation.performance import Assessment, Performance
 from medsel_core.wording import listing, plural
 
@@ -86,8 +86,10 @@ def _roles_here(model: FrozenModel, table: Table) -> Roles:
     table.check_settled(roles.outcome_columns)  # leaving such rows out could drop the hard cases
     levels = levels_of(table.frame[roles.outcome])
     has_two_levels = roles.threshold is None and not (roles.is_timed or roles.has_classes)
+    validated = model.derivation.validated
     return replace(
         roles,
+        order=validated.names if isinstance(validated, ClassFigures) and validated.ordered else (),
         negative=roles.negative or (model.labels.levels[0] if has_two_levels else None),
         competing=tuple(level for level in roles.competing if level.casefold() in map(str.casefold, levels)),
         patient=roles.patient if roles.patient in table.kinds else None,
@@ -101,7 +103,7 @@ def _without_shared_patients(analysed: OutcomeRows, table: Table, training: pd.D
     if not shared.any():
         return analysed
     outcomes = analysed.outcomes.take(~shared)
-    if shared.all() or not outcomes.has_every_class():
+    if shared.all() or not outcomes.can_be_judged:
         raise InputError(f"It was made from {shared.sum():,} of them, which leaves too few new patients.")
     rows = analysed.rows.copy()
     rows[rows] = ~shared
@@ -118,7 +120,7 @@ def _without_held_rows(analysed: OutcomeRows, table: Table, names: Sequence[str]
     doubted = [name for name in names if name in table.waiting]
     codes = {question.code for name in doubted for question in table.waiting[name]}
     outcomes = analysed.outcomes.take(~held)
-    if not codes <= {UNKNOWN_LEVEL.code, UNREAD.code} or held.mean() > 0.5 or not outcomes.has_every_class():
+    if not codes <= {UNKNOWN_LEVEL.code, UNREAD.code} or held.mean() > 0.5 or not outcomes.can_be_judged:
         raise InputError("First match each unknown level, and declare each suspect value missing or real.")
     ill = f"({in_last_class(analysed.outcomes)[held].sum():,} ill) " if outcomes.classes == 2 else ""
     note = (

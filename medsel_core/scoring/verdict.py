@@ -24,7 +24,8 @@ def verdict_on(auc: Estimate, before: Estimate, risks: Sequence[RiskAccuracy]) -
     if any(level_is_off(each) or spread_is_off(each) for each in risks):
         return "needs recalibrating"
     is_far_off = any(_beyond(each.intercept, _FAR_INTERCEPTS) or _beyond(each.slope, _FAR_SLOPES) for each in risks)
-    return "unclear" if is_far_off or is_far_lower else "holds"
+    lacks_a_class = any(each.intercept.value is None for each in risks)
+    return "unclear" if is_far_off or is_far_lower or lacks_a_class else "holds"
 
 
 def level_is_off(risks: RiskAccuracy) -> bool:

@@ -11,6 +11,7 @@ from medsel_core.arrays import Floats
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import Calibration, logistic_line, net_benefit
+from medsel_core.stats.diagnostic import proportion
 from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.survival import risk_curve
 
@@ -31,6 +32,9 @@ class RiskAccuracy:
         """Several rows of `risk` are repeats, whose figures and limits are averaged."""
         repeats = np.atleast_2d(risk)
         expected = float(outcomes.who.means(repeats.mean(axis=0)).mean())
+        if not outcomes.has_both:  # one class of several
+            unknown = Estimate.undefined("nobody has it")
+            return cls(proportion(0, outcomes.patients), expected, unknown, unknown, unknown)
         observed, ratio = _observed(outcomes)
         intercept, slope = np.mean([_line(each, outcomes) for each in repeats], axis=0).tolist()
         return cls(

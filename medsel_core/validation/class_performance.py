@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import brier
 from medsel_core.stats.confusion import Confusion
-from medsel_core.stats.delong import auc_interval
+from medsel_core.stats.delong import auc_interval, score_interval
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.stats.estimate import Estimate, mean_of
 from medsel_core.validation.performance import Assessment, Performance
@@ -41,8 +43,7 @@ class ClassPerformance(ClassFigures):
         cls, assessment: Assessment, outcomes: Classes, auc: Estimate | None = None, aucs: Sequence[Estimate] = ()
     ) -> ClassPerformance:
         questions = outcomes.questions(assessment.risk)
-        absent = Estimate.undefined("there is nobody to compare")
-        aucs = aucs or [auc_interval(risk, asked) if asked.has_both else absent for risk, asked in questions]
+        aucs = aucs or [_auc(*question) for question in questions]
         forced: np.ndarray = assessment.call
         if assessment.unmeasured is not None and not assessment.unmeasured.all():
             forced = np.where(assessment.unmeasured, UNDECIDED, forced)
@@ -60,6 +61,15 @@ class ClassPerformance(ClassFigures):
     @property
     def figures(self) -> ClassFigures:
         return ClassFigures(self.auc, self.aucs, self.brier, self.forced, self.answers, self.names, self.ordered)
+
+
+def _auc(risk: Floats, asked: YesNo) -> Estimate:
+    """With the wider of two intervals, as DeLong's is far too narrow for a small class that is nearly set apart."""
+    if not asked.has_both:
+        return Estimate.undefined("there is nobody to compare")
+    delong = auc_interval(risk, asked)
+    low, high = score_interval(delong.value or 0, asked)
+    return Estimate(delong.value, min(low, delong.low or 0), max(high, delong.high or 0))
 
 
 def performance_of(

@@ -67,3 +67,10 @@ class OutcomeViews(Protocol):
 def views_for(outcome_or_figures: object) -> OutcomeViews:
     module = next(_MODULES[kind] for kind in type(outcome_or_figures).__mro__ if kind in _MODULES)
     return import_module(f"medsel_core.views.{module}")
+
+
+def by_class(figures: object, texts: Sequence[str]) -> str:
+    """A figure of each of the outcome's questions, in one cell."""
+    if not isinstance(figures, ClassFigures):
+        return texts[0]
+    return "; ".join(f"{name}: {text}" for name, text in zip(figures.names, texts, strict=True))

@@ -12,6 +12,7 @@ from scipy.special import ndtr
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
+from medsel_core.methods.several.against_rest import AgainstTheRest
 from medsel_core.progress import Stopped, each_finished, step
 from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.multiplicity import holm
@@ -83,9 +84,13 @@ class Comparison:
         if PUBLISHED in usable and not self.beating(PUBLISHED):
             return PUBLISHED
         usable = [name for name in usable if name != PUBLISHED]
-        by_hand = [name for name in usable if entrant(name).has_card and not self._is_outdone(name, margin)]
+        by_hand = [name for name in usable if self.is_by_hand(name) and not self._is_outdone(name, margin)]
         enough = max(map(self._area, by_hand or [self.best])) - margin
         return min((name for name in by_hand or usable if self._area(name) >= enough), key=self.size, default=None)
+
+    def is_by_hand(self, name: str) -> bool:
+        """A model for each class, with risks to be rescaled and compared, is no longer a simple one."""
+        return entrant(name).has_card and not isinstance(self.results[name].predictor, AgainstTheRest)
 
     def _area(self, name: str) -> float:
         return self.auc(name).value or 0

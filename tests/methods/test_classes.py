@@ -104,7 +104,7 @@ def test_a_class_of_two_is_fitted_with_a_note():
     X, y = planted(ordered=False)
     model = PanelClassifier().fit(X, ["rare", "rare", *y[2:]])
     assert model.predict_proba(X).shape == (len(X), 4)
-    assert any("rare (2)" in note for note in model.notes_)
+    assert any("“rare” (2 patients)" in note for note in model.notes_)
 
 
 @pytest.mark.parametrize(("options", "why"), [({"positive": "grave"}, "positive"), ({"cutoff": 1}, "yes/no outcome")])

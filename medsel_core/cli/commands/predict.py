@@ -67,7 +67,7 @@ def predict(
     if card:
         model.method.check_card()
     if calculator:
-        check_calculator(type(model.predictor))
+        check_calculator(type(model.predictor), model.form)
     table = source.table(model.dictionary, dict(columns or ()))
     scored = score_table(model, table, _training_rows(model, training) if training else None)
     external, recalibrated = scored.external, None

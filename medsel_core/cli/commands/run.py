@@ -50,10 +50,10 @@ def run(
     settings = given.of(method.estimator)
     if card:
         method.check_card()
-    if calculator:
-        check_calculator(method.estimator.predictor_type)
     check_destinations([save, report, card, calculator], source.paths)
     cohort = roles.cohort(source.table())
+    if calculator:
+        check_calculator(method.estimator.predictor_type, cohort.outcomes.form)
     settings = given.with_own_limits(method, cohort, settings, seed)
     result = output.with_progress(
         "Fitting and validating", lambda: run_method(method, cohort, settings, seed), scheduler

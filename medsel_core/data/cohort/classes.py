@@ -47,10 +47,13 @@ def class_name(levels: Sequence[str]) -> str:
     return _OR.join(levels)
 
 
-def class_by_level(names: Sequence[str], roles: Roles) -> dict[str, int]:
-    """For new patients, whose file may lack some levels. It is keyed by each level's `casefold`."""
-    parts = {part.casefold(): k for k, name in enumerate(names) for part in name.split(_OR) if roles.merge}
-    return parts | {name.casefold(): k for k, name in enumerate(names)}
+def class_of(level: str, names: Sequence[str], roles: Roles) -> int | None:
+    """For new patients, whose file may lack some levels. None for a level that was left out."""
+    level, known = level.casefold(), [name.casefold() for name in names]
+    if level in known:
+        return known.index(level)
+    was_joined = any(f"={level}=" in f"={pair.casefold()}=" for pair in roles.merge)
+    return next((k for k, name in enumerate(known) if was_joined and _OR + level + _OR in _OR + name + _OR), None)
 
 
 def _pair(text: str, levels: Sequence[str], column: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from medsel_core.arrays import Bools
-from medsel_core.data.cohort.classes import class_by_level, class_name, classes_of
+from medsel_core.data.cohort.classes import class_name, class_of, classes_of
 from medsel_core.data.cohort.patients import patient_column, patients_in
 from medsel_core.data.cohort.roles import Roles, levels_of, split_outcome
 from medsel_core.data.cohort.timing import endings, follow_up_times, unit_of
@@ -60,7 +60,7 @@ def _one_of_several(table: Table, roles: Roles, names: Sequence[str]) -> Outcome
     column = table.column(roles.outcome)
     text, ordered = column.map(as_text, na_action="ignore").astype("str"), bool(roles.order)
     if names:
-        codes = text.str.casefold().map(class_by_level(names, roles))
+        codes = text.map({level: class_of(level, names, roles) for level in levels_of(column)}).astype(float)
     else:
         classes, ordered = classes_of(table, roles)
         names = [class_name(levels) for levels in classes]

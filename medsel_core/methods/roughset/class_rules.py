@@ -59,7 +59,7 @@ class RuleList(SeveralPredictor):
 
     @property
     def undecided_note(self) -> str:
-        return "no rule holds, or those that hold are tied"
+        return "no rule holds, or those that hold give no clear lead"
 
     @property
     def gap_note(self) -> str:
@@ -68,7 +68,7 @@ class RuleList(SeveralPredictor):
     def summary(self, labels: Labels) -> str:
         if not self.rules:
             return _NO_RULE
-        strongest = max(self.rules, key=lambda rule: abs(rule.points) * rule.right)
+        strongest = max(self.rules, key=lambda rule: (rule.says_ill, abs(rule.points) * rule.right))
         size = f"{plural(len(self.rules), 'rule')} on {plural(len(self.features), 'measurement')}"
         return f"{size}{', such as' if len(self.rules) > 1 else ':'} {strongest.sentence(labels)}."
 
@@ -96,10 +96,6 @@ class ClassRules(RuleList, ClassPredictor):
     def score_lines(self, labels: Labels) -> list[str]:
         how = "For each class, add the points of its rules that hold. A missing value meets no condition."
         return [*self._rule_lines(labels), how]
-
-    def cut_lines(self, labels: Labels) -> list[str]:
-        first, *_, last = super().cut_lines(labels)
-        return [f"{first} A tie, or no rule, is undecided.", last]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,12 @@ from medsel_core.data.sample import Sample
 from medsel_core.methods.roughset.class_rules import ClassRule
 from medsel_core.methods.roughset.cover import POINTS_PER_LOG_ODDS
 from medsel_core.methods.roughset.rules import all_hold, by_name
+from medsel_core.methods.several.cuts import TWICE_AS_LIKELY
 from medsel_core.outcomes.classes import Classes
 from medsel_core.stats.class_models import ClassModel
 
+CLEAR_LEAD = int(TWICE_AS_LIKELY * POINTS_PER_LOG_ODDS)  # with less, the rules that hold contradict each other
+_DEARER = 3  # than for yes or no: with a list for each class or cut, more rules are on offer, and a card must hold them
 _RIDGE = 1.0
 _NEWTON_STEPS = 3
 _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study, so that the list stays short
@@ -23,7 +26,7 @@ def _firing_and_costs(rules: Sequence[ClassRule], sample: Sample[Classes], cost:
     columns = by_name(sample.features, np.asfortranarray(sample.values))
     firing = np.array([all_hold(rule.conditions, columns) for rule in rules], dtype=float)
     sizes = np.array([len(rule.conditions) for rule in rules])
-    return firing, cost * max(sample.outcomes.patients / _SMALL_STUDY, 1) * sizes
+    return firing, _DEARER * cost * max(sample.outcomes.patients / _SMALL_STUDY, 1) * sizes
 
 
 def _with_points(rules: Sequence[ClassRule], votes: Floats) -> list[ClassRule]:

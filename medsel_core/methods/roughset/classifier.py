@@ -15,7 +15,7 @@ from medsel_core.methods.classifier import Classifier, estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.roughset.attributes import Attribute, coded, learn_attributes
 from medsel_core.methods.roughset.class_rules import ClassRule, ClassRules, GradeRules, class_totals
-from medsel_core.methods.roughset.class_votes import class_cover, grade_cover
+from medsel_core.methods.roughset.class_votes import CLEAR_LEAD, class_cover, grade_cover
 from medsel_core.methods.roughset.drafting import Draft
 from medsel_core.methods.roughset.reducts import MODES, ReductSearch
 from medsel_core.methods.roughset.rules import Rule, RulePredictor, cut_at_zero, total_points
@@ -249,7 +249,8 @@ class RoughSetClassifier(Classifier):
         if outcomes.ordered:
             curves = Cumulative.learn(total, outcomes, held_out)
             return GradeRules(found.features, curves, Bands.learn(total, outcomes), rules)
-        return ClassRules(found.features, Softmax.learn(total, outcomes, held_out), Leader.by(1, outcomes), rules)
+        leader = Leader.by(CLEAR_LEAD if self.prune else 1, outcomes)
+        return ClassRules(found.features, Softmax.learn(total, outcomes, held_out), leader, rules)
 
     def _find_several(self, sample: Sample[Classes]) -> _Found:
         """Unordered classes share one decision table. Grades have one for each cut, on the same attributes."""
@@ -258,13 +259,15 @@ class RoughSetClassifier(Classifier):
         if not attributes:
             return _Found(attributes)
         looser = _LOOSER_BETAS[-2:-1] if self.prune and _USUAL_BETA <= beta < _LOOSER_BETAS[-2] else ()
+        # A rule stops growing once it is within beta, yet a class that stands clear deserves a purer one.
+        others = (beta / 4, *looser) if self.prune and not outcomes.ordered else looser
         offered: list[ClassRule] = []
         searched: set[int] = set()
         for grade, asked in enumerate(outcomes.contrasts if outcomes.ordered else [outcomes], 1):
             table = self.decision_table(attributes, Sample(sample.features, sample.values, asked))
-            reduct = sorted({a for each in (beta, *looser) for a in ReductSearch(table, each, self.mode).greedy()})
+            reduct = sorted({a for each in (beta, *others) for a in ReductSearch(table, each, self.mode).greedy()})
             searched.update(reduct)
-            rules = Draft(attributes, table, asked, reduct, beta, self.min_support, looser).class_rules()
+            rules = Draft(attributes, table, asked, reduct, beta, self.min_support, others).class_rules()
             offered += [rule.about_grade(grade) for rule in rules] if outcomes.ordered else rules
         most = self.max_rules + 2 * (outcomes.classes - 2)
         if offered and self.prune and outcomes.ordered:

@@ -20,7 +20,7 @@ _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study,
 
 
 class Draft:
-    """All the rules of one reduct, before any is chosen. Those of the `looser` betas are offered too, but not firm."""
+    """All the rules of one reduct, before any is chosen. Those of `other` betas are offered too; looser is not firm."""
 
     def __init__(
         self,
@@ -30,14 +30,14 @@ class Draft:
         reduct: Sequence[int],
         beta: float,
         least_support: float,
-        looser: Sequence[float] = (),
+        other: Sequence[float] = (),
     ) -> None:
         self._attributes, self._outcomes, self._ratio = attributes, outcomes, as_ratio(beta)
         self._patient_weights = whole_weights(outcomes, balanced=False)
         self.blocks = table.blocks(reduct)
         self._steps = [(a, bins) for a in reduct for bins in attributes[a].steps()]
         self._holds = step_matrix(self._steps, table.codes[:, self.blocks.first_rows])
-        induced = (rule for each in (beta, *looser) for rule in induce(self.blocks, self._holds, each, least_support))
+        induced = (rule for each in (beta, *other) for rule in induce(self.blocks, self._holds, each, least_support))
         found = {rule.steps: rule for rule in induced}.values()
         self.candidates = sorted(found, key=lambda rule: rule.wrong**0.5 - rule.right**0.5)  # strongest first
 

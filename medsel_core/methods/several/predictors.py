@@ -13,7 +13,7 @@ from medsel_core.methods.several.cuts import Bands, Leader
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.stats.class_calibration import Cumulative, Softmax
 from medsel_core.stats.diagnostic import UNDECIDED
-from medsel_core.wording import exact, listing, number, signed
+from medsel_core.wording import exact, listing, number
 
 NO_OWN_LIMITS = "Your own cut-off or zone needs a yes/no outcome; pool the classes into two, or leave it unset."
 
@@ -53,14 +53,14 @@ class ClassPredictor(SeveralPredictor):
         lines = [f"The answer is the class with the highest {self.score_name}."]
         if self.cut.margin:
             lines.append(f"If it leads the next by less than {exact(self.cut.margin)}, the answer is undecided.")
-        order = listing((labels.levels[k] for k in self.cut.preference), last="and then")
+        order = listing(map(labels.of_class, self.cut.preference), last="and then")
         return [*lines, f"Where one class is needed, a tie goes to the first of {order}."]
 
     def risk_lines(self, labels: Labels) -> list[str]:
         intercepts, slope = self.calibration.intercepts, self.calibration.slope
         if slope == 1 and not any(intercepts):
             return [f"Risk of a class = exp(its {self.score_name}) / the sum of that over all classes"]
-        starts = "; ".join(f"{name} {signed(start)}" for name, start in zip(labels.levels, intercepts, strict=True))
+        starts = "; ".join(f"{exact(start)} for {labels.of_class(k)}" for k, start in enumerate(intercepts))
         return [
             f"Risk of a class = exp(its constant + {exact(slope)} × its {self.score_name}) / the sum of that over "
             f"all classes. Constants: {starts}"

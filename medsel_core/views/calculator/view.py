@@ -23,7 +23,12 @@ class Calculator:
     warnings: list[str]  # they stand above the fields
 
 
-def check_calculator(kind: type[Predictor]) -> None:
+def check_calculator(kind: type[Predictor], form: str) -> None:
+    if form != "yes_no":
+        raise InputError(
+            "A calculator gives one risk, so it needs a yes/no or timed outcome; for several classes, use the bedside "
+            "card, the Predict page or medsel predict."
+        )
     if not is_a_sum(kind):
         raise InputError(
             "A calculator is made for a cut-off, panel, points score, rule set or regression that adds up to one "
@@ -33,7 +38,7 @@ def check_calculator(kind: type[Predictor]) -> None:
 
 def calculator(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Calculator:
     predictor = model.predictor
-    check_calculator(type(predictor))
+    check_calculator(type(predictor), model.form)
     if model.derivation is None:
         raise InputError("A calculator needs a validated model, and one that was saved from Python is not.")
     total = sum_of(predictor)

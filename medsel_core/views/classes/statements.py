@@ -32,6 +32,6 @@ def trust(figures: ClassFigures, labels: Labels, who: str = "In patients it had 
     undecided, right = 1 - (answers.coverage.value or 0), answers.accuracy.value
     if right is None:
         sentence += " Allowed to hold back, it decided nobody."
-    elif undecided > 1e-9:
+    elif answers.undecided > forced.undecided:
         sentence += f" Allowed to leave {percent(undecided)} undecided, it was right in {percent(right)} of the rest."
     return sentence if figures.beats_chance else f"{sentence} That is not shown to be better than chance."

@@ -47,7 +47,7 @@ def _standing(comparison: Comparison, name: str) -> str:
         return "has the best validated AUC"
     if name == PUBLISHED:
         return "holds its place"
-    if entrant(name).has_card:
+    if comparison.is_by_hand(name):
         return "is the simplest model near the best that can be worked by hand"
     return "is the simplest model near the best"
 

@@ -1,5 +1,6 @@
 """An external validation and a recalibration in sentences."""
 
+from medsel_core.outcomes.outcome import Labels
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, Recalibration
 from medsel_core.scoring.verdict import ENOUGH_CASES, level_is_off, spread_is_off
@@ -19,16 +20,18 @@ def verdict_sentence(external: ExternalValidation, model: FrozenModel) -> str:
             how = "much worse" if external.performance.beats_chance else "not clearly better than chance"
             return f"The model fails here: it ranks patients {how}, which recalibrating cannot mend. {areas}."
         case "needs recalibrating":
-            return f"The model needs recalibrating here: {_faults(external)}. It still ranks patients: {areas}."
+            faults = _faults(external, model.labels)
+            return f"The model needs recalibrating here: {faults}. It still ranks patients: {areas}."
         case "unclear":
             return f"These patients are too few to say whether the model holds or fails: {areas}."
     extent = ", as far as so few patients can show" if min(external.outcomes.counts) < ENOUGH_CASES else ""
     return f"The model holds here{extent}: its risks are not shown to be far off, and it has {areas}."
 
 
-def _faults(external: ExternalValidation) -> str:
+def _faults(external: ExternalValidation, labels: Labels) -> str:
     if len(external.risks) > 1:
-        return "its risks are off"
+        off = (k for k, each in enumerate(external.risks) if level_is_off(each) or spread_is_off(each))
+        return f"its risks are off for {listing(map(labels.of_class, off))}"
     (risks,), faults = external.risks, []
     if level_is_off(risks):
         side = "low" if (risks.intercept.value or 0) > 0 else "high"

@@ -11,8 +11,10 @@ from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.scoring.subgroups import Subgroup, subgroups
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.stats.risk_accuracy import RiskAccuracy
+from medsel_core.validation.class_performance import ClassFigures
+from medsel_core.validation.performance import Figures
 from medsel_core.views.blocks import Block, Caution, Figure, Lead, Note, Section, Table
-from medsel_core.views.by_outcome import views_for
+from medsel_core.views.by_outcome import by_class, views_for
 from medsel_core.views.centres.figures import forest_figure
 from medsel_core.views.external.figures import calibration_figure, decision_figure
 from medsel_core.views.external.populations import populations
@@ -39,7 +41,11 @@ def external_view(external: ExternalValidation, model: FrozenModel) -> list[Bloc
 
 def _question_names(external: ExternalValidation, model: FrozenModel) -> Sequence[str]:
     """What follows a title, where there are several risks to tell apart."""
-    return [""] if len(external.risks) == 1 else [f": {level}" for level in model.labels.levels]
+    return [""] if len(external.risks) == 1 else [f": {model.labels.of_class(k)}" for k in range(len(external.risks))]
+
+
+def _auc_of(figures: Figures | ClassFigures, question: int) -> Estimate:
+    return figures.aucs[question] if isinstance(figures, ClassFigures) else figures.auc
 
 
 def _risks(external: ExternalValidation, model: FrozenModel) -> Iterator[Block]:
@@ -47,12 +53,13 @@ def _risks(external: ExternalValidation, model: FrozenModel) -> Iterator[Block]:
     assert origin
     about = "Find the risk at which you would test or treat. There, the highest curve does most good for least harm."
     for k, (name, question) in enumerate(zip(_question_names(external, model), questions, strict=True)):
-        yield Figure(f"External calibration{name}", partial(calibration_figure, *question), half_width=True)
-        yield Figure(f"Decision curve{name}", partial(decision_figure, *question), half_width=True, note=about)
+        if question[1].has_both:
+            yield Figure(f"External calibration{name}", partial(calibration_figure, *question), half_width=True)
+            yield Figure(f"Decision curve{name}", partial(decision_figure, *question), half_width=True, note=about)
         before = origin.risks[k] if origin.risks else None
         columns = {
-            "Here": _column(external.performance.auc, external.risks[k]),
-            "Development, held out": _column(origin.validated.auc, before),
+            "Here": _column(_auc_of(external.performance, k), external.risks[k]),
+            "Development, held out": _column(_auc_of(origin.validated, k), before),
         }
         for done in model.recalibrations[-1:]:
             columns["Recalibration, held out"] = _column(done.auc, done.risks)
@@ -90,7 +97,8 @@ def _subgroup_row(group: Subgroup) -> dict[str, str]:
     if group.performance is None:
         return row | {"AUC": "too few"}
     row["AUC"] = group.performance.auc.text(two_places)
-    row["Observed / expected"] = "; ".join(each.observed_over_expected.text("{:.2f}".format) for each in group.risks)
+    ratios = [each.observed_over_expected.text("{:.2f}".format) for each in group.risks]
+    row["Observed / expected"] = by_class(group.performance, ratios)
     if len(group.risks) == 1:
         row["Sensitivity"] = group.performance.forced.sensitivity.text(percent)
         row["Specificity"] = group.performance.forced.specificity.text(percent)

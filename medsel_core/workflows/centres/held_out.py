@@ -78,7 +78,7 @@ def _held_out(result: Result, part: tuple[str, Bools, Bools]) -> HeldOut:
     train, test = sample.take(others & ~np.isin(patient, patient[own])), sample.take(own)
     outcomes = test.outcomes
     held_out = partial(HeldOut, name, outcomes.patients, outcomes.counts, train.outcomes.patients)
-    if not outcomes.has_every_class():
+    if not outcomes.can_be_judged:
         return held_out(why_not="an outcome group is absent")
     if not train.outcomes.patients or min(train.outcomes.counts) < FEWEST_TO_VALIDATE:
         return held_out(why_not="too few other patients to learn from")
