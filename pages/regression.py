@@ -6,6 +6,7 @@ import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.ui.methods.regression import ask_plan, ask_terms
+from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_view
 from medsel_core.ui.widgets.controls import settings_panel
@@ -15,6 +16,7 @@ from medsel_core.ui.widgets.results import fitted, require_cohort, show_result
 from medsel_core.ui.widgets.scores import OWN_LIMITS, with_own_limits
 from medsel_core.views.regression.view import regression_report, regression_view
 from medsel_core.workflows.catalogue import REGRESSION
+from medsel_core.workflows.history import Trial
 from medsel_core.workflows.regress.analysis import regress
 
 RATIOS, MODEL = "Ratios and added value", "Model and nomogram"
@@ -26,6 +28,7 @@ def show_ratios(cohort: Cohort, terms: tuple[str, ...]) -> None:
     if not terms:
         st.info(START)
     elif regression := computed("regress", plan, partial(regress, cohort, plan), "Fitting"):
+        study().record(Trial(REGRESSION.name, cohort.roles, {"terms": terms}, plan.seed, len(terms), None))
         with title_row():
             offer_document(partial(regression_report, regression), "ratios")
         show_view(regression_view(regression), "regress")

@@ -9,8 +9,9 @@ import docx
 import numpy as np
 import pandas as pd
 from docx.enum.style import WD_STYLE_TYPE
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
 from medsel_core.render.figures import chart_files
@@ -32,14 +33,31 @@ from medsel_core.views.blocks import (
 _TEXT_WIDTH, _TALLEST_PICTURE = Mm(170), Mm(220)
 _MOST_ROWS, _MOST_COLUMNS = 500, 9  # a wider table goes on below, with its first column again
 _ROWS_KEPT_TOGETHER = 20
-_STYLES = {  # font, points, points after
-    "Lead": ("Calibri", 12, 8),
-    "Note": ("Calibri", 9, 8),
-    "Caution": ("Calibri", 10.5, 8),
-    "Code": ("Courier New", 8.5, 8),
-    "Cell": ("Calibri", 9, 1),
-    "Heading Cell": ("Calibri", 9, 1),
+_FONT, _LETTER = "Times New Roman", Pt(4.3)  # every system has it, or one of the same widths
+_STYLES = {  # points, points after
+    "Lead": (12, 8),
+    "Note": (9, 8),
+    "Caution": (11, 8),
+    "Code": (8.5, 8),
+    "Cell": (9, 2),
+    "Heading Cell": (9, 2),
+    "Picture": (11, 0),
+    "Gap": (3, 0),  # two tables that touch would be one
 }
+_RULE = 'w:val="single" w:sz="6" w:color="000000"'
+# As journals set a table: rules above and below, and under the headings.
+_TABLE_STYLE = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="Journal">
+    <w:name w:val="Journal"/><w:basedOn w:val="TableNormal"/>
+    <w:tblPr>
+        <w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>
+        <w:tblCellMar>
+            <w:top w:w="25" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:right w:w="120" w:type="dxa"/>
+        </w:tblCellMar>
+    </w:tblPr>
+    <w:tblStylePr w:type="firstRow">
+        <w:tcPr><w:tcBorders><w:bottom {_RULE}/></w:tcBorders><w:vAlign w:val="bottom"/></w:tcPr>
+    </w:tblStylePr>
+</w:style>"""
 
 
 def word_bytes(document: Document) -> bytes:
@@ -79,61 +97,71 @@ class _WordFile:
                     self.paragraph(point, "List Bullet")
             case Printed(lines):
                 self.paragraph("\n".join(lines).replace("− ", "−\u00a0"), "Code")
-            case Table(title, rows):
+            case Table(title, rows, note):
                 cut = f" (the first {_MOST_ROWS} of {len(rows):,} lines)" if len(rows) > _MOST_ROWS else ""
                 self.caption("Table", title + cut)
                 for start in range(1, max(rows.shape[1], 2), _MOST_COLUMNS):
                     self.table(rows.iloc[:_MOST_ROWS, [0, *range(start, min(start + _MOST_COLUMNS, rows.shape[1]))]])
-            case Figure(title, draw):
-                self.caption("Figure", title)
+                    gap = self.paragraph("", "Gap")
+                gap.paragraph_format.keep_with_next = bool(note)
+            case Figure(title, draw, note=note):
                 self.picture(chart_files(draw(), ["png"])["png"], title)
+                self.caption("Figure", title).paragraph_format.keep_with_next = bool(note)
 
     def paragraph(self, text: str, style: str | None = None) -> Any:
         return self.word.add_paragraph(_storable(text if style == "Code" else _with_minus_signs(text)), style)
 
-    def caption(self, kind: str, title: str) -> None:
-        """The number is a field, which Word renumbers when tables are moved."""
-        self.numbers[kind] += 1
-        paragraph = self.paragraph(f"{kind} ", "Caption")
-        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self.numbers[kind]))
-        paragraph.add_run(f". {_storable(title.removeprefix(f'{kind} {self.numbers[kind]}. '))}")
+    def caption(self, kind: str, title: str) -> Any:
+        """The number is a field, which Word renumbers when tables are moved. A supplement counts on its own."""
+        in_supplement = title.startswith(f"{kind} S{self.numbers[f'{kind} S'] + 1}. ")
+        label = f"{kind} S" if in_supplement else f"{kind} "
+        self.numbers[label] += 1
+        paragraph = self.paragraph(label, "Caption")
+        _add_field(paragraph, f"SEQ {label.replace(' ', '')} \\* ARABIC", str(self.numbers[label]))
+        paragraph.add_run(f". {_storable(title.removeprefix(f'{label}{self.numbers[label]}. '))}")
+        return paragraph
 
     def picture(self, png: bytes, title: str) -> None:
-        picture = self.word.add_picture(io.BytesIO(png))
+        picture = self.paragraph("", "Picture").add_run().add_picture(io.BytesIO(png))
         if picture.height > _TALLEST_PICTURE:
             picture.width, picture.height = picture.width * _TALLEST_PICTURE // picture.height, _TALLEST_PICTURE
         picture._inline.docPr.set("descr", _storable(title))
 
     def table(self, rows: pd.DataFrame) -> None:
         texts = [[_cell_text(cell) for cell in row] for row in (rows.columns, *rows.itertuples(index=False))]
-        table = self.word.add_table(0, rows.shape[1], "Table Grid")
+        table = self.word.add_table(0, rows.shape[1], "Journal")
         table.autofit = False
         for column, width in zip(table.columns, _widths(texts), strict=True):
             column.width = width
         head, body = (self.word.styles[name].style_id for name in ("Heading Cell", "Cell"))
         for place, line in enumerate(texts):
             row = table.add_row()
-            row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit"] if place else ["w:tblHeader"]))
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if place else "w:tblHeader"))
             for cell, text in zip(row.cells, line, strict=True):
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = body if place else head  # by name, each cell would search all the styles
                 paragraph.add_run(text)
                 if len(texts) <= _ROWS_KEPT_TOGETHER or place < 2:
                     paragraph.paragraph_format.keep_with_next = True
-        self.paragraph("", "Cell")
 
 
 def _set_styles(styles: Any) -> None:
-    styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(10.5)
+    styles.element.append(parse_xml(_TABLE_STYLE))
+    for from_theme in styles.element.xpath("w:style//w:rFonts | w:style//w:pBdr"):
+        from_theme.getparent().remove(from_theme)
+    styles["Normal"].font.name, styles["Normal"].font.size = _FONT, Pt(11)
     styles["Normal"].paragraph_format.space_after = Pt(6)
-    for name, (font, points, after) in _STYLES.items():
+    for name, (points, after) in _STYLES.items():
         style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.base_style, style.font.name, style.font.size = styles["Normal"], font, Pt(points)
+        style.base_style, style.font.size = styles["Normal"], Pt(points)
         style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(after), 1
+    styles["Code"].font.name = "Courier New"
     styles["Lead"].font.bold = styles["Heading Cell"].font.bold = styles["Caution"].font.italic = True
-    styles["Title"].font.size, styles["Caption"].font.size, styles["Footer"].font.size = Pt(20), Pt(10), Pt(8)
-    caption = styles["Caption"].paragraph_format
+    for name, points in {"Title": 18, "Heading 2": 12, "Caption": 10, "Footer": 8}.items():
+        styles[name].font.size = Pt(points)
+    caption, picture = styles["Caption"].paragraph_format, styles["Picture"].paragraph_format
     caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(8), Pt(4)
+    picture.keep_with_next, picture.space_before, picture.alignment = True, Pt(10), WD_ALIGN_PARAGRAPH.CENTER
     for name in ("Title", "Caption", *(f"Heading {depth}" for depth in range(1, 5))):
         styles[name].font.color.rgb = RGBColor(0, 0, 0)
 
@@ -151,10 +179,10 @@ def _add_field(paragraph: Any, instruction: str, shown: str) -> None:
 def _widths(texts: list[list[str]]) -> list[Any]:
     """Each column has room for its longest word; what is left goes to those that would wrap most."""
     columns = list(zip(*texts, strict=True))
-    least = np.array([min(max(map(len, " ".join(column).split()), default=1), 20) + 3.5 for column in columns])
-    whole = np.array([min(max([len(column[0]) / 2, *map(len, column[1:])]), 70) + 3.5 for column in columns])
+    least = np.array([min(max(map(len, " ".join(column).split()), default=1), 20) + 2.5 for column in columns])
+    whole = np.array([min(max([len(column[0]) / 2, *map(len, column[1:])]), 70) + 2.5 for column in columns])
     wanted = np.maximum(whole - least, 0) + 1
-    letters = least + wanted * np.clip((_TEXT_WIDTH / Pt(4.9) - least.sum()) / wanted.sum(), 0, 1)
+    letters = least + wanted * np.clip((_TEXT_WIDTH / _LETTER - least.sum()) / wanted.sum(), 0, 1)
     return [int(share * _TEXT_WIDTH) for share in letters / letters.sum()]
 
 

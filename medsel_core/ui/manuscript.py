@@ -9,19 +9,23 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.display import show_cautions
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.manuscript.document import OUTDATED
+from medsel_core.views.manuscript.pinning import other_roles
+from medsel_core.wording import listing
 
 _KINDS = {"table": "Table: ", "figure": "Figure: ", "sentence": "Text: ", "caution": "Cautions: "}
 _MOVES = {"Up": ("arrow_upward", -1), "Down": ("arrow_downward", 1), "Remove": ("close", 0)}
 
 
 def show_pins(fingerprint: str) -> None:
-    pins = study().pins
+    pins, cohort = study().pins, study().cohort
     for place, pin in enumerate(pins):
         with st.container(border=True, gap="xsmall"):
             _show_entry(f"**{plain(pin.title)}**", place, None, len(pins))
             st.caption(plain(" ".join(line for piece in pin.answer[:1] for line in piece.lines)))
             if pin.fingerprint != fingerprint:
                 show_cautions([f"{OUTDATED} Press Pin result on its page to bring it up to date."])
+            elif cohort and (changed := other_roles(pin, cohort.roles)):
+                show_cautions([f"It was pinned without the choices now made on the Data page: {listing(changed)}."])
             for item, piece in enumerate(pin.items):
                 _show_entry(plain(_KINDS.get(piece.kind, "") + piece.title), place, item, len(pin.items))
 

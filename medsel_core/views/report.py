@@ -78,8 +78,10 @@ def participants(cohort: Cohort) -> list[Block]:
         flow["Patients censored before then"] = lost
     by_outcome = outcome_groups(cohort).items()
     groups = [Count(name, len(outcomes.who.take(rows)), int(rows.sum())) for name, rows in by_outcome]
+    sizes = "; ".join(f"{group.step}: {group.patients:,}" for group in groups)
     blocks: list[Block] = [
         *preparation(cohort.table, cohort.flow, groups),
+        f"The analysis had {plural(outcomes.patients, 'patient')} ({sizes}).",
         Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
     if both := sum(outcomes.counts) + lost - outcomes.patients:

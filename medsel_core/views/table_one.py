@@ -17,9 +17,13 @@ from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.outcomes.patients import Patients
 from medsel_core.stats.balance import difference_of_means, difference_of_shares, moments
 from medsel_core.views.blocks import Table
-from medsel_core.wording import as_text, listing, number, percent
+from medsel_core.wording import as_text, listing, percent
 
 TITLE = "Characteristics of the patients"
+METHOD = (
+    "Characteristics are given as n (%), as mean (SD) or, where skewed or coarse, as median (quartiles). Groups are "
+    "compared by standardised differences (Yang and Dalton, 2012)."
+)
 _MOST_GROUPS = 20
 _MOST_GRADES = 5  # whole numbers with no more values than this are counted, as levels are
 _MOST_SKEW, _FEWEST_FOR_A_MEAN = 1, 8  # more skew, or fewer different values, bring median and quartiles
@@ -116,16 +120,16 @@ def _described(name: str, entry: Entry | None) -> str:
 def _number_lines(columns: Sequence[_Group], distinct: Ints) -> list[tuple[str, list[str], str]]:
     """For every column at once, as a table may have thousands: the summary's name, its cells and the difference."""
     means, variances, skews = zip(*(moments(each.values, each.weights) for each in columns), strict=True)
-    quartiles = [_quartiles(each.values, each.weights) for each in columns]
+    quartiles = np.array([_quartiles(each.values, each.weights) for each in columns])
     differences = difference_of_means(means[1:], variances[1:]) if len(columns) > 1 else means[0] * np.nan
     lines = []
     for j, difference in enumerate(differences):
         if abs(skews[0][j]) < _MOST_SKEW and distinct[j] >= _FEWEST_FOR_A_MEAN:
-            places = max(1 - int(np.floor(np.log10(variances[0][j]) / 2)), 0) if variances[0][j] > 0 else 0
+            places = _places(np.sqrt(variances[0][j : j + 1]))
             cells = [_mean(mean[j], variance[j], places) for mean, variance in zip(means, variances, strict=True)]
             lines.append(("mean (SD)", cells, _difference(difference)))
         else:
-            lines.append(("median (quartiles)", [_median(*each[:, j]) for each in quartiles], _difference(difference)))
+            lines.append(("median (quartiles)", _medians(quartiles[:, :, j]), _difference(difference)))
     return lines
 
 
@@ -142,8 +146,21 @@ def _mean(mean: float, variance: float, places: int) -> str:
     return "not measured" if np.isnan(mean) else f"{mean:z.{places}f} ({spread})"
 
 
-def _median(median: float, low: float, high: float) -> str:
-    return "not measured" if np.isnan(median) else f"{number(median, 4)} ({number(low, 4)} to {number(high, 4)})"
+def _medians(quartiles: Floats) -> list[str]:
+    """A row for each group. All get the places that the finest spread or median needs, short of mere zeros."""
+    medians, lows, highs = quartiles.T
+    places = _places(np.abs([*medians, *(highs - lows)]))
+    while places and np.array_equal(quartiles.round(places - 1), quartiles.round(places), equal_nan=True):
+        places -= 1
+    return [
+        "not measured" if np.isnan(median) else f"{median:z.{places}f} ({low:z.{places}f} to {high:z.{places}f})"
+        for median, low, high in quartiles
+    ]
+
+
+def _places(sizes: Floats) -> int:
+    """Enough for two digits of each."""
+    return max(1 - int(np.floor(np.log10(sizes[sizes > 0].min(initial=10)))), 0)
 
 
 def _level_lines(columns: Sequence[_Group], j: int, levels: Mapping[int, str]) -> Iterator[tuple[str, list[str], str]]:

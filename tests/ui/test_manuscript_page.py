@@ -63,8 +63,9 @@ def test_the_manuscript_holds_the_screens_numbers_and_its_command_gives_them_aga
     assert signed(answer) in signed(text)
     assert signed(tables[: 1 + len(accuracy)]) == signed([characteristics, *accuracy])
     assert re.findall(r"^Figure \d+\. .*", text, re.M) == ["Figure 1. Flow diagram", "Figure 2. ROC curve"]
-    assert re.findall(r"^Table (\d+)\. ", text, re.M) == [str(n + 1) for n in range(len(tables))]
-    assert "Nadeau C, Bengio Y" in text and "Budnyk" not in text
+    assert re.findall(r"^Table (S?\d+)\. ", text, re.M) == ["1", "2", "3", "4", "S1", "S2", "S3"] and len(tables) == 7
+    assert "See Tables 2 to 4 and Figure 2." in text
+    assert "Nadeau C, Bengio Y" in text and "Ningler" not in text and "Cox" not in text
     where = {item: place for item, _, place, _ in tables[-1][1:]}
     assert (where["20a"], where["20b"], where["23a"]) == ("Figure 1", "Table 1", "Table 4; Figure 2")
     assert where["17"] == where["22"] == where["23b"] == "–"
@@ -101,6 +102,21 @@ def test_pins_are_ordered_removed_and_say_when_their_data_has_changed(author):
     (after,) = author.study.pins
     assert [piece.name for piece in after.items[:-1]] == [piece.name for piece in before.items]
     assert list(map(list, after.items[1].rows)) == now != list(map(list, before.items[1].rows))
+
+
+def test_a_column_that_is_left_out_after_pinning_is_pointed_out(author):
+    assert "pinned without" not in author.click("Pin result").go("manuscript").text
+    author.go().choose("Leave out", "noise0").go("manuscript").sees("now made on the Data page: --ignore=noise0")
+
+
+def test_an_external_validation_is_a_pin_of_its_own_whose_command_repeats_it(author, medsel, tmp_path):
+    X, y = planted(1, patients=100, noise=1, shifts=(1.2, 1.2))
+    X.round(2).assign(ill=["yes" if each else "no" for each in y]).to_csv("other.csv", index=False)
+    author.click("Pin result").download("Model file").rename("panel-model.json")
+    author.go("predict").click("A file of patients").upload(tmp_path / "other.csv", nth=1).click("Pin result")
+    _, external = author.study.pins
+    assert "no refit to 100 patients in other.csv" in external.methods[0].lines[0]
+    assert medsel(*shlex.split(external.command)[1:], "--json")["external"]["summary"] == external.answer[0].lines[0]
 
 
 def test_what_could_identify_a_patient_cannot_be_pinned(user):

@@ -31,7 +31,7 @@ def test_each_column_gets_the_summary_that_suits_it():
     difference = (age.mean() - other.mean()) / np.sqrt((age.var() + other.var()) / 2)
     assert rows.SMD["age (years), mean (SD)"] == f"{difference:.2f}"
     median, low, high = ill["cholesterol (mg/dL)"].quantile([0.5, 0.25, 0.75])
-    assert column["cholesterol (mg/dL), median (quartiles)"] == f"{median:g} ({low:g} to {high:g})"
+    assert column["cholesterol (mg/dL), median (quartiles)"] == f"{median:.0f} ({low:.0f} to {high:.0f})"
     assert column["sex: male"] == f"{(ill.sex == 'male').sum()} (82%)"
     p, q = (ill.sex == "male").mean(), (well.sex == "male").mean()
     assert rows.SMD["sex: female"] == f"{(p - q) / np.sqrt((p * (1 - p) + q * (1 - q)) / 2):.2f}"
@@ -56,6 +56,13 @@ def test_by_another_column_the_outcome_is_a_row_and_labels_come_from_the_diction
     assert rows.index[0] == "Systolic pressure (mmHg), mean (SD)"
     with pytest.raises(InputError, match="needs a category"):
         rows_of(cohort, "sbp (mmHg)")
+
+
+def test_a_group_with_small_values_keeps_its_digits():
+    crp = np.append(np.geomspace(0.01, 0.9, 41), np.geomspace(10, 900, 41))
+    table = from_frame("t", pd.DataFrame({"crp": crp, "ill": ["no"] * 41 + ["yes"] * 41}))
+    cells = rows_of(build_cohort(table, Roles("ill", "yes"))).iloc[0]
+    assert cells["no ill (n = 41)"] == "{:.3f} ({:.3f} to {:.3f})".format(*crp[[20, 10, 30]])
 
 
 def test_patients_are_counted_and_not_their_rows():

@@ -67,12 +67,13 @@ def _training(chosen: Chosen, own: Table | None) -> pd.DataFrame | None:
 def offer_documents(chosen: Chosen, external: ExternalValidation | None = None, table: Table | None = None) -> None:
     """Report, card and model file, with the validation on `table` where there is one."""
     model, validations = chosen.model, [external] if external else []
+    report = partial(external_report, external, model, table, chosen.file_name) if external and table else None
     with title_row():
         if chosen.result:
-            offer_result(chosen.result, validations)
+            offer_result(chosen.result, validations, in_view=report)
             return
-        if external and table:
-            offer_document(partial(external_report, external, model, table, chosen.file_name), "validation")
+        if report:
+            offer_document(report, "validation")
         offer_card(model, validations)
         if not model.checksum:  # it is in no file yet
             offer("Model file", partial(model_bytes, model), chosen.file_name, type=emphasis())

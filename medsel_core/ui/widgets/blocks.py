@@ -91,10 +91,11 @@ def show_chart(figure: Figure, **options: Any) -> Any:
     return event
 
 
-def offer_document(make: Callable[[], Document], name: str) -> None:
+def offer_document(make: Callable[[], Document], name: str, in_view: Callable[[], Document] | None = None) -> None:
     """The Report and Pin buttons. The document is laid out only on the click, with the choices made on the page.
 
-    Call it before the view is shown, so that each table and figure gets its own Pin.
+    Call it before the view is shown, so that each table and figure gets its own Pin. `in_view` is the report of what
+    the page shows, where that is only a part of the document.
     """
     choices = study().choices
 
@@ -103,7 +104,7 @@ def offer_document(make: Callable[[], Document], name: str) -> None:
 
     for label, file_name in {"Report": f"{name}-report.html", "Word report": f"{name}-report.docx"}.items():
         offer(label, partial(file, file_name), file_name, icon=":material/description:")
-    offer_pin(make)
+    offer_pin(in_view or make)
 
 
 def _show(block: Block) -> None:
@@ -126,9 +127,7 @@ def _show(block: Block) -> None:
                 offer_item_pin(note_shown(block))
         case Table(title, rows, note):
             st.markdown(f"**{plain(title)}**")
-            show_table(rows, title, note_shown(block))
-            if note:
-                st.caption(plain(note))
+            show_table(rows, title, note_shown(block), note)
         case Figure():
             show_chart(block)
         case Tiles():

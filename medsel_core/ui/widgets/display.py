@@ -65,11 +65,11 @@ def show_lines(lines: Iterable[str]) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True)
 
 
-def offer_table(frame: pd.DataFrame, title: str, pin: PinName = None) -> None:
+def offer_table(frame: pd.DataFrame, title: str, pin: PinName = None, note: str = "") -> None:
     from medsel_core.render.tables import csv_bytes, xlsx_bytes
 
     def word_bytes() -> bytes:
-        return document_bytes(Document("", [Table(title, frame)]), "table.docx")
+        return document_bytes(Document("", [Table(title, frame, note)]), "table.docx")
 
     _offer_small(
         {
@@ -88,14 +88,16 @@ def _offer_small(files: Mapping[str, tuple[Callable[[], bytes], str]], pin: PinN
             offer(label, make, name, type="tertiary", size="small")
 
 
-def show_table(frame: pd.DataFrame, title: str, pin: PinName = None) -> None:
+def show_table(frame: pd.DataFrame, title: str, pin: PinName = None, note: str = "") -> None:
     """`title` names the table for screen readers and downloads, and must be unique on the page."""
     with st.container(gap=None):
         if len(frame) > _MOST_STATIC_ROWS or len(frame.columns) > 12:
             st.dataframe(frame, hide_index=True, alt=title)
         else:
             st.table(frame.map(plain).rename(columns=plain), hide_index=True, border="horizontal", alt=title)
-        offer_table(frame, title, pin)
+        offer_table(frame, title, pin, note)
+    if note:
+        st.caption(plain(note))
 
 
 def show_figure(figure: go.Figure, title: str, pin: PinName = None, **options: Any) -> Any:

@@ -61,8 +61,11 @@ def _pin(name: PinName = None) -> None:
         return
     try:
         report = replace(in_view.report(), answers=dict(current.choices))
-        current.pins = with_pinned(current.pins, report, in_view.shown, name, current.table.fingerprint)
+        pins = with_pinned(current.pins, report, in_view.shown, name, current.table.fingerprint)
     except InputError as error:
         st.toast(plain(error), icon=":material/warning:")
     else:
-        st.toast("Pinned. It is on the Manuscript page.", icon=_ICON)
+        is_update = any(old.fingerprint != new.fingerprint for old, new in zip(current.pins, pins, strict=False))
+        current.pins = pins
+        done = "Pinned, in place of its pin from the earlier data." if is_update else "Pinned."
+        st.toast(f"{done} It is on the Manuscript page.", icon=_ICON)

@@ -1,6 +1,6 @@
 """Take a result out: report, bedside card, calculator and model file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -15,7 +15,7 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import offer_document
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.text import plain
-from medsel_core.views.blocks import Section
+from medsel_core.views.blocks import Document, Section
 from medsel_core.views.calculator.sums import is_a_sum
 from medsel_core.views.calculator.view import calculator
 from medsel_core.views.model.card import card
@@ -24,7 +24,10 @@ from medsel_core.workflows.result import Result
 
 
 def offer_result(
-    result: Result, external: Sequence[ExternalValidation] = (), own: Sequence[Section] | None = None
+    result: Result,
+    external: Sequence[ExternalValidation] = (),
+    own: Sequence[Section] | None = None,
+    in_view: Callable[[], Document] | None = None,
 ) -> None:
     name, tried = result.method.name, len(study().history)
     try:
@@ -32,7 +35,7 @@ def offer_result(
     except InputError as error:
         st.button("Report", icon=":material/description:", disabled=True, help=plain(error))
         return
-    offer_document(partial(model_report, result, tried, external, own), name)
+    offer_document(partial(model_report, result, tried, external, own), name, in_view)
     offer_card(model, external)
     about = "For the Predict page and `medsel predict`. It holds no patient rows."
     offer("Model file", partial(model_bytes, model), f"{name}-model.json", help=about)

@@ -1,6 +1,6 @@
 """The report of a programme."""
 
-from medsel_core.data.prepare.flow import flow
+from medsel_core.data.prepare.flow import Count, flow
 from medsel_core.data.visits.first_visit import first_visit
 from medsel_core.methods.effectiveness import Effect, EffectSettings
 from medsel_core.outcomes.patients import Patients
@@ -18,11 +18,15 @@ _MOST_REPORTED = 1000
 
 def effect_report(result: Effect) -> Document:
     at_first, arms = first_visit(result.table, result.design)
+    groups = [
+        Count(f"{arm.arm}; {arm.analysed:,} analysed", arm.enrolled, arm.enrolled)
+        for arm in result.programme.attendance
+    ]
     return report.study_report(
         f"Before and after: {listing(result.programme.treated_arms)}",
         effect_view(result, _MOST_REPORTED),
         participants=[
-            *preparation(result.table, flow(result.table, result.design.patient)),
+            *preparation(result.table, flow(result.table, result.design.patient), groups),
             grounds.basis(result),
             Table("Patient flow", tables.attendance_table(result.programme)),
             table_one(result.table, at_first, arms, Patients.of(len(at_first)), "arm, at the first visit"),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from medsel_core.data.prepare.flow import flow
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
@@ -11,6 +12,7 @@ from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Document, Printed, Table, section
 from medsel_core.views.external.statements import ONLY_IF_NEW, recalibration_sentences
 from medsel_core.views.external.view import external_view
+from medsel_core.views.prepare.flow import preparation
 from medsel_core.wording import plural
 
 _CALIBRATION = (
@@ -32,12 +34,12 @@ def external_report(
     """`table` holds the new patients with the steps that prepared them, and `options` are the command's others."""
     origin = model.derivation
     assert origin
-    flow = {
+    rows = {
         "Rows in the table": len(table.frame),
         "Rows that the figures leave out": len(table.frame) - external.population.rows,
         "Patients analysed": external.outcomes.patients,
     }
-    counts = pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})
+    counts = pd.DataFrame({"Step": rows.keys(), "Number": map("{:,}".format, rows.values())})
     made = f"The model was made from {plural(origin.patients, 'patient')} in {origin.table}. {origin.credit}"
     described: list[Block] = [
         made,
@@ -51,7 +53,11 @@ def external_report(
     return report.study_report(
         f"External validation of a {model.method.title.lower()}: {origin.roles.outcome}",
         [*external_view(external, model), section("Recalibration", remedy)],
-        participants=[Table("Patient flow", counts), *external.notes],
+        participants=[
+            *preparation(table, flow(table, origin.roles.patient)),
+            Table("Patients in the validation", counts),
+            *external.notes,
+        ],
         ledger=report.ledger(table, model.completed(table).notes),
         methods=[_method(external, table), section("The model", described)],
         limits=[*_LIMITS, *model.cautions],

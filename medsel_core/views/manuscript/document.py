@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from medsel_core.errors import InputError
 from medsel_core.storage.pins import Piece, Pin
 from medsel_core.views import table_one
-from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Table, section
+from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Note, Table, section, unfolded
 from medsel_core.views.history import history_table, tried_sentence
 from medsel_core.views.manuscript.checklists import CHECKLISTS, checklist
 from medsel_core.views.manuscript.pieces import block_of, pieces_of
@@ -58,20 +58,19 @@ def manuscript(
     guideline = guideline if guideline in list(CHECKLISTS) else suited_checklist(pins)
     outdated = [name for name, pin in named.items() if pin.fingerprint != fingerprint]
     results = _results(draft, named, fingerprint, characteristics)
-    methods = _methods(draft, named, len(trials))
+    methods = _methods(draft, named, len(trials), guideline)
     limits = _limits(draft, named, len(trials))
+    draft.series = "S"
     supplement = _supplement(draft, named, trials)
     if guideline:
         supplement.append(section("Reporting checklist", [draft.numbered(checklist(guideline, draft.places))]))
-    said = " ".join(line for pin in pins for piece in (*pin.methods, *pin.answer, *pin.limits) for line in piece.lines)
+    body = [section("Methods", methods), section("Results", results), section("Limits", limits)]
     return Document(
         "Manuscript draft",
         [
             *([Caution(f"The data has changed since these were pinned: {listing(outdated)}.")] if outdated else []),
-            section("Methods", methods),
-            section("Results", results),
-            section("Limits", limits),
-            section("References", cited_in(f"{said} {guideline}")),
+            *body,
+            section("References", cited_in(" ".join(_words(body)))),
             section("Supplement", supplement),
         ],
     )
@@ -81,15 +80,16 @@ class _Draft:
     """Numbers tables and figures as they come, and notes where each part of a checklist stands."""
 
     def __init__(self) -> None:
+        self.series = ""  # S in the supplement
         self.counts: Counter[str] = Counter()
         self.places: defaultdict[str, list[str]] = defaultdict(list)
 
     def numbered(self, block: Block) -> Block:
         if not isinstance(block, Table | Figure):
             return block
-        kind = type(block).__name__
+        kind = f"{type(block).__name__} {self.series}"
         self.counts[kind] += 1
-        label = f"{kind} {self.counts[kind]}"
+        label = f"{kind}{self.counts[kind]}"
         parts = [part for part, pattern in _TITLES.items() if re.search(pattern, block.title)]
         for part in ["characteristics"] if "characteristics" in parts else parts:
             self.places[part].append(label)
@@ -99,24 +99,40 @@ class _Draft:
         return [self.numbered(block_of(piece)) for piece in pieces]
 
 
-def _methods(draft: _Draft, pins: dict[str, Pin], tried: int) -> list[Block]:
+def _methods(draft: _Draft, pins: dict[str, Pin], tried: int, guideline: str | None) -> list[Block]:
     """What several results share is said once."""
     first = next(iter(pins.values()))
     steps = _steps(first)
-    sections: list[Block] = [section("Data", map(block_of, [*first.ledger[:1], *steps]))]
+    described = [table_one.METHOD] if draft.places["characteristics"] else []
+    sections: list[Block] = [section("Data", [*map(block_of, first.ledger[:1]), *_in_prose(steps), *described])]
     draft.places["steps"] += ["Methods, Data"] if steps else []
     draft.places["analysis"].append("Methods")
     said: list[Piece] = []
     for name, pin in pins.items():
-        own = [piece for piece in pin.methods if piece not in said and piece.kind not in ("table", "figure")]
-        shared = ["Its other methods are as described above."] if len(own) < len(pin.methods) else []
+        own = [piece for piece in pin.methods if piece not in said and piece.kind in ("sentence", "bullets")]
+        shared = ["Its other methods are as described above."] if any(piece in said for piece in pin.methods) else []
         own_steps = _steps(pin) if _steps(pin) != steps else []
-        sections.append(section(name, [*map(block_of, [*own_steps, *own]), *shared]))
+        sections.append(section(name, [*_in_prose(own_steps), *map(block_of, own), *shared]))
         said += own
     lines = (line for pin in pins.values() for piece in pin.reproducing for line in piece.lines)
     versions = dict.fromkeys(line.removeprefix("Versions: ") for line in lines if line.startswith("Versions: "))
     software = f"Analyses used {'; or '.join(versions)}. The supplement gives the settings and command of each."
+    software += f" It also has a checklist of the items of {guideline}." if guideline else ""
     return [*sections, section("Settings and software", [*([tried_sentence(tried)] if tried else []), software])]
+
+
+def _in_prose(pieces: Sequence[Piece]) -> list[str]:
+    return [" ".join(line for piece in pieces for line in piece.lines)] if pieces else []
+
+
+def _words(blocks: Iterable[Block]) -> Iterator[str]:
+    """The running text and the notes, but no cell or title: those are mostly the user's own words."""
+    for block in unfolded(blocks):
+        match block:
+            case str(text) | Note(text) | Caution(text):
+                yield text
+            case Bullets(points):
+                yield from points
 
 
 def _steps(pin: Pin) -> list[Piece]:
@@ -142,24 +158,35 @@ def _results(draft: _Draft, pins: dict[str, Pin], fingerprint: str, characterist
     patients = draft.laid_out(_patients(first, characteristics if is_current else None))
     doubt = [] if is_current else [Caution(OUTDATED)]
     sections: list[Block] = [section("Patients", [*doubt, *_with_pointer(patients)] if patients else [])]
-    described = [_patients(first)]
+    described = _patients(first)
     for name, pin in pins.items():
         blocks: list[Block] = [] if pin.fingerprint == fingerprint else [Caution(OUTDATED)]
-        if _patients(pin) not in described:
-            described.append(_patients(pin))
-            blocks += ["This analysis has patients of its own.", *draft.laid_out(_patients(pin))]
+        own = [piece for piece in _patients(pin) if not any(_repeats(piece, each) for each in described)]
+        if own:
+            blocks += _with_pointer(["This analysis has its own patients or measurements.", *draft.laid_out(own)])
+        described += own
         sentences = [line for piece in pin.answer if piece.kind == "sentence" for line in piece.lines]
-        others = [piece for piece in pin.answer if piece.kind != "sentence"]
+        said = [piece.lines for piece in described]
+        others = [piece for piece in pin.answer if piece.kind != "sentence" and piece.lines not in said]
         blocks += _with_pointer([" ".join(sentences), *draft.laid_out([*others, *pin.items])])
         draft.places["model"] += [f"Results, {name}"] if any(p.kind == "printed" for p in pin.items) else []
         sections.append(section(name, blocks))
     return sections
 
 
+def _repeats(piece: Piece, earlier: Piece) -> bool:
+    """A Table 1 that only lacks some of the measurements says nothing new."""
+    return set(piece.rows) <= set(earlier.rows) if piece.rows else piece == earlier
+
+
 def _with_pointer(blocks: list[Block]) -> list[Block]:
     """A journal wants every table and figure named in the text."""
-    labels = [block.title.partition(".")[0] for block in blocks if isinstance(block, Table | Figure)]
-    pointer = f"See {listing(labels, most=len(labels))}." if labels else ""
+    spans = []
+    for kind in (Table, Figure):
+        numbers = [block.title.partition(".")[0].split()[1] for block in blocks if isinstance(block, kind)]
+        span = f"{numbers[0]} to {numbers[-1]}" if len(numbers) > 2 else listing(numbers)
+        spans += [f"{kind.__name__}{'s' * (len(numbers) > 1)} {span}"] if numbers else []
+    pointer = f"See {listing(spans)}." if spans else ""
     if isinstance(blocks[0], str):
         return [f"{blocks[0]} {pointer}".strip(), *blocks[1:]]
     return [pointer, *blocks]
@@ -188,7 +215,8 @@ def _supplement(draft: _Draft, pins: dict[str, Pin], trials: Sequence[Trial]) ->
     draft.places["settings"].append("Supplement, Reproducing")
     for name, pin in pins.items():
         own = [piece for piece in pin.reproducing if not any("STARD and TRIPOD" in line for line in piece.lines)]
-        sections.append(section(f"Reproducing: {name}", draft.laid_out(own)))
+        model = [piece for piece in pin.methods if piece.kind == "printed"]  # the one that was validated
+        sections.append(section(f"Reproducing: {name}", draft.laid_out([*model, *own])))
     return sections
 
 

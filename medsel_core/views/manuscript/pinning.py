@@ -1,9 +1,11 @@
 """From a report to a pin. Any report that `study_report` lays out can be pinned."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
+from medsel_core.data.cohort.roles import Roles
 from medsel_core.storage.pins import Piece, Pin
 from medsel_core.views.blocks import (
     Block,
@@ -72,6 +74,13 @@ def with_pinned(pins: Sequence[Pin], report: Document, shown: Shown, name: Name 
     by_name = {piece.name: piece for piece in (*kept, *pieces)}
     pins[pins.index(old)] = replace(new, items=tuple(by_name.values()))
     return pins
+
+
+def other_roles(pin: Pin, roles: Roles) -> list[str]:
+    """The roles that its command lacks, such as a column that has since been found to leak and left out."""
+    if " --outcome=" not in pin.command.replace("'", ""):
+        return []
+    return [option for option in roles.arguments() if f" {shlex.quote(option)} " not in f"{pin.command} "]
 
 
 def _identity(pin: Pin) -> tuple[object, ...]:

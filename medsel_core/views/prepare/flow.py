@@ -84,8 +84,10 @@ def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart
         looks = {"axref": "x", "ayref": "y", "arrowhead": 2, "arrowwidth": 1.5, "arrowcolor": APPARENT, "text": ""}
         figure.add_annotation(ax=start[0], ay=start[1], x=end[0], y=end[1], **looks)
 
+    trunk = 0.2 if len(counts) > 1 else 0.5
+    abreast = min(len(groups), _GROUPS_ABREAST)
     for place, count in enumerate(counts):
-        box(0.2, place, size(count), count.step if place == 0 else "", WELL, "center", 26)
+        box(trunk, place, size(count), count.step if place == 0 else "", WELL, "center", 26)
     for place, (before, after) in enumerate(pairwise(counts)):
         arrow((0.2, place + 0.26), (0.2, place + 0.8))
         stem, side = (0.2, place + 0.5), (0.44, place + 0.5)
@@ -93,8 +95,9 @@ def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart
         box(0.44, place + 0.5, change(before, after), after.step, APPARENT, "left", 36)
     for place, group in enumerate(groups):
         row, column = divmod(place, _GROUPS_ABREAST)
-        x, y = 0.2 + 0.31 * column, len(counts) + row
-        across = [0.2, 0.2, x] if row == 0 else [0.2, 0.03, 0.03, x]
+        first = trunk if len(counts) > 1 else trunk - 0.15 * (abreast - 1)
+        x, y = first + 0.3 * column, len(counts) + row
+        across = [trunk, trunk, x] if row == 0 else [trunk, 0.03, 0.03, x]
         heights = [y - 0.74, y - 0.55, y - 0.55] if row == 0 else [len(counts) - 0.55] * 2 + [y - 0.55] * 2
         figure.add_scatter(x=across, y=heights, mode="lines", line={"color": APPARENT, "width": 1.5}, hoverinfo="skip")
         arrow((x, y - 0.55), (x, y - 0.28))
