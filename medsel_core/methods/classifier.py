@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from medsel_core.arrays import Floats
 from medsel_core.data.cohort.follow_up import FOLLOW_UP, is_follow_up
+from medsel_core.data.cohort.hindsight import hindsight_reasons
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.cut import Limits
@@ -135,10 +136,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(frame, target.outcomes.patient)
         self.classes_, self.labels_, self.levels_ = target.classes, target.labels, target.levels
         self.fit_sample(Sample.of(frame, target.outcomes))
-        for name in self.predictor_.names:
-            if is_follow_up(frame[name]):
-                self.notes_.append(f"{name} {FOLLOW_UP}; drop it from X if that is what it holds.")
-                warnings.warn(self.notes_[-1], stacklevel=2)
+        used = frame[self.predictor_.names]
+        leaks = hindsight_reasons(used, target.outcomes, has_follow_up=False)
+        leaks |= {name: FOLLOW_UP for name, column in used.items() if is_follow_up(column)}
+        for name, reason in leaks.items():
+            self.notes_.append(f"{name} {reason}; drop it from X if that is what it holds.")
+            warnings.warn(self.notes_[-1], stacklevel=2)
         return self
 
     def fit_sample(self, sample: Sample[Any], traced: bool = True) -> Self:

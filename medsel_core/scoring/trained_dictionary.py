@@ -14,6 +14,7 @@ from medsel_core.data.prepare.prepared import PreparedTable, others_of, unprepar
 from medsel_core.data.prepare.recipe import Recipe
 from medsel_core.data.table import Table
 from medsel_core.scoring.training_overlap import doubted_values
+from medsel_core.wording import significant
 
 
 def trained_dictionary(cohort: Cohort, names: Sequence[str], recipe: Recipe) -> Dictionary:
@@ -24,7 +25,9 @@ def trained_dictionary(cohort: Cohort, names: Sequence[str], recipe: Recipe) -> 
     entries = {name: _as_in_the_file(table, own[name]) for name in of_outcome}
     entries |= {name: own[name] for name in cohort.roles.outcome_columns[1:]}
     for name in ancestors(cohort.roles.outcome_columns[1:], recipe.sources):
-        entries[name] = replace(entries[name], seen=None)  # a longer follow-up is no slip, and a date may identify
+        entries[name] = replace(entries[name], seen=None)
+    if (time := cohort.roles.time) and own[time].kind == "number":
+        entries[time] = replace(entries[time], median_follow_up=significant(table.frame[time].median(), 2))
     entries[outcome] = _of_the_outcome(cohort, own[outcome])
     for name in ancestors(names, recipe.sources):
         entry = own[name] if name in names else _as_in_the_file(table, own[name])

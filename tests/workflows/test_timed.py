@@ -9,6 +9,7 @@ from medsel_core import CoxClassifier, InputError, PanelClassifier, load_model, 
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import from_frame
+from medsel_core.stats.roc import auc
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import compare
 
@@ -40,6 +41,40 @@ def test_nothing_that_restates_the_follow_up_predicts():
     assert list(cohort_of(frame).X) == ["marker", "noise"]
     with pytest.raises(InputError, match="part of the outcome"):
         cohort_of(frame, keep=("t",))
+
+
+def test_a_later_event_does_not_predict_under_any_name():
+    frame, rng = followed(400), np.random.default_rng(1)
+    coin = rng.integers(2, size=len(frame))
+    ended = {"q7": coin * (frame.ending != "none"), "readmitted_30d": coin, "prior_relapse": 1 - coin}
+    cohort = cohort_of(frame.assign(**ended), competing=("death",))
+    assert list(cohort.X) == ["marker", "noise", "prior_relapse"]
+    put_back = cohort_of(frame.assign(**ended), competing=("death",), keep=("q7",))
+    assert "event during follow-up" in put_back.doubts(["q7"])[0]
+
+
+def test_the_year_of_entry_does_not_pass_for_a_risk_factor():
+    """Everybody has the same hazard, and the study closes in 2020."""
+    rng = np.random.default_rng(0)
+    entry, relapse = rng.uniform(2016, 2020, 400), rng.exponential(5, 400)
+    frame = pd.DataFrame({"q1": entry // 1, "q2": np.where(entry < 2018, "old", "new"), "noise": rng.normal(size=400)})
+    frame = frame.assign(t=np.minimum(relapse, 2020 - entry), ending=np.where(relapse < 2020 - entry, "relapse", "no"))
+    cohort = cohort_of(frame)
+    assert auc(entry, cohort.outcomes) > 0.65 and list(cohort.X) == ["noise"]
+    with pytest.warns(UserWarning, match="q1 foretells who was censored"):
+        CoxClassifier(horizon=2).fit(frame[["q1"]], structured(frame, {"relapse": 1}))
+
+
+def test_follow_up_in_another_unit_does_not_validate(medsel, tmp_path):
+    old, new, saved = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / "m.json"
+    followed().to_csv(old, index=False)
+    followed(seed=1).eval("t = t * 12").to_csv(new, index=False)
+    medsel("run", "cutoff", old, *ROLES, "--save", saved)
+    summary = medsel("predict", saved, new, "--json")
+    assert summary["external"] is None and "another unit of time" in " ".join(summary["notes"])
+    converted = medsel("predict", saved, new, "--derive", "t = t / 12", "--json")["external"]
+    assert converted["observed_risk"] == pytest.approx(cohort_of(followed(seed=1)).outcomes.prevalence)
+    assert medsel("predict", saved, new, "--real", "t=range", "--json")["external"]
 
 
 def test_dates_give_the_times_in_the_chosen_unit():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Bools, Ints
+from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.wording import listing, plural
 
@@ -13,7 +14,7 @@ _MOST_GRADES = 7
 
 def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> tuple[YesNo, list[str]]:
     """For a table with no patient column; with a note, if there are copies. Rows whose `ids` differ are no copies."""
-    copies = copied_rows(X, outcomes.ill if outcomes.classes == 2 else outcomes.truth)
+    copies = copied_rows(X, _as_recorded(outcomes))
     if copies is None:
         return outcomes, []
     for _, column in ids.items():
@@ -30,6 +31,13 @@ def with_copies_joined(X: pd.DataFrame, outcomes: YesNo, ids: pd.DataFrame) -> t
         "identical rows count as one patient."
     )
     return joined, [note]
+
+
+def _as_recorded(outcomes: YesNo) -> Bools | Ints:
+    """A copy repeats the follow-up too."""
+    if isinstance(outcomes, Timed):
+        return _split_by(outcomes.event, pd.factorize(outcomes.time)[0])
+    return outcomes.ill if outcomes.classes == 2 else outcomes.truth
 
 
 def copied_rows(X: pd.DataFrame, ill: Bools | Ints) -> Ints | None:

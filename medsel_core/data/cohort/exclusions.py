@@ -7,6 +7,7 @@ import pandas as pd
 
 from medsel_core.data.cohort.centres import divider_reasons
 from medsel_core.data.cohort.follow_up import FOLLOW_UP, closing_dates, is_follow_up, spans_to_the_close
+from medsel_core.data.cohort.hindsight import FORETELLS_CENSORING, LATER_EVENT, hindsight_reasons
 from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
@@ -61,6 +62,8 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
         if name not in roles.keep:
             reasons.setdefault(name, f"counts the time until {end}, which is not known at the time of the decision")
     reasons |= divider_reasons(candidates, roles)
+    rest = candidates[[name for name in candidates if name not in reasons and name not in roles.keep]]
+    reasons |= hindsight_reasons(rest, outcomes, has_follow_up=FOLLOW_UP in reasons.values())
     unusable = [name for name, reason in reasons.items() if reason not in _HARMLESS_IN_A_FORMULA]
     unusable += [name for name in closing_dates(candidates) if name not in roles.keep]
     by_lineage = leaks(sources, roles.outcome_columns, [*unusable, *filter(None, [roles.patient])])
@@ -103,6 +106,8 @@ def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:
     """A leak survives a typing slip or two. But so good a finding could be real, so it stays."""
     if is_follow_up(column):
         return f"{column.name} {FOLLOW_UP}. If that is what it holds, the figures are too good."
+    if reason := hindsight_reasons(column.to_frame(), outcomes, has_follow_up=False).get(str(column.name)):
+        return f"{column.name} {reason}, so the figures may be too good."
     level, levels = pd.factorize(column.array)
     if len(levels) > _FEW_LEVELS or (agreement := _agreement(level, outcomes)) < _NEARLY_ALL:
         return None
@@ -141,7 +146,7 @@ def exclusion_findings(left_out: Mapping[str, str]) -> list[Finding]:
         if reason == _MAY_IDENTIFY:
             findings += map(_record_number_question, names)
             continue
-        is_a_guess = reason == FOLLOW_UP and len(names) <= _MOST_OFFERED
+        is_a_guess = reason in (FOLLOW_UP, LATER_EVENT, FORETELLS_CENSORING) and len(names) <= _MOST_OFFERED
         answers = [Answer(f"Put back {name}", "keep", (name,)) for name in names] if is_a_guess else []
         findings.append(LEFT_OUT(reason=reason, names=listing(names), columns=names, answers=answers))
     return findings

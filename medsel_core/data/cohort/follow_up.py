@@ -62,6 +62,15 @@ _THE_PAST = _words(
     "prior|prev|previous|past|history|pre|preop~|before|vorher~|antérieur~|previ[oa]|анамнез~",
     "last (?:year|months?|years)",
 )
+_AN_ENDING = (
+    "events?|deaths?|dth|dead|died|alive|deceased|mortality|relapsed?|recur|recurrence|recurred|progression|progressed"
+    "|readmi~|rehosp~|mace|tod|verstorben|rezidiv|décès|rechute|récidive|muerte|recaída|óbito|morte|decesso|recidiva"
+    "|zgon|смерть|умер|рецидив"
+)
+_A_LATER_EVENT = _words(_AN_ENDING, "vital status", "^status$")
+_ITS_QUALIFIERS = _words(
+    _AN_ENDING, _ABBREVIATION, _UNIT, _FILLER, _CARE, "vital|any|all|cause|cv|cardi~|cancer|local|distant|or|by|at|flag"
+)
 _NO_DURATION = _words("time of day|time in bed|bed ?time|predicted|expected|hospitali[sz]ations|admissions|visits")
 _AT_THE_START = _words(
     "age|since|ago|seit|depuis|desde|onset|door|birth|peak|positivity|walk~|run|rise|stand|complete|fall asleep",
@@ -98,6 +107,12 @@ def is_follow_up(column: pd.Series) -> bool:
         return True
     # A bare "years" or "weeks" may be an age, which unlike follow-up does not start near zero.
     return _holds_only(_TIME_WORDS, name) and bool(_A_DURATION.search(name) or column.min() < column.median() / 3)
+
+
+def is_later_event(column: pd.Series) -> bool:
+    """By a name such as relapse or death at 30 days. Any other word, such as prior or family, may place it earlier."""
+    name = _in_words(str(column.name)).strip()
+    return bool(_A_LATER_EVENT.search(name)) and _holds_only(_ITS_QUALIFIERS, name)
 
 
 def closing_dates(frame: pd.DataFrame) -> list[str]:

@@ -24,6 +24,7 @@ from medsel_core.data.overrides import WHOLE_RANGE, Range
 from medsel_core.wording import exact, listing, number, significant
 
 _FAR = 10  # times
+_NEXT_UNIT = 4  # times; a month has a little over as many weeks
 _NARROW = 25  # a range whose ends are no more times apart than this keeps well away from zero
 _FEWEST_TO_SHOW_A_RANGE = 5
 _LONGEST_SCALE = 10
@@ -44,6 +45,12 @@ _SHIFTED = Wording(
     "keep the values as real.",
     "question",
 )
+_OTHER_TIME_UNIT = Wording(
+    OTHER_RANGE.code,
+    "{column}: the median follow-up is {here}, against {before} in training, as in another unit of time; convert it "
+    "with a formula, or keep it as real.",
+    "question",
+)
 
 
 def checked(column: Column, numbers: Floats) -> Floats:
@@ -51,6 +58,8 @@ def checked(column: Column, numbers: Floats) -> Floats:
     if column.known and column.known.seen:
         _check_new(column, numbers, column.known.seen)
         return numbers
+    if column.known and column.known.median_follow_up:
+        _check_time_unit(column, numbers, column.known.median_follow_up)
     if column.entry.valid:
         numbers = _within(column, numbers, column.entry.valid)
     trusted = numbers[~np.isnan(numbers)]
@@ -91,6 +100,17 @@ def _check_new(column: Column, numbers: Floats, seen: tuple[float, float]) -> No
         return
     for values, why in doubted_beyond(column.entry, numbers):
         _raise(column, numbers, values, why)
+
+
+def _check_time_unit(column: Column, times: Floats, before: float) -> None:
+    """A horizon of 60 months would otherwise be read as 60 days."""
+    known = ~np.isnan(times)
+    if known.sum() < _FEWEST_TO_SHOW_A_RANGE or WHOLE_RANGE in column.edits.real:
+        return
+    here = float(np.median(times[known]))
+    if not before / _NEXT_UNIT < here < before * _NEXT_UNIT:
+        keep = column.answer("Keep as real", "real", [WHOLE_RANGE])
+        column.report(_OTHER_TIME_UNIT, column.rows[known], [keep], here=number(here), before=exact(before))
 
 
 def _is_shifted(numbers: Floats, seen: tuple[float, float]) -> bool:

@@ -25,6 +25,7 @@ class Entry:
     undetected: float | None = None  # stands for words such as "not detected"; "<0.01" is always half its limit
     valid: Range | None = None  # as the user declared it
     seen: tuple[float, float] | None = None  # without the values that are suspect
+    median_follow_up: float | None = None  # in place of `seen`, as a longer follow-up is no slip
 
     @property
     def plain_name(self) -> str:

@@ -34,7 +34,7 @@ def test_what_the_outcome_is_made_of_and_all_its_kin_are_left_out(ward):
 def test_a_leak_taints_what_is_derived_from_it_and_an_unwanted_column_does_not(ward):
     definitions = ["x = follow_up_days * weight", "y = log(age)", "pounds = weight * 2.2"]
     cohort = cohort_of(ward, definitions, "death", "1", ignore=("age", "follow_up_days"))
-    assert list(cohort.X) == ["recur", "y", "pounds"]
+    assert list(cohort.X) == ["y", "pounds"]
 
 
 def test_the_outcome_comes_from_after_the_decision_visit_and_predictors_do_not():
