@@ -6,7 +6,7 @@ import streamlit as st
 
 from medsel_core.data.visits.proposals import WideLayout, proposed_long
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.display import emphasis
+from medsel_core.ui.widgets.display import emphasis, show_title
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.sample_size import enough_patients
 from medsel_core.workflows.catalogue import EVERY_METHOD
@@ -67,7 +67,7 @@ def show_cards(cards: list[Card]) -> None:
                 st.switch_page(f"pages/{card.page}.py")
 
 
-st.title("What do you want to know?", anchor=False)
+show_title("What do you want to know?")
 if in_hand := study().cohort:
     st.caption(plain(enough_patients(in_hand)))
 cards = every_card()

@@ -9,7 +9,7 @@ from medsel_core.ui.prepare.editing import patient_of, show_form, show_steps
 from medsel_core.ui.prepare.gaps import show_gaps
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_blocks
-from medsel_core.ui.widgets.display import offer_table, show_answer, show_figure
+from medsel_core.ui.widgets.display import offer_table, show_answer, show_figure, show_title
 from medsel_core.ui.widgets.remembered import open_tab
 from medsel_core.views.prepare.flow import flow_diagram, flow_table, outline, step_notes
 
@@ -51,7 +51,7 @@ def show_preparation(table: Table) -> None:
 
 
 def show_page() -> None:
-    st.title("Prepare", anchor=False)
+    show_title("Prepare")
     if table := study().table:
         show_preparation(table)
     else:

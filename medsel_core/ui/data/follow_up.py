@@ -25,7 +25,7 @@ def asks_follow_up(table: Table, given: Roles) -> bool:
     name = f"timed.{given.outcome}"
     if not 2 <= table.column(given.outcome).nunique() <= MOST_ENDINGS:
         return False
-    if remembered(st.toggle, name, given.is_timed, _TIMED):
+    if remembered(st.toggle, name, given.is_timed, _TIMED, wrap=True):
         return True
     time, start = proposed_follow_up(table, given.outcome)
     if time and name not in study().choices:

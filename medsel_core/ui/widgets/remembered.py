@@ -54,7 +54,7 @@ def reset_on_change(prefix: str, basis: Hashable, notice: str) -> None:
 
 def open_tab(name: str, labels: list[str]) -> str:
     """Tabs of which only the open one is drawn."""
-    options = {"options": labels, "required": True, "label_visibility": "collapsed"}
+    options = {"options": labels, "required": True, "label_visibility": "collapsed", "wrap": True}
     return remembered(st.segmented_control, f"{name}.view", labels[0], "View", **options)
 
 
