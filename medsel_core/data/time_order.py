@@ -21,18 +21,18 @@ class Phase(Enum):
     END = auto()
 
 
-_EVENT = r"(?:[ _-]?(?:test|op(?:erative)?|treatment|tx|intervention|surgery))?"
+_EVENT = r"(?:[ _-]?(?:test|op(?:erative?|eratori[oa])?|treatment|tx|intervention|surgery))?"
 _WORDS = {
     Phase.SCREENING: r"screening|run[ _-]?in|eligibility|скрининг",
     Phase.START: rf"pr[eéä]{_EVENT}|before|prior|baseline|base|bl|start|initial|first|entry|admission|enroll?ment"
-    r"|intake|inclusion|randomi[sz]ation|basal|inicial|inicio|vor(?:her)?|aufnahme|avant|antes|prima|przed|до|исходно"
+    r"|intake|inclusion|randomi[sz]ation|basale?|inicial|inicio|vor(?:her)?|aufnahme|avant|antes|prima|przed|до|исходно"
     r"|einschluss|ausgangswert|ingreso|önce(?:si)?|术前|術前|治疗前|基线",
     Phase.MIDDLE: r"mid(?:way|point|dle)?|interim|during",
     Phase.DISCHARGE: r"discharge|entlassung|egreso|выписка",
     Phase.AFTER: rf"p[oó]st{_EVENT}|after|nach(?:her)?|apr[eè]s|despu[eé]s|depois|dopo|после|після"
     r"|sonra(?:sı)?|术后|術後|治疗后",
     Phase.FOLLOW_UP: r"follow[ _-]?up|fu|suivi|seguimiento",
-    Phase.END: r"final|end|last|second|exit|ende",
+    Phase.END: r"final|end|last|second|exit|ende|eo[st]",
 }
 _DAYS_IN = {
     r"minutes?|min": 1 / 1440,
@@ -137,7 +137,7 @@ def _time(visit: str) -> _Time:
     if len(numbers) != 1:
         return _Time(phase)
     count = float(numbers[0].replace(",", "."))
-    days = next((days for unit, days in _DAYS_IN.items() if _holds(unit, text)), None)
+    days = days_in(text)
     if days and count > 0 and phase == Phase.START:  # "6 months before", "week 12, pre"
         return _Time()
     has_hyphen = bool(re.search(r"[^\W_]-\d", text))
@@ -147,6 +147,12 @@ def _time(visit: str) -> _Time:
     # Beside a word that is not known, a number may count backwards.
     is_known = bool(days or re.fullmatch(r"(visite?|visita|v|time|t)?-?", around))
     return _Time(phase, count, around, is_known and (count > 1 or (count > 0 and not around)))
+
+
+def days_in(text: str) -> float | None:
+    """The length of the first unit of time that it names."""
+    words = re.findall(r"[^\W\d_]+", text)
+    return next((days for word in words for unit, days in _DAYS_IN.items() if re.fullmatch(unit, word)), None)
 
 
 def _holds(words: str, text: str) -> bool:

@@ -58,6 +58,11 @@ def test_nd_may_mean_not_detected():
         (["1,50,000", "95,000", "12,34,567"], [150_000, 95_000, 1_234_567]),
         (["38 2/7", "37SA+1j", "40s0d"], [38 + 2 / 7, 37 + 1 / 7, 40]),
         (["2h 6min", "1h 30min", "0h 15min", "3 h", "45 min"], [2.1, 1.5, 0.25, 3, 0.75]),
+        (["3y 2m", "11m", "2 yrs", "1 an 6 mois"], [3 + 2 / 12, 11 / 12, 2, 1.5]),
+        (["7 lb 4 oz", "8 lb", "6lbs 12oz"], [7.25, 8, 6.75]),
+        (["5'6\"", "6'", "5 ft 9 in"], [5.5, 6, 5.75]),
+        (["1h35", "45min", "2h"], [95 / 60, 0.75, 2]),
+        (["1.2×10³", "4,5 x 10^5", "<2x10^1", "2×10⁻¹", "830"], [1200, 450_000, 10, 0.2, 830]),
         (["inf. à 5", "7", "supérieur à 90"], [2.5, 7, 91]),
         ([4_500_000 + 10_000 * (i * 7 % 30) for i in range(40)], None),
     ],
@@ -78,6 +83,8 @@ def test_a_narrow_column_with_three_decimals_is_not_taken_for_thousands():
         [["Sí", "si", "S"], ["No", "N"]],
         [["Kyllä", "kylla", "K"], ["Ehkä", "E"]],
         [["Non-reactive", "Nonreactive"], ["Reactive"]],
+        [["Positive", "pos", "+"], ["Negative", "-"]],
+        [["yes"], ["no"], ["NE"]],
         [["I"], ["IIa"], ["other"]],
         [["M"], ["Mild"], ["Moderate"]],
         [["A"], ["B"], ["O"], ["Other"]],
@@ -134,14 +141,32 @@ def test_visits_stay_a_category(visits):
     [
         *["neg|trace|1+|2+|3+", "negativ|Spur|+|++|+++", "0|1+|2+", "neg|<1:40|1:40|1:160|1:1280", "1:2|1:4|1:16"],
         *["20/20|20/40|20/200|CF|HM", "6/6|6/9|6/12|6/60", "T1a|T1b|T2|T4", "3+3|3+4|4+3|4+5", "leicht|mittel|schwer"],
-        "10 days|6 weeks|3 months",
+        *["10 days|6 weeks|3 months", "10 Tage|2 Wochen|3 Monate", "0/5|3/5|5/5", "1/10|3/10|10/10"],
     ],
 )
 def test_a_scale_keeps_its_order_beside_a_word_for_no_result(scale):
     levels = scale.split("|")
-    for cells in (sorted(levels) * 4, [*levels[::-1] * 4, "not done"]):
+    for cells in (sorted(levels) * 4, [*levels[::-1] * 4, "not done"], [*levels, "not done"] * 4):
         column = sheet(cells).frame.x
         assert column.cat.ordered and list(column.cat.categories) == levels
+
+
+def test_an_unknown_word_on_a_dipstick_is_asked_about():
+    levels = ["negatívny", "stopa", "1+", "2+", "3+"]
+    table = sheet(levels * 4)
+    settled = answered(table, " < ".join(levels))[0]
+    assert "x" in table.waiting and not settled.waiting
+    assert settled.frame.x.cat.ordered and settled.frame.x.cat.codes.tolist() == [0, 1, 2, 3, 4] * 4
+
+
+@pytest.mark.parametrize("levels", ["250 mg|500 mg|1 g", "30m|2h|1 day", "1 févr. 2024|3 mars 2023|15 août 2023"])
+def test_a_leading_number_gives_no_order_across_units(levels):
+    assert not sheet(levels.split("|") * 4).frame.x.cat.ordered
+
+
+def test_padded_numbers_that_never_repeat_identify():
+    assert sheet([f"{11 + 37 * i:05}" for i in range(40)]).kinds["x"] == "identifier"
+    assert sheet([f"{95 + i % 30:04}" for i in range(40)]).kinds["x"] == "number"
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ NO_RESULT = re.compile(
 TICK = re.compile(r"[-–—*x]+", re.I)  # no result among measurements, but perhaps an answer among codes
 UNDETECTED = re.compile(
     r"undetect(able|ed)|(target )?(not|non|none)[ -]?detect(ed|able)|tnd|b[ld][qld]|nicht nachweisbar|ind[eé]tectable"
+    r"|no detecta(do|ble)|não detect(ado|ável)|non d[eé]tect[eé]e?|non rileva(to|bile)"
     r"|не обнаружен[ао]?|(< ?|below )(the )?(l?lo[dq]|dl|detection( limit)?|limit of (detection|quantification))",
     re.I,
 )

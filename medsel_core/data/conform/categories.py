@@ -1,13 +1,15 @@
 """Make a category of a column: labels for codes, one spelling for each level, and their order."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
 from medsel_core.arrays import Ints
-from medsel_core.data.cells.words import NO_RESULT, as_typed, folded, is_a_visit, tidy
+from medsel_core.data.cells.words import NO_RESULT, TICK, as_typed, folded, is_a_visit, tidy
 from medsel_core.data.conform import unread
 from medsel_core.data.conform.codes import as_known, is_code
 from medsel_core.data.conform.column import Column
@@ -16,13 +18,14 @@ from medsel_core.data.conform.missing import as_declared
 from medsel_core.data.conform.scales import scale_among, usual_order
 from medsel_core.data.conform.written import Written, as_numbers
 from medsel_core.data.dictionary.kinds import MOST_LEVELS, kind_of_words
-from medsel_core.data.findings import Wording
+from medsel_core.data.findings import Answer, Wording
 from medsel_core.data.overrides import AS_MISSING
 from medsel_core.errors import InputError
 from medsel_core.wording import as_text, listing
 
 _FEW_CODES = 12
 _MOST_STRAYS = 3
+_OF_A_TEST = re.compile(r"^\d ?\+$|\+\+|^1 ?: ?\d")  # pluses and titres
 _ORDERED = Wording("ordered", "{column}: levels ordered as {order}.")
 _IDLE = Wording("idle_meaning", "{column}: the file has no level {texts:or} to match.")
 _STRAY_ANSWER = Wording(
@@ -84,7 +87,8 @@ def read_levels(column: Column, texts: list[str], codes: Ints) -> pd.Categorical
             column.count(found[word], f"of “{word}” read as {level or 'missing'}, as declared")
         sizes = _regrouped(found, level_of)
         levels, ordered = _proposed_levels(column, sizes)
-        unread.report_texts(column, [text for text in column.texts() if _is_lost(text, word_of, said, levels)], None)
+        lost = [text for text in column.texts() if _is_lost(text, word_of, said, levels)]
+        unread.report_texts(column, lost, None, _places(column, sizes, levels) if lost else ())
         _ask_about_strays(column, {level: sizes[level] for level in levels})
         meant = {text: level_of[word] for text, word in word_of.items() if level_of[word] != text}
         column.describe(spellings=tuple((labels | column.edits.meanings | meant).items()))
@@ -174,7 +178,20 @@ def _scale_with_strays(column: Column, sizes: Counter[str]) -> list[str]:
     strays = [level for level in sizes if level not in scale]
     if len(strays) > _MOST_STRAYS or any(level in column.edits.real or is_a_visit(level) for level in strays):
         return []
-    return scale if sum(sizes[level] for level in strays) <= 0.15 * sizes.total() else []
+    if any(map(_OF_A_TEST.search, scale)):  # surely a scale, so its other words are asked about, however many
+        return scale
+    answers = [level for level in strays if TICK.fullmatch(level) or not NO_RESULT.fullmatch(level)]
+    return scale if sum(sizes[level] for level in answers) <= 0.15 * sizes.total() else []
+
+
+def _places(column: Column, sizes: Counter[str], scale: list[str]) -> list[Answer]:
+    """An unknown word for negative or trace stands below the first grade."""
+    strays = [level for level in sizes if level not in scale]
+    first = next((place for place, level in enumerate(scale) if "+" in level or ":" in level), None)
+    if first is None or len(strays) > 2 or unread.quoted(strays, "{}") != strays:
+        return []
+    orders = ([*scale[:first], *each, *scale[first:]] for each in permutations(strays))
+    return [column.answer(" < ".join(order), "orders", order) for order in orders]
 
 
 def _chosen_order(column: Column, present: set[str]) -> list[str]:

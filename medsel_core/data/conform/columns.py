@@ -31,6 +31,7 @@ from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
 
+_SAMPLE = 100
 _STATED_UNIT = re.compile(r"(.+?) ?[(\[](.+)[)\]]")
 _CHOSEN_KIND = Wording("chosen_kind", "{column}: read as {kind}, as you chose.")
 _DESCRIBED = Wording("described", "{n:column} read as {file} declares.")
@@ -210,7 +211,12 @@ def _stated_kind(column: Column) -> Kind | None:
 
 def _proposed_for_numbers(column: Column, numbers: Floats) -> Kind:
     filled = numbers[~np.isnan(numbers)]
-    return "date" if dates.are_serial_dates(column.name, filled) else kind_of_numbers(column.name, filled)
+    if dates.are_serial_dates(column.name, filled):
+        return "date"
+    is_padded = column.is_text and matching(column.cells.slice(0, _SAMPLE), r"^0\d{3,}$").any()
+    if is_padded and len(np.unique(filled)) == len(filled) > MOST_LEVELS:
+        return "identifier"
+    return kind_of_numbers(column.name, filled)
 
 
 def _words(column: Column, kind: Kind | None) -> Any:

@@ -14,17 +14,20 @@ def _meanings(**words: str) -> dict[str, str]:
 
 
 YES_NO = _meanings(
-    yes="yes y true ja j oui si sí sì sim да д так tak evet",
-    no="no n false nein non não nao нет н ні nie nee nej hayır",
+    yes="yes y true ja j oui si sí sì sim да д так tak evet igen ναι 是 はい",
+    no="no n false nein non não nao нет н ні nie nee nej hayır nem όχι 否 いいえ",
 )
 _DIGITS = {"1": "yes", "0": "no"}
+_POSITIVE_NEGATIVE = _meanings(
+    positive="positive pos positiv positivo +ve", negative="negative neg negativ negativo -ve"
+)
 _PAIRS = (
     YES_NO,
     _meanings(
         male="male m man männlich masculino homme hombre м муж мужской",
         female="female f woman w weiblich femenino femme mujer ж жен женский",
     ),
-    _meanings(positive="positive pos positiv positivo +ve", negative="negative neg negativ negativo -ve"),
+    _POSITIVE_NEGATIVE,
     _meanings(left="left l lt", right="right r rt"),
 )
 _STAGE = re.compile(r"[ivx]+[a-d]?")
@@ -88,6 +91,8 @@ def _synonyms(uses: Counter[str], with_digits: bool) -> Mapping[str, object]:
     scales: list[Mapping[str, object]] = [YES_NO | _DIGITS] if with_digits else [*_PAIRS]
     if any(key.endswith("+") and key != "+" for key in answers):
         scales.insert(0, DIPSTICK)
+    elif "+" in answers:  # without it, a dash is no result
+        scales.insert(0, _POSITIVE_NEGATIVE | {"+": "positive", "-": "negative"})
     for scale in scales:
         if sum(n for key, n in answers.items() if key in scale) > 0.6 * sum(answers.values()):
             return scale

@@ -1,4 +1,4 @@
-"""Two numbers in one cell: a pressure such as 140/90, weeks and days as 38+2, a duration as 1:35."""
+"""Two numbers in one cell: a pressure such as 140/90, weeks and days as 38+2, a duration as 1:35, or 7 lb 3 oz."""
 
 import re
 
@@ -12,13 +12,21 @@ from medsel_core.data.conform.scales import are_titres
 from medsel_core.data.dictionary.kinds import naming
 
 PRESSURES, FIRST_AND_SECOND = ("systolic", "diastolic"), ("first", "second")
-WEEKS, HOURS, MINUTES = IMPLIED_UNITS = "decimal weeks", "decimal hours", "decimal minutes"
+WEEKS, HOURS, MINUTES = "decimal weeks", "decimal hours", "decimal minutes"
 _PAIR = r"^(?P<first>\d{1,3}(?:[.,]\d{1,2})?) ?[/\\] ?(?P<second>\d{1,3}(?:[.,]\d{1,2})?) ?(?i:mm ?hg)?$"
 _WEEKS_AND_DAYS = (
     r"(?i)^([1-4]\d|[6-9]) ?(?:\+| |(?:w(?:ks?|eeks?)?|s(?:a|sw|em)?) ?\+?) ?([0-6]) ?(?:[djt]|days?|/7)?$"
 )
 _CLOCK = r"(?i)^(\d{1,3}) ?[:h] ?([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:h|m|min)?$"
-_HOURS_AND_MINUTES = re.compile(r"(?:(\d{1,3}) ?h(?:rs?|ours?)?)? ?(?:(\d{1,2}) ?m(?:ins?)?)?", re.I)
+# How a unit and its parts are written, and how many parts it has.
+_TWO_UNITS = {
+    WEEKS: ("w|wks?|weeks?|s|sa|ssw|sem", "[djt]|days?", 7),
+    HOURS: ("h|hrs?|hours?", "m|mins?", 60),
+    "decimal years": ("y|yrs?|years?|j|jahre?|a|ans?|años?", "m|mos?|months?|monate?|mois|mes|meses", 12),
+    "decimal pounds": ("lbs?", "oz", 16),
+    "decimal feet": ("['’′]|ft", "[\"”″]|''|in", 12),
+}
+IMPLIED_UNITS = MINUTES, *_TWO_UNITS
 _IN_MINUTES = naming(r"min|mins|minutes|mm?:ss")
 _IN_HOURS = naming(r"h|hh|hours?")
 _SAMPLE = 500
@@ -50,34 +58,46 @@ def unmarked(half: str) -> str:
 
 
 def durations(column: Column) -> dict[str, str]:
-    """If the column holds 38+2 or 1:35, what each such text comes to. The entry gets the unit."""
+    """If the column holds 38+2, 1:35 or 3y 2m, what each such text comes to. The entry gets the unit."""
     unit = column.known.unit if column.known else _proposed_unit(column)
     if unit not in IMPLIED_UNITS:
         return {}
     column.describe(unit=unit)
-    texts = column.texts()
+    texts, larger = column.texts(), HOURS if unit == MINUTES else unit
+    amounts = {}
+    for parts in filter(None, map(re.compile(_in_two_units(larger)).match, texts)):
+        amount = int(parts[1] or 0) + int(parts[2] or 0) / _TWO_UNITS[larger][2]
+        amounts[parts[0]] = amount * 60 if unit == MINUTES else amount
     if unit == WEEKS:
         found = filter(None, map(re.compile(_WEEKS_AND_DAYS).match, texts))
-        return {parts[0]: f"{int(parts[1]) + int(parts[2]) / 7!r}e0" for parts in found}
-    meant = {}
-    for parts in filter(None, map(re.compile(_CLOCK).match, texts)):
+        amounts |= {parts[0]: int(parts[1]) + int(parts[2]) / 7 for parts in found}
+        return {text: f"{amount!r}e0" for text, amount in amounts.items()}
+    for parts in filter(None, map(re.compile(_CLOCK).match, texts if larger == HOURS else ())):
         amount = int(parts[1]) + int(parts[2]) / 60 + float(parts[3] or 0) / 3600
-        meant[parts[0]] = f"{amount * 60 if unit == MINUTES and parts[3] else amount:.12f}e0"
-    for parts in filter(None, map(_HOURS_AND_MINUTES.fullmatch, texts)):
-        minutes = 60 * int(parts[1] or 0) + int(parts[2] or 0)
-        meant[parts[0]] = f"{minutes if unit == MINUTES else minutes / 60:.12f}e0"
-    if not column.known:  # a bare 45 among these may be minutes or hours
+        is_in_hours = parts[3] or "h" in parts[0].lower()
+        amounts[parts[0]] = amount * 60 if unit == MINUTES and is_in_hours else amount
+    meant = {text: f"{amount:.12f}e0" for text, amount in amounts.items()}
+    if not column.known:  # a bare 45 among these may be in either unit
         meant |= {text: f"[{text}]" for text in texts if text.isdecimal() and int(text)}
     return meant
 
 
+def _in_two_units(unit: str, optional: str = "?") -> str:
+    larger, smaller, _ = _TWO_UNITS[unit]
+    return rf"(?i)^(?:(\d{{1,3}}) ?(?:{larger}),?){optional} ?(?:(\d{{1,3}}) ?(?:{smaller})){optional}$"
+
+
 def _proposed_unit(column: Column) -> str:
     sample = column.cells.drop_null().slice(0, _SAMPLE)
-    if not len(sample):
+    if not matching(sample, r"\d[^\d.,]+\d").any():
         return ""
     weeks = matching(sample, _WEEKS_AND_DAYS)
     if weeks.any() and (weeks | matching(sample, r"^[1-4]\d$")).mean() > 0.5:
         return WEEKS
-    if matching(sample, rf"{_CLOCK}|^\d+ ?h\pL* ?\d+ ?m\pL*$").mean() <= 0.5 or are_titres(column.texts()):
-        return ""
-    return MINUTES if _IN_MINUTES.search(column.name) and not _IN_HOURS.search(column.name) else HOURS
+    for unit in _TWO_UNITS:
+        is_clock = matching(sample, _CLOCK) & (unit == HOURS)
+        has_both = (is_clock | matching(sample, _in_two_units(unit, optional=""))).any()
+        if has_both and (is_clock | matching(sample, _in_two_units(unit))).mean() > 0.5:
+            in_minutes = unit == HOURS and _IN_MINUTES.search(column.name) and not _IN_HOURS.search(column.name)
+            return "" if are_titres(column.texts()) else MINUTES if in_minutes else unit
+    return ""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Collection
 
-from medsel_core.data.cells.words import folded
+from medsel_core.data.cells.words import UNIT, folded
+from medsel_core.data.time_order import days_in
 
 Rank = tuple[float, ...]
 
@@ -32,6 +33,12 @@ _WORDS = [
         "ninguno|ninguna|nenhum|nenhuma|nessuno|nessuna|ausente|assente,leve|lieve|bajo|baixo|basso,"
         "moderado|moderada|moderato|moderata|medio|médio,grave|severo|severa|intenso|intensa|alto",
         "geen,licht|mild|laag,matig,ernstig|hoog",
+        "brak,łagodny|lekki,umiarkowany,ciężki|silny",
+        "yok,hafif,orta,şiddetli|ağır",
+        "无,轻|轻度|軽度,中|中度|中等度,重|重度",
+        "nie,selten,manchmal|gelegentlich,oft|häufig,immer",
+        "nunca,rara vez,a veces,a menudo,siempre",
+        "alert,voice|verbal,pain,unresponsive",
         "нет,легкая|лёгкая|низкий,средняя|умеренная|средний,тяжелая|тяжёлая|высокий",
         "strongly disagree,disagree,somewhat disagree,neutral|undecided|neither agree nor disagree,somewhat "
         "agree,agree,strongly agree",
@@ -43,7 +50,7 @@ _WORDS = [
         "much worse,worse,unchanged|same|no change,better|improved,much better|much improved",
         "never,former|ex,current",
         "underweight,normal,overweight,obese",
-        f"{_NEGATIVE},trace|scant|scanty|rare,small|few,medium|moderate,large|many",
+        f"{_NEGATIVE},trace|scant|scanty|rare,small|few,medium|moderate|mod,large|many",
         f"{_NEGATIVE},equivocal|borderline,weak|weak positive|weakly positive,"
         "moderate|positive,strong|strongly positive",
         "well,moderately|moderate,poorly|poor,undifferentiated",
@@ -63,7 +70,8 @@ _PLUSES = re.compile(
 _TITRE = re.compile(r"([<>≤≥]?)=? ?1 ?[:/] ?(\d+)")
 _ACUITY = re.compile(r"([<>]?) ?(20|6|3|1|2) ?/ ?(\d+(?:[.,]\d)?)(?: ?[-+]\d)?")
 _LOW_VISION = _ranks("cf|fc|counting fingers|count fingers,hm|hand motion|hand movements,lp|pl,nlp|npl")
-_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "wk": 7, "month": 30.44, "year": 365.25, "yr": 365.25}
+_OUT_OF = re.compile(r"(\d\d?) ?/ ?([456]|1[05])")
+_A_DATE = re.compile(r"[^\W\d_]\.?[ -](19|20)\d\d$")
 _SIDE = {"": 0, "<": -1, "≤": -1, "u": -1, "l": -1}
 
 
@@ -75,7 +83,7 @@ def usual_order(levels: Collection[str]) -> list[str] | None:
     for rank_of in _SCALES:
         ranks = {level: rank for level, word in words.items() if (rank := rank_of(word)) is not None}
         if len(set(ranks.values())) == len(levels) and not _are_bare_codes(levels):
-            return sorted(levels, key=ranks.__getitem__)
+            return None if _mix_units(words.values()) else sorted(levels, key=ranks.__getitem__)
     return None
 
 
@@ -103,6 +111,13 @@ def _word(level: str) -> str:
 
 def _are_bare_codes(levels: Collection[str]) -> bool:
     return all(re.fullmatch(r"[\d., ]+", level) for level in levels)
+
+
+def _mix_units(words: Collection[str]) -> bool:
+    """As 500 mg and 1 g do. Lengths of time can be compared, but a bare m may be minutes or months."""
+    after_numbers = {found[1] for word in words if (found := re.search(r"\d ?([^\W\d_]+)\b", word))}
+    units = [word for word in after_numbers if UNIT.fullmatch(word) or days_in(word)]
+    return len({"time" if unit != "m" and days_in(unit) else unit for unit in units}) > 1
 
 
 def _pluses(word: str) -> Rank | None:
@@ -139,16 +154,22 @@ def _acuity(word: str) -> Rank | None:
     return float(parts[3].replace(",", ".")) / int(parts[2]), -_SIDE.get(parts[1], 1), -letters
 
 
+def _out_of(word: str) -> Rank | None:
+    """Such as a muscle's power of 4/5."""
+    parts = _OUT_OF.fullmatch(word)
+    return (int(parts[1]) / int(parts[2]),) if parts and int(parts[1]) <= int(parts[2]) else None
+
+
 def _band(word: str) -> Rank | None:
     """Such as <20, 20-50 and >50; or a Gleason score, by its sum and then its first grade."""
     start = _BAND.match(_QUALIFIER.sub("", word))
-    if not start:
+    if not start or _A_DATE.search(word):
         return None
     first = float(start[2].replace(",", "."))
     if start[3]:
         return first + int(start[3]), first
-    first *= next((days for unit, days in _DAYS.items() if unit in word), 1)
-    return first, _SIDE.get((start[1] or "")[:1], 1), *map(int, re.findall(r"\d+", word)), *map(ord, word)
+    first *= days_in(word) or 1
+    return first, _SIDE.get((start[1] or "")[:1], 1), *map(int, re.findall(r"\d+", word)), -1, *map(ord, word)
 
 
 _SCALES: list[Callable[[str], Rank | None]] = [
@@ -157,5 +178,6 @@ _SCALES: list[Callable[[str], Rank | None]] = [
     _grade,
     _titre,
     _acuity,
+    _out_of,
     _band,
 ]

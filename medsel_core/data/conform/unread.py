@@ -42,7 +42,7 @@ _FRACTIONS = Wording(
 CODES = _STRAY.code, UNREAD.code
 
 
-def report_texts(column: Column, texts: Sequence[str], values: Floats | None) -> None:
+def report_texts(column: Column, texts: Sequence[str], values: Floats | None, offered: Sequence[Answer] = ()) -> None:
     """`texts` became gaps among these `values`, or among the levels of a scale."""
     wanted = "level" if values is None else "number"
     harmless = [text for text in texts if NO_RESULT.fullmatch(text) and not _NOT_DONE_OR_DETECTED.fullmatch(text)]
@@ -59,7 +59,8 @@ def report_texts(column: Column, texts: Sequence[str], values: Floats | None) ->
         wording = UNREAD
     else:
         wording = _STRAY
-    column.report(wording, rows, _answers(column, said, values), n=len(rows), wanted=wanted, quoted=quoted(said))
+    answers = [*offered, *_answers(column, said, values)]
+    column.report(wording, rows, answers, n=len(rows), wanted=wanted, quoted=quoted(said))
 
 
 def few_cells(column: Column) -> int:

@@ -17,6 +17,7 @@ AS_IN_ACCOUNTS = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # a negative number
 # A letter that ends a unit, as in mmol/L, is no flag.
 _FLAG = re.compile(r"(?:(?<=\d)|(?<=%)| |(?=[(\[*!↑↓]))[(\[]?(HH?|LL?|(?i:high|low)|[*!↑↓]+)[)\]]?\*?$")
 _LEADING_FLAG = re.compile(r"^([*↑↓]+|[HL](?= )) ?(.+)$")
+_RAISED = re.compile("(?<=10)(?=[⁻⁰¹²³⁴-⁹]+(?:$| ))")
 _BELOW = (
     "less than|lower than|under|below|unter|kleiner(?: als)?|weniger als|moins de|menos de|menor (?:de|que|a)|менее"
     r"|inf(?:\.|[eé]rieur|eriore?)? [aà]"
@@ -35,6 +36,9 @@ _OTHER_FORMS = [
         (r"^(?:at least|=>) ?|^(\d.*) (?:or|and) (?:more|over|above|older)$", r"≥\1"),
         (r"^([\d.,]+) ?\+( .+)?$", r"≥\1\2"),
         (r"^= ?", ""),
+        ("^≦", "≤"),
+        ("^≧", "≥"),
+        (r" ?[x×*·] ?10[\^e]([-+]?\d\d?)(?=$| [^/])", r"e\1"),  # before a stroke, as in ×10^9/L, it is the unit
     )
 ]
 
@@ -51,7 +55,8 @@ class Written:
 
     @classmethod
     def of(cls, cell: str) -> Written:
-        text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", tidy(cell))).replace("’", "'").lstrip("'")
+        text = _RAISED.sub("^", tidy(cell))  # or else 10³ would become 103
+        text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).replace("’", "'").lstrip("'")
         text, flag = _without_flag(text)
         for form, usual in _OTHER_FORMS:
             text = form.sub(usual, text)
