@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from medsel_core.ui.methods.adopting import offer_to_open
+from medsel_core.ui.methods.published import ask_published
 from medsel_core.ui.methods.regression import ask_terms
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.adopting import offer_to_open
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks, show_view
 from medsel_core.ui.widgets.controls import seed_control
 from medsel_core.ui.widgets.display import show_title, title_row
-from medsel_core.ui.widgets.published import ask_published
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.results import require_cohort
 from medsel_core.views.compare import statements

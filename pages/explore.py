@@ -7,8 +7,8 @@ import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.settings import declared, split_list, typed
+from medsel_core.ui.methods.adopting import offer_to_open
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.adopting import offer_to_open
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks
 from medsel_core.ui.widgets.controls import seed_control

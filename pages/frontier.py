@@ -6,7 +6,7 @@ import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.settings import resolve
-from medsel_core.ui.widgets.adopting import offer_to_open, open_method
+from medsel_core.ui.methods.adopting import offer_to_open, open_method
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks, show_chart
 from medsel_core.ui.widgets.controls import seed_control
@@ -40,8 +40,9 @@ def show_steps(found: Frontier, figure: Figure) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {place: listing(step.features) for place, step in enumerate(found.steps)}
+        usual = min(names, key=lambda place: abs(found.steps[place].cost - found.recommended.cost))
         label = "Click a step to open its score, or choose it here"
-        place = remembered(st.selectbox, "frontier.step", 0, label, options=list(names), format_func=names.get)
+        place = remembered(st.selectbox, "frontier.step", usual, label, options=list(names), format_func=names.get)
         offer_to_open("Open this score", found.method, plans[place], found.seed)
 
 

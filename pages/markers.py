@@ -1,5 +1,7 @@
 """Where should I cut this marker?"""
 
+import streamlit as st
+
 from medsel_core.ui.widgets.controls import settings_panel
 from medsel_core.ui.widgets.display import show_title
 from medsel_core.ui.widgets.results import fitted, require_cohort, show_result
@@ -12,3 +14,4 @@ settings, seed = settings_panel(method, cohort, ["marker", "rule", "zone", "targ
 result = fitted(method, cohort, settings, seed, slot="by rule")
 result = with_own_limits(result, cohort, marker=result.model.selected_features_[0])
 show_result(result)
+st.page_link("pages/regression.py", label="Does a marker add to what is known?", icon=":material/arrow_forward:")

@@ -14,7 +14,7 @@ VISIBLE = ["max_measurements", "max_bands", "max_points", "forced", "excluded"]
 show_title("Points")
 method, cohort = METHODS["points"], require_cohort()
 settings, seed = settings_panel(method, cohort, VISIBLE, elsewhere=[*DRAWN_HERE, *OWN_LIMITS])
-result = fitted(method, cohort, settings | own_settings(), seed, slot="by rule")
+result = fitted(method, cohort, settings | own_settings(cohort), seed, slot="by rule")
 result = with_own_limits(result, cohort)
 show_result(result, own_tabs=lambda shown: {"Edit the score": lambda _: show_editor(shown)})
 st.page_link("pages/frontier.py", label="What does each measurement buy?", icon=":material/arrow_forward:")

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from medsel_core import InputError
-from medsel_core.ui.methods.rules import without_commas
+from medsel_core.ui.widgets.numbers import without_commas
 from tests.cohorts import planted
 
 

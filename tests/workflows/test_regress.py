@@ -9,6 +9,7 @@ from pytest import approx
 from scipy.special import expit
 
 from medsel_core.errors import InputError
+from medsel_core.outcomes.timed import Timed
 from medsel_core.workflows.regress.analysis import regress
 from medsel_core.workflows.regress.plan import Plan
 from tests.cohorts import cohort_of
@@ -132,6 +133,20 @@ def test_ranking_judges_each_marker_on_its_own_rows():
         assert each.test.chi_squared == approx(2 * (larger.llf - smaller.llf), abs=1e-6)
     holm = sm.stats.multipletests([each.test.p for each in ranked], method="holm")[1]
     assert [each.p_holm for each in ranked] == approx(holm)
+
+
+def test_a_timed_ranking_is_that_of_full_cox_fits():
+    X, y = study()
+    X.loc[::5, "marker"] = np.nan
+    days = np.ceil(np.random.default_rng(1).exponential(30, len(y)))
+    cohort = replace(cohort_of(X.drop(columns="ward"), y), outcomes=Timed.by(10, days, y * 1))
+    ranked = regress(cohort, Plan(("age",), rank=True)).ranked
+    assert len(ranked) == 2
+    for each in ranked:
+        has = X[each.name].notna().to_numpy()
+        fits = (sm.PHReg(days[has], X.loc[has, terms], y[has], ties="efron") for terms in (["age", each.name], ["age"]))
+        larger, smaller = (each.fit().llf for each in fits)
+        assert each.test.chi_squared == approx(2 * (larger - smaller), abs=1e-6)
 
 
 def test_subgroups_come_from_one_model_with_one_test():

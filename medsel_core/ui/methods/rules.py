@@ -1,18 +1,15 @@
 """The list of rules, and the user's own cuts."""
 
-import re
-
-import pandas as pd
 import streamlit as st
 
 from medsel_core.data.cohort.building import Cohort
-from medsel_core.errors import InputError
 from medsel_core.methods.roughset import RoughSetClassifier
 from medsel_core.settings import find
 from medsel_core.ui.state.chosen_settings import typed_cuts
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_blocks
 from medsel_core.ui.widgets.display import say_if_cut_short
+from medsel_core.ui.widgets.numbers import without_commas
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.rules.evidence import Evidence, evidence, model_of, patients_of
@@ -36,25 +33,6 @@ def own_cuts(cohort: Cohort) -> tuple[str, ...]:
         finally:
             remembered(st.text_input, place, "", plain(f"Cut {name} at"), placeholder="140; 160")
     return typed_cuts(choices, names)
-
-
-def without_commas(text: str, values: pd.Series) -> str:
-    """A comma between digits may part two limits or mark decimals. The column's own values say which."""
-
-    def read(found: re.Match[str]) -> str:
-        parts = found[0].split(",")
-        limits = list(map(float, parts))
-        as_list, as_decimal = "; ".join(parts), ".".join(parts)
-        could_be_list = limits == sorted(set(limits)) and values.min() < limits[0] and limits[-1] <= values.max()
-        if len(parts) > 2 or "." in found[0]:
-            return as_list
-        if not could_be_list:
-            return as_decimal
-        if len(parts[1]) > 1 and (values % 1 == 0).all():
-            return as_list
-        raise InputError(f"“{found[0]}” could be one limit or two; type {as_decimal} or {as_list}.")
-
-    return re.sub(r"-?\d+(\.\d+)?(,\d+(\.\d+)?)+", read, text)
 
 
 def show_rules(result: Result) -> None:

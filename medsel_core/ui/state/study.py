@@ -59,6 +59,7 @@ class Study:
     drafted_roles: Roles | None = None  # as far as the form has been filled in
     cohort: Cohort | None = None
     choices: dict[str, Any] = field(default_factory=dict)  # widgets' values
+    replaced: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by method: choices that gave way
     results: dict[str, Result] = field(default_factory=dict)  # the latest of each method
     history: dict[Any, Trial] = field(default_factory=dict)  # each distinct trial, in the order of first trying
     pins: list[Pin] = field(default_factory=list)  # in the order of the manuscript
@@ -91,8 +92,11 @@ class Study:
         for old in list(self.downloads)[:-_MOST_DOWNLOADS]:
             self.downloads.pop(old, None)
 
-    def forget(self, prefix: str) -> None:
-        self.choices = {name: value for name, value in self.choices.items() if not name.startswith(prefix)}
+    def forget(self, prefix: str) -> dict[str, Any]:
+        """Returns the choices that it took away."""
+        taken = {name: value for name, value in self.choices.items() if name.startswith(prefix)}
+        self.choices = {name: value for name, value in self.choices.items() if name not in taken}
+        return taken
 
     def suggest_model(self, name: str) -> None:
         """Predict opens with the model last seen, until the user picks another there, or opens new patients for it."""

@@ -53,6 +53,8 @@ def settings_panel(
 ) -> tuple[dict[str, Any], int]:
     """Settings and seed, from the sidebar. Those not `visible` fold away; the page itself draws those `elsewhere`."""
     settings = declared(method.estimator)
+    if study().replaced.get(method.name):
+        st.button("Back to my earlier settings", icon=":material/undo:", on_click=_go_back, args=(method.name,))
     with st.sidebar:
         st.header("Settings")
         preset = "recommended"
@@ -80,6 +82,13 @@ def settings_panel(
         if "forced" in settings:  # it searches
             st.caption(plain(enough_patients(cohort)))
     return values, seed
+
+
+def _go_back(method: str) -> None:
+    current = study()
+    if earlier := current.replaced.get(method):
+        current.forget(f"{method}.")
+        current.choices |= earlier.pop()
 
 
 def _how_to_switch_on(method: Method, name: str, values: dict[str, Any]) -> str:

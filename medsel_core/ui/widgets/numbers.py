@@ -2,8 +2,12 @@
 
 import math
 import re
+from typing import TYPE_CHECKING
 
 from medsel_core.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import Series
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 _ONE_POINT = re.compile(r"[^., ']*\.\d*")
@@ -27,6 +31,25 @@ def typed_number(text: str, whole: bool = False, low: float | None = None, high:
     if len(allowed) > 1:
         raise InputError(f"“{text}” could be {number_text(allowed[0])} or {number_text(allowed[1])}; type one of them.")
     return allowed[0]
+
+
+def without_commas(text: str, values: Series) -> str:
+    """A comma between digits may part two limits or mark decimals. The column's own values say which."""
+
+    def read(found: re.Match[str]) -> str:
+        parts = found[0].split(",")
+        limits = list(map(float, parts))
+        as_list, as_decimal = "; ".join(parts), ".".join(parts)
+        could_be_list = limits == sorted(set(limits)) and values.min() < limits[0] and limits[-1] <= values.max()
+        if len(parts) > 2 or "." in found[0]:
+            return as_list
+        if not could_be_list:
+            return as_decimal
+        if len(parts[1]) > 1 and (values % 1 == 0).all():
+            return as_list
+        raise InputError(f"“{found[0]}” could be one limit or two; type {as_decimal} or {as_list}.")
+
+    return re.sub(r"-?\d+(\.\d+)?(,\d+(\.\d+)?)+", read, text)
 
 
 def number_text(value: float | None) -> str:

@@ -69,20 +69,21 @@ def cautions(comparison: Comparison, margin: float = MARGIN) -> list[str]:
 
 
 def ranking_table(comparison: Comparison) -> pd.DataFrame:
-    differences = comparison.differences()
-    return pd.DataFrame(
+    rivals = {comparison.yardstick: _named(comparison.yardstick).removesuffix(" regression")}
+    if PUBLISHED in comparison.results:
+        rivals[PUBLISHED] = "the published score"
+    table = pd.DataFrame(
         {
             "Method": result.method.title,
             "Measurements": comparison.size(name),
             "Validated AUC": comparison.auc(name).text(two_places),
-            f"AUC less {_named(comparison.yardstick).removesuffix(' regression')}'s": differences[name].text(
-                "{:+.3f}".format
-            )
-            if name in differences
-            else "–",
         }
         for name, result in comparison.results.items()
     )
+    for rival, title in rivals.items():
+        less = {name: each.text("{:+z.3f}".format) for name, each in comparison.differences(rival).items()}
+        table[f"AUC less {title}'s"] = [less.get(name, "–") for name in comparison.results]
+    return table
 
 
 TABLE_NOTE = (

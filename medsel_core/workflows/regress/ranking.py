@@ -9,11 +9,12 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.regression.terms import MOST_LEVELS, blocks_of, learn_terms
+from medsel_core.outcomes.timed import Timed
+from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import report
 from medsel_core.stats.multiplicity import holm
 from medsel_core.stats.regression.fitting import Fit
-from medsel_core.stats.regression.likelihoods import Logistic, likelihood_for
-from medsel_core.stats.regression.screening import added_chi_squared
+from medsel_core.stats.regression.screening import added_chi_squared, added_cox_chi_squared
 from medsel_core.workflows.regress.added import Test, nested_test
 from medsel_core.workflows.regress.plan import Plan, terms_in
 from medsel_core.workflows.regress.ratios import complete_rows, fit_among
@@ -50,11 +51,14 @@ def rank_by_added_value(cohort: Cohort, plan: Plan) -> list[Ranked]:
 
 
 def _all_at_once(sample: Sample, base: np.ndarray, markers: list[int]) -> dict[int, Test]:
-    """The numbers, where the model is a plain logistic one."""
-    numbers = [j for j in markers if sample.features[j].levels is None]
-    if not numbers or likelihood_for(sample.outcomes) is not Logistic or sample.outcomes.is_repeated:
+    """The numbers, where the model is a plain logistic or Cox one."""
+    numbers, outcomes = [j for j in markers if sample.features[j].levels is None], sample.outcomes
+    if not numbers or not isinstance(outcomes, YesNo) or outcomes.is_repeated:
         return {}
-    statistics = added_chi_squared(base, sample.values[:, numbers], sample.outcomes.ill)
+    if isinstance(outcomes, Timed):
+        statistics = added_cox_chi_squared(base, sample.values[:, numbers], outcomes)
+    else:
+        statistics = added_chi_squared(base, sample.values[:, numbers], outcomes.ill)
     return {j: Test(float(chdtrc(1, each)), float(each), 1) for j, each in zip(numbers, statistics, strict=True)}
 
 

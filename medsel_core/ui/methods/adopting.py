@@ -14,7 +14,7 @@ from medsel_core.workflows.catalogue import Method
 
 
 def offer_to_open(label: str, method: Method, settings: Mapping[str, Any], seed: int, key: str | None = None) -> None:
-    """A button that opens the method's page with exactly these settings, whatever was chosen there before."""
+    """A button that opens the method's page with exactly these settings. That page offers the way back."""
     if method.page is None:
         return
     by_hand = any(settings.get(name) is not None for name in OWN_LIMITS)  # they belong to one fitted score
@@ -25,8 +25,10 @@ def offer_to_open(label: str, method: Method, settings: Mapping[str, Any], seed:
 
 def open_method(method: Method, settings: Mapping[str, Any], seed: int) -> None:
     current = study()
-    current.forget(f"{method.name}.")
+    earlier = current.forget(f"{method.name}.")
     defaults = resolve(method.estimator)
     changes = {name: value for name, value in settings.items() if value != defaults[name]}
+    if any(not name.endswith(".view") for name in earlier):
+        current.replaced.setdefault(method.name, []).append(earlier)
     current.choices |= as_choices(method.name, ChosenSettings(changes={"recommended": changes})) | {"seed": seed}
     st.switch_page(f"pages/{method.page}.py")
