@@ -3,7 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import make_blobs
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, roc_auc_score
+from sklearn.preprocessing import scale
+from sklearn.utils import shuffle
 
 from medsel_core import InputError, PanelClassifier, load_model, save_model
 from medsel_core.data.sample import Sample
@@ -111,3 +114,13 @@ def test_a_class_of_two_is_fitted_with_a_note():
 def test_what_needs_two_classes_is_refused(options, why):
     with pytest.raises(InputError, match=why):
         PanelClassifier(**options).fit(*planted(ordered=False))
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_the_multiclass_half_of_scikit_learns_training_check(method):
+    """`check_classifiers_train` stops at its two-class half, where the threshold is the model's own."""
+    X, y = shuffle(*make_blobs(n_samples=300, random_state=0), random_state=7)
+    X = scale(X)
+    model = method.estimator(**QUICK.get(method.name, {})).fit(X.tolist(), y.tolist())
+    assert (model.predict(X) == y).mean() > 0.83
+    assert np.array_equal(model.predict_proba(X).argmax(axis=1), model.predict(X))

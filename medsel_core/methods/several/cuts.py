@@ -22,7 +22,7 @@ class Leader:
 
     margin: float
     preference: tuple[int, ...]  # where a tie must be broken: the commonest class first
-    places: int = 9  # the scores are compared as they are printed
+    places: int = 9  # the lead is that of the scores as they are printed
 
     @classmethod
     def by(cls, margin: float, outcomes: Classes, places: int = 9) -> Leader:
@@ -30,7 +30,7 @@ class Leader:
 
     def call(self, scores: Floats) -> Ints:
         order = np.array(self.preference, dtype=np.int8)
-        return order[scores.round(self.places)[order].argmax(axis=0)]
+        return order[scores.round(9)[order].argmax(axis=0)]
 
     def verdict(self, scores: Floats) -> Ints:
         second, first = np.sort(scores.round(self.places), axis=0)[-2:]
