@@ -86,6 +86,10 @@ def test_long_record_numbers_of_two_lengths_wait():
     assert not predictors(ward({"x": np.random.default_rng(0).integers(100_000, 1_400_000, 100)}))
 
 
+def test_a_time_stamp_that_lost_its_format_waits():
+    assert not predictors(ward({"x": np.random.default_rng(0).uniform(44_000, 45_000, 100)}))
+
+
 @pytest.mark.parametrize("code", [lambda who: f"K{who:02}", lambda who: 200 + 13 * who])
 def test_patients_are_found_when_their_rows_do_not_stand_together(code):
     rng = np.random.default_rng(0)

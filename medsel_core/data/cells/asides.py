@@ -21,6 +21,7 @@ _SUMMARY = (
 _SPREAD = r"(?i)^(sd|se|sem|st\.? ?dev|std|standard deviation|min(imum)?|max(imum)?|n|count|range|iqr)\W*$"
 _LONGEST_FOOTER, _LONGEST_BLOCK, _LABEL_COLUMNS, _JUDGED_COLUMNS, _SAMPLED_ROWS = 15, 30, 3, 30, 500
 _ENOUGH_TO_SHOW_LEVELS = 10  # rows
+_MOST_SUBTOTALS = 100
 
 
 def aside_rows(grid: Grid, rows: Ints) -> Ints:
@@ -29,6 +30,7 @@ def aside_rows(grid: Grid, rows: Ints) -> Ints:
     body = _Body(grid, rows)
     is_aside = body.notes() | np.isin(rows, _labelled(grid, rows))
     is_aside |= body.foreign_blocks(is_aside)
+    is_aside |= body.subtotals(is_aside)
     is_aside |= body.footer(is_aside)
     is_aside |= body.spreads(is_aside)
     return rows[:0] if is_aside.all() else rows[is_aside]
@@ -105,6 +107,14 @@ class _Body:
         is_odd = is_aside | ((signs > 0) & self.has_gaps) | (signs > 1)
         is_foreign = is_short & (np.bincount(block, is_odd)[block] > sizes / 2)
         return is_foreign & (is_odd | ((signs > 0) & _follows(is_odd)))
+
+    def subtotals(self, is_aside: Bools) -> Bools:
+        """Labelled rows, in any language, that sum up the patients since the last such row, note or blank."""
+        found, places = is_aside.copy(), np.arange(len(self.rows))
+        for at in np.flatnonzero(self.is_label & self.has_gaps & ~is_aside)[:_MOST_SUBTOTALS]:
+            start = places[: at + 1][(_follows(found) | self.follows_blank)[: at + 1]].max(initial=0)
+            found[at] = _adds_up(self.grid, self.rows[start : at + 1])
+        return found
 
     def footer(self, is_aside: Bools) -> Bools:
         """The last rows, as long as each sums up the patients, lacks what they all have, or opens the notes."""

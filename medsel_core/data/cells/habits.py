@@ -10,7 +10,8 @@ from medsel_core.arrays import Bools, Ints
 from medsel_core.data.cells.arrow import matching, plain_numbers
 from medsel_core.data.cells.words import BLANKS, NO_RESULT, UNDETECTED
 
-FIGURE = r"^([<>≤≥] ?)?[^\s\d=:]*\d"  # a number, a date or a code such as P041
+# A number, a date or a code such as P041. Chinese and Japanese have no spaces to end a word.
+FIGURE = r"^([<>≤≥] ?)?(\p{Han}{1,3}[-_]?|[^\s\d=:：\p{Han}\p{Hiragana}]*)\d"
 NUMBER = r"^[-−+<>≤≥(]? ?[.,]?\d[^\pL]*(e-?\d+%?)?$"
 _FRACTION = r"^-?\d+[.,]\d*[1-9]"
 

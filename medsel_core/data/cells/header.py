@@ -128,7 +128,7 @@ class _Top:
             return False
         if not all(lower[j] for j in self.numeric) or len(set(names)) < 0.75 * len(names):
             return False
-        is_apart = row > header + 1 and self.widths[row] >= self.full
+        is_apart = row > header + 1 and self.widths[row] >= self.full > self.widths.get(row - 1, 0)
         return is_apart or (len(names) >= self.widths[header] and _wordiness(upper) > _wordiness(lower) + 0.5)
 
     def _names_the_rest(self, row: int, header: int) -> bool:

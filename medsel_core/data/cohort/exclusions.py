@@ -22,7 +22,7 @@ from medsel_core.wording import listing, percent
 LEFT_OUT = Wording("left_out", "Left out, as it {reason}: {names}.")
 RECORD_NUMBER = Wording(
     "record_number",
-    "Is {column} a measurement? Its whole numbers hardly repeat and fill their range, as record numbers do. It is "
+    "Is {column} a measurement? Its numbers hardly repeat and fill their range, as record numbers do. It is "
     "left out until you say.",
     "question",
 )

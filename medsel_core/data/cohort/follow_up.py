@@ -40,7 +40,7 @@ _CARE = (
 )
 _ABBREVIATION = "os|[pdre]fs|dss|dmfs|[lb]rfs|[pd]fi|tt[edfp]|[shi]?los|iculos|f ?u|fup|fol"
 _FILLER = "in|of|to|on|the|total|overall|post ?op~|en|de|di|em|[tdmyh]|day|month|year|status|event|ind"
-_SHORT_EVENT = "obs|observed|person|rec|prog|fail|failure|cvd|chd|study|exit|end"
+_SHORT_EVENT = "obs|observed|person|rec|prog|fail|failure|cvd|chd|mi|mifc|ap|hyp|strk|stroke|study|trial|exit|end|cens"
 
 _ALWAYS = _words(
     "follow(?:ed)? ?up~|lenfol|pyears|pyrs|t ?stop|surv|surviv(?:al~|ed)|censor~|stay|lengthofstay|[drsefp]time|d time",
@@ -50,7 +50,10 @@ _ALWAYS = _words(
     "sopravvivenza|degenza|overleving~|ligduur|opnameduur|obserwacji|przeżyci~|pobytu|takip|izlem|sağkalım",
     "yatış süre~|uppföljning~|överlevnad~|vårdtid|наблюдени~|выживаем~|койко~|пребывани~|спостереженн~|виживан~|ліжко~",
     "vwd|yatış gün~|opfølgning~|oppfølging~|liggetid|liggedøgn|seuranta~|sledování|követési|lama rawat",
-    "t (?:event|death|relapse|last|end)|tto(?:death|event|relapse)|~(?:재원일|재원기간|추적기간|생존기간)~",
+    "(?:length|duration|days|nights) (?:of |in )?(?:admi~|unit)|admission (?:length|duration)|hosp len|hospitalizace",
+    "(?:giorni|durata|días|tiempo|tempo) (?:d[aei]l? )?(?:ricovero|intern~|ingreso|ingresado)|νοσηλείας|hoitoaika",
+    "(?:age|year) (?:at|of) (?:death|exit|event|last (?:contact|visit))|followed|last ?fu|permth|daoh|vfds?|ápolási",
+    "t (?:event|death|relapse|last|end)|tto(?:death|dead|event|relapse)|~(?:재원일|재원기간|추적기간|생존기간)~",
     "~(?:随访|隨訪|生存|住院[天时日]|在院日数|入院期間|観察期間)~",
 )
 _A_TIME, _A_DURATION = _words(_TIME, _UNIT), _words(_TIME, _SHORT_EVENT)
@@ -76,7 +79,7 @@ _AT_THE_START = _words(
     "age|since|ago|seit|depuis|desde|onset|door|birth|peak|positivity|walk~|run|rise|stand|complete|fall asleep",
     f"(?:to|until) (?:{_CARE}|admission|arrival|presentation|diagnosis|treatment|surgery|needle|balloon|antibiotics?)",
 )
-_STEM = _plain(f"{_ABBREVIATION}|{_EVENT}|{_CARE}|surv").replace("~", "")
+_STEM = _plain(f"{_ABBREVIATION}|{_EVENT}|{_CARE}|{_SHORT_EVENT}|surv").replace("~", "")
 _GLUED = re.compile(rf"\b(?:({_STEM})(time|days|months|years|stay|dur)|(time|days|tt)(to|in)?({_STEM}|hospital))\b")
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _SHORT_TO = re.compile(rf"^(?:t|time|days)2(?={_STEM})", re.I)

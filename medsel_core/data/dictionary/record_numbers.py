@@ -29,10 +29,12 @@ def are_record_numbers(values: Floats) -> bool:
 
 
 def may_be_record_numbers(values: Floats) -> bool:
-    """Whole numbers that hardly repeat, and neither span orders of magnitude nor thin out as a measurement does."""
+    """Numbers that hardly repeat, and neither span orders of magnitude nor thin out as a measurement does."""
     distinct = np.unique(values)
-    if len(distinct) < max(2 * _FEWEST, 0.95 * len(values)) or (distinct % 1).any():
+    if len(distinct) < max(2 * _FEWEST, 0.95 * len(values)):
         return False
+    if (distinct % 1).any():  # as the time of a record is, where a sheet has lost its format
+        return distinct[0] >= _LONG and distinct[-1] <= _NARROW * distinct[0]
     is_long, is_rounded = distinct[0] >= _LONG, not (distinct % 5).any()
     if is_rounded or distinct[0] < 100 or distinct[-1] >= (100 if is_long else 10) * distinct[0]:
         return False

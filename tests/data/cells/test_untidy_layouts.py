@@ -171,3 +171,18 @@ def test_a_patient_who_lacks_an_id_or_holds_1_to_5_stays():
     assert len(open_bytes("t.csv", "\n".join(["Nº,Edad,Sexo,Hb,Urea", *WARD, ",55,,12.5,51"]).encode()).frame) == 31
     answers = [",".join(str(1 + (i + j) % 5) for j in range(5)) for i in range(20)]
     assert len(open_bytes("t.csv", "\n".join(["a,b,c,d,e", *answers]).encode()).frame) == 20
+
+
+@pytest.mark.parametrize(("label", "summary"), [("Subtotaal", sum), ("Średnia", mean), ("小计", sum)])
+def test_a_summary_of_each_group_is_found_in_any_language(label, summary):
+    lines = ["Nº,Edad,Sexo,Hb,Urea"]
+    for group in (WARD[:12], WARD[12:]):
+        age, hb, urea = (round(summary(float(row.split(",")[j]) for row in group), 2) for j in (1, 3, 4))
+        lines += [*group, f"{label},{age},,{hb},{urea}"]
+    assert raw("t.csv", "\n".join(lines).encode()).rows.tolist() == [*range(2, 14), *range(15, 33)]
+
+
+def test_a_note_without_spaces_and_a_third_row_of_words_are_left_out():
+    above = ["Nº,Edad,Sexo,Hb,Urea", "Su número,Su edad,Su sexo,Su Hb,Su urea", "QID1,QID2,QID3,QID4,QID5"]
+    frame = open_bytes("t.csv", "\n".join([*above, *WARD, "数据截至2024年,,,,"]).encode()).frame
+    assert list(frame) == above[0].split(",") and frame["Nº"].tolist() == list(range(1, 31))
