@@ -57,12 +57,15 @@ def test_the_settings_reference_is_current():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_hold_and_samples_run(page, tmp_path, monkeypatch, medsel):
+def test_links_hold_and_samples_run(page, tmp_path, monkeypatch, medsel, request):
     text = page.read_text("utf-8")
     for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     examples = "medsel_core/data/examples"
     shutil.copytree(ROOT / examples, tmp_path / examples, ignore=shutil.ignore_patterns("*.py", "__pycache__"))
+    if page.name == "guide.md":  # its studies are on public tables
+        for name in set(re.findall(r"`(\w+\.csv)`", text)):
+            shutil.copy(next(request.getfixturevalue("shared").rglob(name)), tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, sample in re.findall(r"^```(python|sh)\n(.*?)^```", text, re.S | re.M):
