@@ -62,20 +62,21 @@ class ClassModel(ABC):
         slopes = np.hstack([self.slopes, np.zeros((len(self.slopes), len(columns)))])
         return replace(self, design=np.vstack([self.design, columns]), slopes=slopes).fitted()
 
-    def fitted(self, tolerance: float = 0.01) -> Self:
-        """By Fisher scoring, until a step could gain less than `tolerance` in log likelihood."""
+    def fitted(self, tolerance: float = 1.0) -> Self:
+        """By Fisher scoring, ending with a step that gains less than `tolerance` in chi-squared.
+
+        Such a step is within a standard error, and leaves next to nothing for another.
+        """
         model = self
         for _ in range(100):
             residuals = model._parts[0]
             pull = model.loadings.T @ residuals @ model.design.T - model.ridge * model.slopes
             gradient = np.append(residuals.sum(axis=1), pull)
             step = np.linalg.solve(model._information, gradient)
-            if gradient @ step < tolerance:
-                break
             halved = (model._stepped(step / 2**times) for times in range(30))
             better = next((each for each in halved if each.merit > model.merit), None)
-            if better is None:
-                break
+            if better is None or gradient @ step < tolerance:
+                return better or model
             model = better
         return model
 
@@ -110,19 +111,17 @@ class ClassModel(ABC):
     def _parts(self) -> tuple[Floats, Floats, Floats, Floats]:
         """The residuals; and each row's information among the intercepts, between scores and those, among scores."""
         residuals, information = self._derivatives()
-        mixed = np.tensordot(self.loadings.T, information, 1)
-        return residuals, information, mixed, self.loadings.T @ mixed
+        if len(self.slopes) > 1:  # each score has an intercept of its own
+            return residuals, information, information, information
+        mixed = information.sum(axis=0, keepdims=True)
+        return residuals, information, mixed, mixed.sum(axis=1, keepdims=True)
 
     def _shared(self, columns: Floats) -> Floats:
         """Scores by columns by parameters: the information between new slopes and all that the model holds."""
         _, _, mixed, of_scores = self._parts
         rows = self.design.shape[1]
-        return np.array(
-            [
-                columns @ np.vstack([with_intercepts, (with_scores[:, None] * self.design).reshape(-1, rows)]).T
-                for with_intercepts, with_scores in zip(mixed, of_scores, strict=True)
-            ]
-        )
+        with_slopes = [columns @ (each[:, None] * self.design).reshape(-1, rows).T for each in of_scores]
+        return np.concatenate([columns @ mixed.mT, with_slopes], axis=2)
 
     @cached_property
     def _information(self) -> Floats:
@@ -136,7 +135,7 @@ class ClassModel(ABC):
 class Multinomial(ClassModel):
     """A score for each class."""
 
-    @property
+    @cached_property
     def loadings(self) -> Floats:
         return np.eye(len(self.intercepts))
 
@@ -152,7 +151,7 @@ class Multinomial(ClassModel):
 class ProportionalOdds(ClassModel):
     """One score, and an intercept for each grade but the first "or more"."""
 
-    @property
+    @cached_property
     def loadings(self) -> Floats:
         return np.ones((len(self.intercepts), 1))
 
