@@ -34,6 +34,7 @@ class Scored:
     cautions: tuple[str, ...]  # beyond the table's own
     notes: tuple[str, ...]  # the table's ledger, and then the cautions
     hints: tuple[str, ...] = ()  # how to get a validation
+    why_not_validated: str = ""
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
@@ -48,20 +49,31 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     identifiers = _identifiers(model, table).drop(columns=[*rows, "row"], errors="ignore")
     rows = _beside_the_file(pd.concat([identifiers, rows], axis=1), table, steps_of(given))
 
-    cautions = table.criteria_cautions
-    if in_doubt.any():
-        cautions.append(
-            f"No decision in {plural(int(in_doubt.sum()), 'row')}, for an unknown level or a suspect value."
-        )
+    refusal = ""
     try:
         if external := _validated_within_the_criteria(model, table, assessment, in_doubt, training):
             _refuse_a_choice_of_own_rows(model, given)
-            cautions += external.notes
+            external = replace(external, ledger=(*(step.sentence for step in steps_of(given)), *table.notes))
     except InputError as error:
-        external = None
-        cautions.append(f"The rows are scored, but cannot validate the model. {error}")
-    hints = _outcome_hints(model, table)
-    return Scored(rows, external, tuple(cautions), (*table.notes, *hints, *cautions), hints)
+        external, refusal = None, str(error)
+
+    cautions, hints = table.criteria_cautions, _outcome_hints(model, table)
+    if in_doubt.sum() > (external.held_rows if external else 0):  # or else the validation's own note counts them
+        cautions.append(
+            f"No decision in {plural(int(in_doubt.sum()), 'row')}, for an unknown level or a suspect value."
+        )
+    if external:
+        cautions += external.notes
+    if refusal:
+        cautions.append(f"The rows are scored, but cannot validate the model. {refusal}")
+    why_not = "" if external else refusal or " ".join(hints) or _no_outcome(model)
+    return Scored(rows, external, tuple(cautions), (*table.notes, *hints, *cautions), hints, why_not)
+
+
+def _no_outcome(model: FrozenModel) -> str:
+    if model.derivation is None:
+        return "A model that was fitted in Python does not know its outcome column; make it with medsel run."
+    return f"Add the column {model.derivation.roles.outcome}."
 
 
 def _identifiers(model: FrozenModel, table: Table) -> pd.DataFrame:
@@ -123,6 +135,18 @@ def _refuse_a_choice_of_own_rows(model: FrozenModel, table: Table) -> None:
     own = own_rows(model, _only(whole, included))
     if shared := int(np.isin(table.row_numbers, own).sum()):
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
+
+
+def is_its_own_table(model: FrozenModel, table: Table) -> bool:
+    """Whether the model may have been made from it: by its name, or under any name by its totals."""
+    if model.derivation is None or model.lacking(table):
+        return False
+    if table.name == model.derivation.table:
+        return True
+    try:
+        return model.derivation.roles.outcome in table.kinds and len(own_rows(model, table)) > 0
+    except InputError:  # its outcome is another one
+        return False
 
 
 def training_measurements(model: FrozenModel, table: Table) -> pd.DataFrame:

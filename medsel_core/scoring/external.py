@@ -38,6 +38,8 @@ class ExternalValidation:
     population: Population
     measured: pd.DataFrame  # the columns that may define subgroups
     notes: tuple[str, ...]  # who was left out; these go wherever the figures go
+    held_rows: int  # those of them that got no decision
+    ledger: tuple[str, ...] = ()  # how the file was bridged and read
 
 
 def validate_externally(
@@ -52,6 +54,7 @@ def validate_externally(
     if training is not None:
         analysed = _without_shared_patients(analysed, table, training)
     _refuse_own_rows(model, table, analysed)
+    held_rows = int(in_doubt[analysed.rows].sum())
     analysed = _without_held_rows(analysed, table, model.predictor.names, in_doubt)
     frame, outcomes, notes = table.frame[analysed.rows], analysed.outcomes, [*analysed.notes]
     measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
@@ -74,6 +77,7 @@ def validate_externally(
         Population.of(features, trusted_values(frame, features, origin.doubted), outcomes),
         frame[[name for name in own_first if name not in of_outcome and name not in table.waiting]],
         tuple(notes),
+        held_rows,
     )
 
 

@@ -23,7 +23,6 @@ from medsel_core.scoring.population import Doubted, Population, trusted_values
 from medsel_core.scoring.trained_dictionary import trained_dictionary
 from medsel_core.scoring.training_overlap import doubted_values
 from medsel_core.settings import declared
-from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.performance import Figures
@@ -48,9 +47,10 @@ class Recalibration:
     population: Population
     intercept: float  # the new log odds are intercept + slope * the parent's
     slope: float
-    auc: Estimate
+    figures: Figures  # the parent's on these patients; recalibrating changes neither the AUC nor any answer
     risks: RiskAccuracy  # cross-validated
     had_failed: bool  # the parent's validation on these patients
+    notes: tuple[str, ...]  # whom it left out
 
 
 @dataclass(frozen=True)

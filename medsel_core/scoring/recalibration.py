@@ -45,9 +45,10 @@ def recalibrate(
         population=external.population,
         intercept=intercept,
         slope=slope,
-        auc=external.performance.auc,
+        figures=external.performance.figures,
         risks=RiskAccuracy.of(held_out, outcomes),
         had_failed=external.verdict == "fails",
+        notes=external.notes,
     )
     derivation = replace(model.derivation, recalibrations=(*model.derivation.recalibrations, record))
     return replace(model, predictor=model.predictor.recalibrated(intercept, slope), derivation=derivation, checksum="")

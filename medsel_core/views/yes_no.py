@@ -157,10 +157,12 @@ def card_trust(model: FrozenModel) -> list[Block]:
     origin = model.derivation
     assert origin and isinstance(origin.validated, Figures)
     kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
-    title = f"{kind}: patients by answer, averaged over the repeats, with 95% intervals"
+    figures, title = origin.validated, f"{kind}: patients by answer, averaged over the repeats"
+    if model.recalibrations:  # the first hospital's shares would contradict the new risks
+        done = model.recalibrations[-1]
+        figures, title = done.figures, f"In {done.table}: patients by answer"
     return [
-        trust(origin.validated, model.labels),
-        Table(title, answers_table(origin.validated, model.labels)),
+        Table(f"{title}, with 95% intervals", answers_table(figures, model.labels)),
         "The shares hold only where the outcome is as common as it was here.",
     ]
 

@@ -114,7 +114,9 @@ def test_recalibration_mends_the_risks_and_leaves_the_answers_and_the_original(v
     assert odds[1] == approx(done.intercept + done.slope * odds[0])
     assert new.predict_proba(there)[:, 1].mean() == approx((there.ill == "yes").mean())
     assert list(old.decide(there)) == list(new.decide(there))
-    assert "Recalibrated from m.json" in Path("c.html").read_text("utf-8")
+    card = Path("c.html").read_text("utf-8")
+    assert "Recalibrated from m.json" in card and f"it found {found['external']['sensitivity']:.0%}" in card
+    assert f"In {done.table}: patients by answer" in card and "Cross-validated: patients" not in card
     assert validate(there, model="n.json")["external"] is None
     assert validate(hospital(2, 3000, intercept=1, slope=2), model="n.json")["external"]["verdict"] == "holds"
     assert validate(there, "--recalibrate", "i.json", "--refit", "intercept")["recalibration"]["slope"] == 1

@@ -12,7 +12,6 @@ from medsel_core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from medsel_core.scoring.answers import Scored
     from medsel_core.scoring.frozen import FrozenModel
 
 
@@ -72,7 +71,7 @@ def predict(
     scored = score_table(model, table, _training_rows(model, training) if training else None)
     external, recalibrated = scored.external, None
     if external is None and (report or new_file):
-        raise InputError(_why_not_validated(scored, model))
+        raise InputError(f"A report or a recalibration needs a validation on new patients. {scored.why_not_validated}")
     if external is None and not (destination or card or calculator or as_json):
         raise InputError(f"Name a file for the answers with --output. {' '.join([*scored.cautions, *scored.hints])}")
     if external and new_file:
@@ -109,11 +108,3 @@ def _training_rows(model: FrozenModel, file: Path) -> pd.DataFrame:
 
     study = study_in(file)
     return training_measurements(model, study.table if study else open_file(file, like=model.dictionary))
-
-
-def _why_not_validated(scored: Scored, model: FrozenModel) -> str:
-    if model.derivation is None:
-        why = "A model that was fitted in Python does not know its outcome column; make it with medsel run."
-    else:
-        why = " ".join([*scored.cautions, *scored.hints]) or f"Add the column {model.derivation.roles.outcome}."
-    return f"A report or a recalibration needs a validation on new patients. {why}"

@@ -14,15 +14,17 @@ from medsel_core.wording import listing
 _MOST_ASKED = 120
 
 
-def ask_matching(model: FrozenModel, table: Table, options: ReadOptions) -> ReadOptions:
+def ask_matching(model: FrozenModel, table: Table, options: ReadOptions, needs_outcome: bool) -> ReadOptions:
     """What is already matched stays in the form, so that it can be changed."""
     absent = _absent(model, table)
     levels = _levels_to_match(model, table)
     if needed := model.lacking(table):
-        st.warning(plain(f"The model needs {listing(needed)}; say which column holds each."), icon=":material/help:")
+        advice = "say which column holds each, or work it out. If it was not recorded here, make the model without it"
+        st.warning(plain(f"The model needs {listing(needed)}; {advice}."), icon=":material/help:")
     if not (absent or levels or options.sources):
         return options
-    is_open = bool(needed or None in levels.values() or options.sources or options.meanings)
+    is_unfinished = needed or (needs_outcome and absent) or None in levels.values()
+    is_open = bool(is_unfinished or options.sources or options.meanings)
     entries, spare = table.dictionary.by_name(), spare_columns(model, table)
     with st.expander("Match the file to the model", expanded=is_open):
         cells = st.grid(min_column_width=240)

@@ -18,15 +18,15 @@ from medsel_core.ui.state.workspace import study, workspace
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.text import plain
 from medsel_core.ui.widgets.uploads import take_upload
+from medsel_core.wording import listing
 
 _SCOPE = "new patients"
 
 
-def new_patients(model: FrozenModel) -> Table | None:
+def new_patients(model: FrozenModel, needs_outcome: bool) -> Table | None:
     """None until there is a file that holds every measurement of the model."""
-    label = "New patients, measured in the same units. If the file has the outcome too, it validates the model."
     room, dictionary = workspace(), model.dictionary
-    if upload := take_upload(label, _SCOPE, list(EXTENSIONS)):
+    if upload := take_upload(_what_to_open(model, needs_outcome), _SCOPE, list(EXTENSIONS)):
         room.check_room(len(upload[1]))
         try:
             study().new_patients = NewPatients.after(study().new_patients, upload, dictionary)
@@ -54,7 +54,7 @@ def new_patients(model: FrozenModel) -> Table | None:
     if table:
         unused = {entry.plain_name for entry in table.dictionary.entries if entry.name not in dictionary.by_name()}
         options = ask_raised([finding for finding in table.raised if finding.column not in unused], options, _SCOPE)
-        options = ask_matching(model, table, options)
+        options = ask_matching(model, table, options, needs_outcome)
     bridged = ask_bridges(dictionary, bridges, is_needed=_needs_a_formula(model, table) if table else bool(bridges))
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
@@ -64,6 +64,13 @@ def new_patients(model: FrozenModel) -> Table | None:
         study().new_patients = replace(file, answers=answers, bridges=file.bridges | {dictionary: bridged})
         st.rerun()
     return given if table and not model.lacking(table) else None
+
+
+def _what_to_open(model: FrozenModel, needs_outcome: bool) -> str:
+    if not (needs_outcome and model.derivation):
+        return "New patients, measured in the same units. If the file has the outcome too, it validates the model."
+    measured, outcome = model.recipe.inputs(model.predictor.names), model.derivation.roles.outcome_columns
+    return plain(f"A table with {listing(measured)}, and the outcome in {listing(outcome)}, under any names.")
 
 
 def _needs_a_formula(model: FrozenModel, table: Table) -> bool:

@@ -1,97 +1,92 @@
-"""A file of patients on the Predict page: its answers, the validation, and what can be taken away."""
+"""A file of new patients on a page: the validation, its answers, and what can be taken away."""
 
+from dataclasses import dataclass
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from medsel_core.data.table import Table
-from medsel_core.errors import InputError
-from medsel_core.scoring.answers import score_table, training_measurements
+from medsel_core.scoring.answers import Scored, is_its_own_table, score_table, training_measurements
 from medsel_core.scoring.external import ExternalValidation
-from medsel_core.scoring.recalibration import recalibrate
-from medsel_core.storage.model_file import checksum_of, model_bytes
-from medsel_core.ui.predict.choosing import RECALIBRATED, Chosen
+from medsel_core.storage.model_file import model_bytes
+from medsel_core.ui.predict.choosing import Chosen
 from medsel_core.ui.predict.new_patients import new_patients
+from medsel_core.ui.predict.recalibrating import offer_to_recalibrate, recalibrated_from
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.background import computed
 from medsel_core.ui.widgets.blocks import offer_document, show_blocks, show_view
 from medsel_core.ui.widgets.display import emphasis, offer_table, title_row
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.saving import offer_card, offer_result
-from medsel_core.ui.widgets.text import plain
 from medsel_core.views.external.report import external_report
 from medsel_core.views.model.scored import scored_view
 
 _PREVIEW_ROWS = 1000
 
 
-def show_file(chosen: Chosen) -> None:
-    answer = st.container()
-    model, table, scored = chosen.model, new_patients(chosen.model), None
-    if table:
-        own = _own_table(chosen)
-        key = table, model.predictor, model.labels, chosen.result is None, own
-        scored = computed("scoring", key, lambda: score_table(model, table, _training(chosen, own)), "Scoring")
-    if scored is None:
-        offer_documents(chosen)
-        return
-    offer_documents(chosen, scored.external, table)
-    lead, *view = scored_view(scored, model)
-    with answer:
-        show_blocks([lead])
-        if scored.external:
-            _offer_to_recalibrate(chosen, scored.external)
-    show_view(view, "predict.external")
-    shown = {"risk": st.column_config.NumberColumn(format="%.3f")}
-    st.dataframe(
-        scored.rows.head(_PREVIEW_ROWS), hide_index=True, column_config=shown, placeholder="", alt="Scored patients"
-    )
-    offer_table(scored.rows, "Scored patients")
+@dataclass(frozen=True, eq=False)
+class ScoredFile:
+    table: Table
+    scored: Scored
+    options: tuple[str, ...] = ()  # of the command that does the same
 
 
-def _own_table(chosen: Chosen) -> Table | None:
-    """The table on the Data page, if a model from a file was made from it."""
-    table, origin = study().table, chosen.model.derivation
-    if chosen.result or not (table and origin and table.name == origin.table):
+def scored_file(chosen: Chosen, needs_outcome: bool = False) -> ScoredFile | None:
+    """The form that opens a file and matches it to the model. None until the file can be scored."""
+    model, table = chosen.model, new_patients(chosen.model, needs_outcome)
+    if table is None:
         return None
-    return None if chosen.model.lacking(table) else table
+    open_table = study().table
+    key = table, model.predictor, model.labels, chosen.result is None, open_table
+    return computed("scoring", key, partial(_scored, chosen, table, open_table), "Scoring")
 
 
-def _training(chosen: Chosen, own: Table | None) -> pd.DataFrame | None:
+def _scored(chosen: Chosen, table: Table, open_table: Table | None) -> ScoredFile:
+    """Where the model's own table is at hand, its patients are looked for."""
     if chosen.result:
-        return chosen.result.cohort.X
-    return training_measurements(chosen.model, own) if own else None
+        name, training = chosen.result.cohort.table.name, chosen.result.cohort.X
+    elif open_table and is_its_own_table(chosen.model, open_table):
+        name, training = open_table.name, training_measurements(chosen.model, open_table)
+    else:
+        return ScoredFile(table, score_table(chosen.model, table))
+    return ScoredFile(table, score_table(chosen.model, table, training), (f"--training={name}",))
 
 
-def offer_documents(chosen: Chosen, external: ExternalValidation | None = None, table: Table | None = None) -> None:
-    """Report, card and model file, with the validation on `table` where there is one."""
-    model, validations = chosen.model, [external] if external else []
-    report = partial(external_report, external, model, table, chosen.file_name) if external and table else None
+def show_findings(chosen: Chosen, file: ScoredFile) -> None:
+    """The verdict and its remedy, where the file validates the model; or else a count of the answers."""
+    lead, *view = scored_view(file.scored, chosen.model)
+    show_blocks([lead])
+    with st.container():
+        if file.scored.external:
+            offer_to_recalibrate(chosen, file.scored.external)
+    show_view(view, "predict.external")
+
+
+def show_rows(file: ScoredFile) -> None:
+    rows = file.scored.rows
+    shown = {name: st.column_config.NumberColumn(format="%.3f") for name in rows if name.startswith("risk")}
+    st.dataframe(rows.head(_PREVIEW_ROWS), hide_index=True, column_config=shown, placeholder="", alt="Scored patients")
+    offer_table(rows, "Scored patients")
+
+
+def offer_documents(chosen: Chosen, file: ScoredFile | None = None) -> None:
+    """Report, card and model file. A model of this study has its whole report, with the validation as one part."""
+    external = file and file.scored.external
     with title_row():
         if chosen.result:
-            offer_result(chosen.result, validations, in_view=report)
+            offer_result(chosen.result, [external] if external else [])
             return
-        if report:
-            offer_document(report, "validation")
-        offer_card(model, validations)
-        if not model.checksum:  # it is in no file yet
-            offer("Model file", partial(model_bytes, model), chosen.file_name, type=emphasis())
+        if file and external:
+            offer_validation(chosen, external, file)
+        else:
+            offer_card(chosen.model)
+        if not chosen.model.checksum:  # it is in no file yet
+            offer("Model file", partial(model_bytes, chosen.model), chosen.file_name, type=emphasis())
 
 
-def _offer_to_recalibrate(chosen: Chosen, external: ExternalValidation) -> None:
-    if len(external.risks) > 1:
-        return
-    about = "Makes a new model whose risks fit these patients. Its answers do not change, and this model stays."
-    looks = emphasis() if external.verdict == "needs recalibrating" else "secondary"
-    if not st.button("Recalibrate", icon=":material/tune:", type=looks, help=about):
-        return
-    try:
-        model = recalibrate(chosen.model, external, chosen.file_name, checksum_of(chosen.model))
-    except InputError as error:
-        st.error(plain(error))
-        return
-    current = study()
-    current.recalibrated = f"{chosen.file_name.removesuffix('.json')}-recalibrated.json", model
-    current.choices.update({"model": RECALIBRATED, "predict.view": "One patient"})
-    st.switch_page("pages/predict.py")
+def offer_validation(chosen: Chosen, external: ExternalValidation, file: ScoredFile) -> None:
+    """The report that opens with the verdict, and the card that carries it."""
+    remedy = recalibrated_from(chosen, external)
+    report = partial(external_report, external, chosen.model, file.table, chosen.file_name, file.options, remedy)
+    offer_document(report, "validation")
+    offer_card(chosen.model, [external])

@@ -95,7 +95,7 @@ def card_trust(model: FrozenModel) -> list[Block]:
     assert origin and isinstance(origin.validated, ClassFigures)
     kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
     return [
-        f"{trust(origin.validated, model.labels)} {confusion_sentence(origin.validated, model.labels)}",
+        confusion_sentence(origin.validated, model.labels),
         Table(
             f"{kind}: patients by answer, averaged over the repeats",
             answers_table(origin.validated.answers, model.labels),

@@ -10,7 +10,7 @@ from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Document, Printed, Table, section
-from medsel_core.views.external.statements import ONLY_IF_NEW, recalibration_sentences
+from medsel_core.views.external.statements import ONLY_IF_NEW, outcome_sentences, recalibration_sentences
 from medsel_core.views.external.view import external_view
 from medsel_core.views.prepare.flow import preparation
 from medsel_core.wording import plural
@@ -43,6 +43,7 @@ def external_report(
     made = f"The model was made from {plural(origin.patients, 'patient')} in {origin.table}. {origin.credit}"
     described: list[Block] = [
         made,
+        *outcome_sentences(model),
         methods.how(model.method, model.settings, model.form, origin.roles),
         *recalibration_sentences(model),
         Printed(model.printed),
@@ -51,7 +52,7 @@ def external_report(
         [*recalibration_sentences(recalibrated), Printed(recalibrated.printed)] if recalibrated else []
     )
     return report.study_report(
-        f"External validation of a {model.method.title.lower()}: {origin.roles.outcome}",
+        f"External validation of a {model.method.title.lower()}: {model.labels.ill}",
         [*external_view(external, model), section("Recalibration", remedy)],
         participants=[
             *preparation(table, flow(table, origin.roles.patient)),

@@ -1,5 +1,6 @@
 """An external validation and a recalibration in sentences."""
 
+from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, Recalibration
@@ -49,6 +50,16 @@ def external_sentence(external: ExternalValidation, model: FrozenModel) -> str:
     return f"{views_for(outcomes).trust(external.performance, model.labels, who)} {ONLY_IF_NEW}"
 
 
+def trust_sentence(model: FrozenModel) -> str:
+    """Of the patients whom its risks are for."""
+    assert model.derivation
+    figures, views = model.derivation.validated, views_for(model.derivation.validated)
+    if not model.recalibrations:
+        return views.trust(figures, model.labels)
+    done = model.recalibrations[-1]
+    return views.trust(done.figures, model.labels, f"In {done.table}")
+
+
 def few_cases(external: ExternalValidation) -> list[str]:
     fewest = min(external.outcomes.counts)
     if fewest >= ENOUGH_CASES:
@@ -56,17 +67,29 @@ def few_cases(external: ExternalValidation) -> list[str]:
     return [f"The smallest outcome group has {plural(fewest, 'patient')}; a firm validation takes {ENOUGH_CASES}."]
 
 
+def outcome_sentences(model: FrozenModel) -> list[str]:
+    """What another hospital must record alike: a derived outcome's formulas, and the events that compete."""
+    assert model.derivation
+    roles, sentences = model.derivation.roles, []
+    parts = ancestors(roles.outcome_columns, model.recipe.sources)
+    if formulas := [step.sentence for step, _ in model.recipe.derived if step.name in parts]:
+        sentences.append(f"The outcome was worked out: {'; '.join(formulas)}.")
+    if roles.competing:
+        sentences.append(f"The risk allows for {roles.outcome} = {listing(roles.competing, last='or')} coming first.")
+    return sentences
+
+
 def recalibration_sentences(model: FrozenModel) -> list[str]:
     """None for a model that keeps its first risks."""
-    return [_recalibration_sentence(each) for each in model.recalibrations[-1:]]
+    return [" ".join([_recalibration_sentence(each), *each.notes]) for each in model.recalibrations[-1:]]
 
 
 def _recalibration_sentence(done: Recalibration) -> str:
     what = "intercept" if done.slope == 1 else "intercept and slope"
     return (
         f"Recalibrated from {done.parent} on {plural(done.patients, 'patient')} in {done.table}, by refitting the "
-        f"{what}. Cross-validated there: AUC {done.auc.text(two_places)}, {_calibration(done.risks)}. The risks are "
-        "now for that population; the score, its limits and the answers are unchanged."
+        f"{what}. Cross-validated there: AUC {done.figures.auc.text(two_places)}, {_calibration(done.risks)}. "
+        "The risks are now for that population; the score, its limits and the answers are unchanged."
     )
 
 

@@ -62,7 +62,7 @@ def _risks(external: ExternalValidation, model: FrozenModel) -> Iterator[Block]:
             "Development, held out": _column(_auc_of(origin.validated, k), before),
         }
         for done in model.recalibrations[-1:]:
-            columns["Recalibration, held out"] = _column(done.auc, done.risks)
+            columns["Recalibration, held out"] = _column(done.figures.auc, done.risks)
         table = pd.DataFrame(columns, index=list(columns["Here"])).fillna("–").rename_axis("Figure").reset_index()
         yield Table(f"Discrimination and calibration{name}", table, _HOW_TO_READ)
 
@@ -128,4 +128,4 @@ def external_summary(external: ExternalValidation, model: FrozenModel) -> dict[s
 def recalibration_summary(model: FrozenModel) -> dict[str, Any]:
     done = model.recalibrations[-1]
     line = {"parent": done.parent, "intercept": done.intercept, "slope": done.slope}
-    return line | {"validated": flattened(auc=done.auc) | risks_summary(done.risks)}
+    return line | {"validated": flattened(auc=done.figures.auc) | risks_summary(done.risks)}

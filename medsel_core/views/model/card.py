@@ -13,7 +13,13 @@ from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, section
 from medsel_core.views.by_outcome import views_for
-from medsel_core.views.external.statements import external_sentence, recalibration_sentences, verdict_sentence
+from medsel_core.views.external.statements import (
+    external_sentence,
+    outcome_sentences,
+    recalibration_sentences,
+    trust_sentence,
+    verdict_sentence,
+)
 from medsel_core.wording import count, listing, percent, plural
 
 
@@ -46,12 +52,13 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
         " ".join([verdict_sentence(each, model), external_sentence(each, model), *each.notes]) for each in external
     ]
     trust = [
+        trust_sentence(model),
         *views_for(origin.validated).card_trust(model),
         *map(Lead, [*recalibration_sentences(model), *outside] or ["Not validated externally."]),
         Bullets([*model.failures, *origin.cautions]),
     ]
     blocks: list[Block] = [
-        derived,
+        " ".join([derived.strip(), *outcome_sentences(model)]),
         section("The rule", [*_rule(model), needs, *_limits(model)]),
         section("How far to trust it", trust),
     ]

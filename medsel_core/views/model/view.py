@@ -6,9 +6,9 @@ from importlib import import_module
 from typing import Any
 
 from medsel_core.scoring.external import ExternalValidation
-from medsel_core.scoring.frozen import freeze
+from medsel_core.scoring.frozen import FrozenModel, freeze
 from medsel_core.views import methods, report
-from medsel_core.views.blocks import Block, Caution, Document, Figure, Lead, Note, RestsOn, Section, section
+from medsel_core.views.blocks import Block, Bullets, Caution, Document, Figure, Lead, Note, RestsOn, Section, section
 from medsel_core.views.by_outcome import views_for
 from medsel_core.views.centres.view import held_out_methods, held_out_sections, held_out_summary
 from medsel_core.views.external.view import external_view
@@ -53,7 +53,7 @@ def model_report(
     cohort, method = result.cohort, result.method
     form = cohort.outcomes.form
     how = methods.how(method, result.settings, form, cohort.roles)
-    outside = [block for each in external for block in (*external_view(each, model), *map(Note, each.notes))]
+    outside = [block for each in external for block in _validated_outside(each, model)]
     options = [*cohort.roles.arguments(), *report.changed_settings(method.estimator, result.settings)]
     return report.study_report(
         f"{method.title}: {cohort.labels.ill}",
@@ -67,6 +67,12 @@ def model_report(
             *report.reproduction(cohort.table, ["run", method.name], options, result.seed),
         ],
     )
+
+
+def _validated_outside(external: ExternalValidation, model: FrozenModel) -> list[Block]:
+    verdict, figures, *details = external_view(external, model)
+    ledger = [section(f"How {external.table} was read", [Bullets(external.ledger)])] if external.ledger else []
+    return [verdict, figures, *map(Note, external.notes), *details, *ledger]
 
 
 def _both_summaries(result: Result) -> dict[str, Any]:
