@@ -45,11 +45,13 @@ _STYLES = {  # points, points after
     "Gap": (3, 0),  # two tables that touch would be one
 }
 _RULE = 'w:val="single" w:sz="6" w:color="000000"'
-# As journals set a table: rules above and below, and under the headings.
+# As journals set a table: rules above and below, and under the headings. Hairlines keep wrapped rows apart.
 _TABLE_STYLE = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="Journal">
     <w:name w:val="Journal"/><w:basedOn w:val="TableNormal"/>
     <w:tblPr>
-        <w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>
+        <w:tblBorders>
+            <w:top {_RULE}/><w:bottom {_RULE}/><w:insideH w:val="single" w:sz="2" w:color="D0D0D0"/>
+        </w:tblBorders>
         <w:tblCellMar>
             <w:top w:w="25" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:right w:w="120" w:type="dxa"/>
         </w:tblCellMar>
@@ -125,6 +127,7 @@ class _WordFile:
         picture = self.paragraph("", "Picture").add_run().add_picture(io.BytesIO(png))
         if picture.height > _TALLEST_PICTURE:
             picture.width, picture.height = picture.width * _TALLEST_PICTURE // picture.height, _TALLEST_PICTURE
+        picture._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice pushes it into the margin
         picture._inline.docPr.set("descr", _storable(title))
 
     def table(self, rows: pd.DataFrame) -> None:
@@ -179,7 +182,7 @@ def _add_field(paragraph: Any, instruction: str, shown: str) -> None:
 def _widths(texts: list[list[str]]) -> list[Any]:
     """Each column has room for its longest word; what is left goes to those that would wrap most."""
     columns = list(zip(*texts, strict=True))
-    least = np.array([min(max(map(len, " ".join(column).split()), default=1), 20) + 2.5 for column in columns])
+    least = np.array([min(max(map(len, " ".join(column).split(" ")), default=1), 20) + 2.5 for column in columns])
     whole = np.array([min(max([len(column[0]) / 2, *map(len, column[1:])]), 70) + 2.5 for column in columns])
     wanted = np.maximum(whole - least, 0) + 1
     letters = least + wanted * np.clip((_TEXT_WIDTH / _LETTER - least.sum()) / wanted.sum(), 0, 1)
@@ -187,7 +190,9 @@ def _widths(texts: list[list[str]]) -> list[Any]:
 
 
 def _cell_text(cell: Any) -> str:
-    return "" if pd.isna(cell) is True else _storable(_with_minus_signs(str(cell)))
+    """A line may break before an interval, but not within it."""
+    text = "" if pd.isna(cell) is True else _storable(_with_minus_signs(str(cell)))
+    return re.sub(r"\((n = \S+|\S+ to \S+)\)", lambda found: found[0].replace(" ", "\u00a0"), text)
 
 
 def _with_minus_signs(text: str) -> str:

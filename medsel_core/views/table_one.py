@@ -108,6 +108,8 @@ def table_one(table: PatientTable, X: pd.DataFrame, groups: Mapping[str, Bools],
         return Table(TITLE, rows_shown.drop(columns="SMD"), " ".join(notes))
     averaged = ", averaged over pairs of groups" if len(groups) > 2 else ""
     notes.append(f"SMD: absolute standardised difference{averaged}.")
+    if (rows_shown["SMD"] == "–").any():
+        notes.append("It is not given where a group has too few values, or two groups have none in common.")
     return Table(f"{TITLE}, by {by}", rows_shown, " ".join(notes))
 
 

@@ -61,6 +61,12 @@ def test_the_picture_and_its_table_hold_the_figures_numbers():
     ]
 
 
+def test_ticks_do_not_stretch_an_axis_of_ratios():
+    ticks = {"type": "log", "tickvals": [0.1, 1, 2, 50], "ticktext": ["0.1", "1", "2", "50"]}
+    low, high = drawn(Parts(new_figure(xaxis=ticks).add_scatter(x=[1, 3], y=[0, 1]))).axes[0].get_xlim()
+    assert 0.9 < low < 1 and 3 < high < 3.3
+
+
 def test_a_feature_that_is_not_drawn_is_named():
     assert undrawn(odd_chart()) == set()
     assert undrawn(odd_chart().update_traces(stackgroup="a")) == {"scatter.stackgroup"}

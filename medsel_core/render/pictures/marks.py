@@ -55,6 +55,7 @@ def annotation(axes: Axes, part: Part, parts: Parts) -> None:
         return paper if part.get(f"{letter}ref") == "paper" else "axes fraction"
 
     text, point = part.get("text", ""), (position("x"), position("y"))
+    is_box = part.get("bordercolor") or part.get("bgcolor")
     style: dict[str, Any] = {
         "xycoords": (system("x"), system("y")),
         "textcoords": "offset points",
@@ -63,10 +64,10 @@ def annotation(axes: Axes, part: Part, parts: Parts) -> None:
         "va": part.get("yanchor", "middle").replace("middle", "center").replace("auto", "center"),
         "multialignment": part.get("align", "center"),
         "rotation": -part.get("textangle", 0),
-        "fontweight": "bold" if text.startswith("<b>") and text.endswith("</b>") else "normal",
+        "fontweight": "bold" if text.startswith("<b>") and text.endswith("</b>") and not is_box else "normal",
         **font(part, "font"),
     }
-    if part.get("bordercolor") or part.get("bgcolor"):
+    if is_box:
         padding = part.get("borderpad", 1) * POINTS
         colours = {"edgecolor": rgba(part.get("bordercolor", "none")), "facecolor": rgba(part.get("bgcolor", "none"))}
         style["bbox"] = {"pad": padding, "linewidth": 0.6, **colours}

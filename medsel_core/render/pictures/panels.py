@@ -56,7 +56,10 @@ def finish_axes(axes: Axes, parts: Parts, home: Home) -> None:
     room = np.multiply(axes.get_position().size, axes.figure.bbox.size) * 72 / axes.figure.dpi
     for letter, name, other, length in zip("xy", home, home[::-1], room, strict=True):
         axis, drawn = parts.axis(name), getattr(axes, f"{letter}axis")
+        view = drawn.get_view_interval().copy()
         _ticks(drawn, axis, length)
+        if axis.is_log:  # ticks are offered for any range of ratios, and must not stretch this one
+            drawn.set_view_interval(*view, ignore=True)
         _limits(axes, letter, axis)
         side = axis.get("side", "bottom" if letter == "x" else "left")
         drawn.set_ticks_position(side)

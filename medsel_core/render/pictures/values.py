@@ -7,7 +7,16 @@ from medsel_core.arrays import Floats
 from medsel_core.render.pictures.parts import Axis, Part, Parts, as_plain, errors
 from medsel_core.views.blocks import Chart
 
-_COLUMNS = ["panel", "series", "x", "x_name", "x_low", "x_high", "y", "y_name", "y_low", "y_high", "value", "text"]
+_OF_AN_AXIS = ("", "_name", "_low", "_high")
+_COLUMNS = [
+    "panel",
+    "series",
+    *(axis + part for axis in "xy" for part in _OF_AN_AXIS),
+    "value",
+    "text",
+    "x_axis",
+    "y_axis",
+]
 
 
 def figure_values(chart: Chart) -> pd.DataFrame:
@@ -37,6 +46,7 @@ def _of_trace(trace: Part, parts: Parts) -> pd.DataFrame:
             table["text"] = list(map(as_plain, trace.each("text", len(table), "")))
     for letter, name in zip(table.columns.intersection(["x", "y"]), home, strict=False):
         table[f"{letter}_name"] = _names(parts.axis(name), table[letter].to_numpy())
+        table[f"{letter}_axis"] = parts.axis(name).text("title.text") or None
         if (lengths := errors(trace, letter)) is not None:
             table[f"{letter}_low"], table[f"{letter}_high"] = table[letter] - lengths[0], table[letter] + lengths[1]
     table = table.dropna(subset=table.columns.intersection(["x", "y"]), how="all")

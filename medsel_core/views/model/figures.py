@@ -53,7 +53,8 @@ def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None
             (validated_label(result), VALIDATED, mean_roc(result.validation, outcomes), result.validation.performance)
         )
     for name, colour, curve, performance in curves:
-        add_line(figure, *curve, f"{name}: AUC {two_places(performance.auc.value or 0)}", colour)
+        dash = "dash" if colour == APPARENT else "solid"  # in grey, the solid curve is taken for the result
+        add_line(figure, *curve, f"{name}: AUC {two_places(performance.auc.value or 0)}", colour, dash)
         point = {"x": [1 - (performance.forced.specificity.value or 0)], "y": [performance.forced.sensitivity.value]}
         figure.add_scatter(
             **point, mode="markers", marker={"color": colour, "size": 13}, name=f"{name}: at the cut-off"

@@ -87,7 +87,7 @@ def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart
     trunk = 0.2 if len(counts) > 1 else 0.5
     abreast = min(len(groups), _GROUPS_ABREAST)
     for place, count in enumerate(counts):
-        box(trunk, place, size(count), count.step if place == 0 else "", WELL, "center", 26)
+        box(trunk, place, size(count), count.step if place == 0 else "", WELL, "center", 34)
     for place, (before, after) in enumerate(pairwise(counts)):
         arrow((0.2, place + 0.26), (0.2, place + 0.8))
         stem, side = (0.2, place + 0.5), (0.44, place + 0.5)
