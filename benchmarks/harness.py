@@ -2,13 +2,13 @@
 
 import inspect
 import json
+import os
 import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import venv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,17 @@ def seconds(work: Callable[[], Any], runs: int = 3, warm: bool = True) -> float:
     return statistics.median(times[warm:])
 
 
-def command(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-m", "medsel_core", *map(str, arguments)], check=True, capture_output=True)
+def command(*arguments: object, checkout: Path = ROOT) -> bytes:
+    """With Python's bytecode kept, as it is in an installed package."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    line = [sys.executable, "-m", "medsel_core", *map(str, arguments)]
+    return subprocess.run(line, cwd=checkout, env=env, check=True, capture_output=True).stdout
 
 
 def in_own_environment(requirement: str, script: str, task: Any) -> Any:
-    """For a peer whose pins clash with ours. The script reads its task, and prints its answer last, as JSON."""
-    with tempfile.TemporaryDirectory() as folder:
-        venv.create(folder, with_pip=True)
-        python = Path(folder) / "bin" / "python"
-        subprocess.run([python, "-m", "pip", "install", "--no-compile", requirement], capture_output=True, check=True)
-        printed = subprocess.check_output([python, "-c", script], input=json.dumps(task), text=True)
+    """For a peer that pins an old NumPy. The script reads its task, and prints its answer last, as JSON."""
+    line = [sys.executable, "-m", "uv", "run", "--no-project", "--isolated", "--python", "3.11", "--with", requirement]
+    printed = subprocess.check_output([*line, "python", "-c", script], input=json.dumps(task), text=True)
     return json.loads(printed.splitlines()[-1])
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.harness import Row, command, timed, visitor, within
 
 SHAPES = ((150, 12), (1500, 120), (10_000, 30), (100, 2000))
-_ROLES = ("--outcome", "ill", "--positive", "yes")
+ROLES = ("--outcome", "ill", "--positive", "yes")
 _TIME_A_CLICK = """async button => {
     const one = css => document.querySelector(css), read = () => one('[data-testid=stMain]').textContent;
     const before = read(), start = performance.now();
@@ -74,7 +74,7 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
     from medsel_core.workflows.sweep import sweep
 
     path, new = (write_table(folder / f"{seed}.csv", rows, columns, seed) for seed in (0, 1))
-    cohort, table = build_cohort(open_file(path), Roles("ill", "yes")), (path, *_ROLES)
+    cohort, table = build_cohort(open_file(path), Roles("ill", "yes")), (path, *ROLES)
     user.go()
     yield timed(
         "open",

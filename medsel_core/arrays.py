@@ -7,6 +7,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from medsel_core.errors import InputError
+
 # NumPy's stubs mistype weighted counts, so the first two name the intent only.
 Floats = NDArray[Any]
 Ints = NDArray[Any]
@@ -38,6 +40,19 @@ def vectorised[Function: Callable[..., Any]](function: Function) -> Function:
 def for_kernel(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Contiguous and writable, since numba compiles a second copy for any other array."""
     return np.require(values, dtype, ["C", "W"])
+
+
+def spread(values: Floats) -> float:
+    """The standard deviation, also of numbers whose squares are out of range."""
+    unit = np.ldexp(0.5, np.frexp(np.abs(values).max())[1])  # a power of two, which loses no digit
+    return float(unit * (values / unit).std())
+
+
+def check_squarable(name: str, values: Floats) -> None:
+    """For an analysis that gives variances in a measurement's own units."""
+    size = np.fmax.reduce(np.abs(values), axis=None, initial=0)
+    if size and not 1e-100 < size < 1e100:
+        raise InputError(f"{name} reaches {size:.0e}, at which its variance cannot be computed; give it another unit.")
 
 
 def ascending(values: Floats) -> Ints:

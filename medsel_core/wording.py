@@ -28,7 +28,7 @@ def significant(value: float, digits: int) -> float:
 
 def number(value: float, digits: int = 3) -> str:
     """A number that only describes. Whole units are never rounded away."""
-    return exact(round(value) if 10**digits <= abs(value) < np.inf else significant(value, digits))
+    return exact(round(value) if 10**digits <= abs(value) < 1e16 else significant(value, digits))
 
 
 def percent(share: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -78,7 +79,7 @@ def _as_seen(feature: Feature, values: Floats, low: float, high: float) -> Featu
         return Feature(feature.name, None, low, high, _are_two_codes(values, low, high))
     if feature.ordered:  # a level that nobody had still has its place on the scale
         return feature
-    return Feature(feature.name, tuple(feature.levels[int(code)] for code in np.unique(values) if code >= 0))
+    return Feature(feature.name, tuple(compress(feature.levels, np.bincount(values[values >= 0].astype(int)))))
 
 
 def _are_two_codes(values: Floats, low: float, high: float) -> bool:

@@ -23,7 +23,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 from medsel_core.wording import exact, listing, percent
 
 DIRECTIONS = {"auto": "From the data", "higher": "Higher is worse", "lower": "Lower is worse"}
@@ -145,7 +145,7 @@ class CutoffClassifier(ThresholdClassifier):
             if not (values % 1).any():
                 cut = cut.in_whole_numbers(*values)
         curve = _risk_curve(marker, sample)
-        if len(sample.features) > 1 and outcomes.has_both and may_flatter(curve.risk(x), sample):
+        if len(sample.features) > 1 and outcomes.has_both:
             curve = self._tempered(curve, x, sample, seed)
         return CutoffPredictor((feature,), curve, cut, marker.level)
 
@@ -171,13 +171,14 @@ class CutoffClassifier(ThresholdClassifier):
 
     def _tempered(self, curve: Calibration, x: Floats, sample: Sample, seed: int) -> Calibration:
         """The best of many markers looks better than it is, so take the slope from patients it was not picked on."""
-        held_out = held_out_scores(self._log_odds, sample, folds=3, seed=seed)
-        if held_out is None:
-            return curve
+        if not (kept := shrinkage(curve.risk(x), sample)):
+            held_out = held_out_scores(self._log_odds, sample, folds=3, seed=seed)
+            if held_out is None:
+                return curve
+            kept = min(Calibration.learn(held_out, sample.outcomes).slope, 1.0)
         known = ~np.isnan(x)
         outcomes = sample.outcomes.take(known)
-        shrinkage = min(Calibration.learn(held_out, sample.outcomes).slope, 1.0)
-        tempered = Calibration.with_slope(shrinkage * curve.slope, x[known], outcomes, curve.link)
+        tempered = Calibration.with_slope(kept * curve.slope, x[known], outcomes, curve.link)
         return replace(tempered, if_missing=curve.if_missing)
 
     def _log_odds(self, sample: Sample) -> Callable[[Floats], Floats]:

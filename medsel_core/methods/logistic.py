@@ -17,6 +17,7 @@ from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.ridge import ridge_logistic
 from medsel_core.validation.folds import inner_folds
+from medsel_core.validation.optimism import is_large, shrinkage
 from medsel_core.wording import plural
 
 _LOOSENESS = np.logspace(-3.5, 1.5, 11)  # scikit-learn's C, from the strongest penalty
@@ -71,13 +72,23 @@ class LogisticClassifier(ThresholdClassifier):
         basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else None
         reduced = prepared if basis is None else prepared @ basis
         columns = np.vstack([np.ones(len(reduced)), reduced.T])
-        weights = _solve(columns, outcomes.ill, outcomes.weights, _best_looseness(columns, outcomes, seed))[1:]
+        weights = _ridge_fit(columns, sample, seed)[1:]
         weights = weights if basis is None else basis @ weights
         size = float((prepared @ weights).std()) or 1.0  # points of unit spread survive rounding at any penalty
         formula = Formula.of(sample.features, design, weights / size, np.zeros(len(weights)))
         score = formula(sample.values)
         calibration = Calibration.with_slope(size, score, outcomes)
         return LogisticPredictor(sample.features, calibration, self._cut(score, outcomes), formula)
+
+
+def _ridge_fit(columns: Floats, sample: Sample, seed: int) -> Floats:
+    """A large study with a clear signal need not tune the penalty: it shrinks the loosest fit."""
+    outcomes = sample.outcomes
+    if is_large(outcomes):
+        slopes = _solve(columns, outcomes.ill, outcomes.weights, _LOOSENESS[-1])
+        if kept := shrinkage(slopes @ columns, sample):
+            return kept * slopes
+    return _solve(columns, outcomes.ill, outcomes.weights, _best_looseness(columns, outcomes, seed))
 
 
 def _solve(columns: Floats, ill: Bools, weights: Floats, looseness: float, start: Floats | None = None) -> Floats:

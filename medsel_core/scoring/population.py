@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from medsel_core.arrays import Bools, Floats
+from medsel_core.arrays import Bools, Floats, spread
 from medsel_core.data.features import Feature, encode
 from medsel_core.outcomes.outcome import Outcome
 from medsel_core.wording import significant
@@ -35,7 +35,7 @@ class Summary:
         when_ill = significant(values[ill].mean(), _DIGITS) if min(ill.sum(), (~ill).sum()) >= _FEWEST else None
         shares = tuple(significant((values == k).mean(), _DIGITS) for k in range(len(feature.levels or ())))
         return cls(
-            len(values), significant(values.mean(), _DIGITS), significant(values.std(), _DIGITS), when_ill, shares
+            len(values), significant(values.mean(), _DIGITS), significant(spread(values), _DIGITS), when_ill, shares
         )
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from statsmodels.stats.inter_rater import cohens_kappa
 
 from medsel_core.arrays import Floats, Ints
 from medsel_core.outcomes.classes import Classes
@@ -56,6 +55,8 @@ class Confusion:
     @property
     def kappa(self) -> Estimate:
         """Cohen's, with quadratic weights."""
+        from statsmodels.stats.inter_rater import cohens_kappa  # slow to import, and only grades need it
+
         if np.count_nonzero(self.decided.sum(axis=0)) < 2:
             return Estimate.undefined("fewer than two grades were decided")
         with np.errstate(divide="ignore", invalid="ignore"):  # its test of no agreement may have no variance

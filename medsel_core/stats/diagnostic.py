@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from statsmodels.stats.proportion import proportion_confint
 
 from medsel_core.arrays import Bools, Ints
 from medsel_core.outcomes.yes_no import YesNo
@@ -13,11 +12,12 @@ WELL, ILL, UNDECIDED = 0, 1, -1
 
 
 def proportion(hits: float, total: float, if_none: str = "there are no patients") -> Estimate:
-    """With Wilson's interval."""
+    """With Wilson's interval. Importing that of statsmodels or SciPy would add half a second to every command."""
     if total <= 0:
         return Estimate.undefined(if_none)
-    low, high = proportion_confint(min(hits, total), total, method="wilson")
-    return Estimate(hits / total, max(float(low), 0.0), min(float(high), 1.0))
+    centre = (hits + Z95**2 / 2) / (total + Z95**2)
+    margin = Z95 * (max(hits * (1 - hits / total), 0) + Z95**2 / 4) ** 0.5 / (total + Z95**2)
+    return Estimate(hits / total, max(float(centre - margin), 0.0), min(float(centre + margin), 1.0))
 
 
 def likelihood_ratio(ill: float, all_ill: float, well: float, all_well: float) -> Estimate:

@@ -10,6 +10,7 @@ from medsel_core.data.sample import Sample
 from medsel_core.outcomes.outcome import Outcome
 
 Split = tuple[Ints, Ints]  # training rows, held-out rows
+_LARGE_GROUP = 1000  # patients; two thirds of such groups give nearly the model that all do
 
 
 def patient_folds(outcomes: Outcome, folds: int, repeats: int = 1, seed: int = 0) -> list[Split]:
@@ -25,8 +26,9 @@ def patient_folds(outcomes: Outcome, folds: int, repeats: int = 1, seed: int = 0
 
 
 def inner_folds(outcomes: Outcome, folds: int, seed: int) -> list[Split]:
-    """Folds for use inside `fit`, fewer if a group is small, and none if it has only one patient."""
-    folds = min(folds, *outcomes.counts)
+    """Folds for use inside `fit`, fewer if a group is small or all are large, and none if one has only one patient."""
+    smallest = min(outcomes.counts)
+    folds = min(folds, smallest if smallest < _LARGE_GROUP else 3)
     splits = patient_folds(outcomes, folds, seed=seed) if folds > 1 else []
     return splits if all(outcomes.has_every_class(train) for train, _ in splits) else []
 

@@ -1,32 +1,43 @@
-"""When a study is large enough to believe what a model shows on its own patients."""
+"""How far a large study can believe what a model shows on its own patients, without inner folds."""
 
 from typing import Any
 
 import numpy as np
+from scipy.special import entr
 
 from medsel_core.arrays import Floats
 from medsel_core.data.design import prepared_columns
 from medsel_core.data.sample import Sample
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.stats.calibration import logistic_line
 
-LARGE_STUDY = 2000  # patients
-_MOST_LUCK = 0.1  # of a score's evidence; Riley and colleagues (2019) ask for a shrinkage factor of 0.9
+_LARGE_STUDY, _LARGE_GROUP = 2000, 200  # patients
+_MOST_LUCK = 0.15  # of a score's evidence; up to here, the formula errs no more than inner folds do
 
 
-def may_flatter(score: Floats, sample: Sample[Any], parameters: int = 0) -> bool:
-    """Whether a score made from this sample needs inner folds to show how far it can be trusted.
+def is_large(outcomes: Outcome) -> bool:
+    return all(
+        each.effective_patients >= _LARGE_STUDY and min(each.counts) >= _LARGE_GROUP for each in outcomes.contrasts
+    )
 
-    Luck adds about 1 to its chi-squared for each column that it could have used, and for each of its other
-    `parameters` (van Houwelingen and le Cessie, 1990). In a large study with a clear signal that is next to nothing,
-    and less than the inner folds' own noise.
+
+def shrinkage(score: Floats, sample: Sample[Any], parameters: int = 0) -> float | None:
+    """The share of its slope that a score made from this sample keeps in new patients; None if inner folds must tell.
+
+    Luck adds about 1 to the likelihood ratio's chi-squared for each column that the score could have used, and for
+    each of its other `parameters` (van Houwelingen and le Cessie, 1990).
     """
+    if not is_large(sample.outcomes) or not np.ptp(score):
+        return None
+    luck = len(prepared_columns(sample)) + parameters
     evidence = min(_chi_squared(score, question) for question in sample.outcomes.contrasts)
-    return not evidence or len(prepared_columns(sample)) + parameters > _MOST_LUCK * evidence
+    return 1 - luck / evidence if luck <= _MOST_LUCK * evidence else None
 
 
 def _chi_squared(score: Floats, outcomes: YesNo) -> float:
-    """Zero in a study that is not large."""
-    if outcomes.effective_patients < LARGE_STUDY or not np.ptp(score):
-        return 0.0
-    (spread, shared), (_, variance) = np.cov(score, outcomes.ill, aweights=outcomes.weights)
-    return float(outcomes.effective_patients * shared**2 / (spread * variance))
+    intercept, slope = logistic_line(score, outcomes.ill * 1.0, outcomes.weights)
+    log_odds = intercept + slope * score
+    loss = np.average(np.logaddexp(0, log_odds) - outcomes.ill * log_odds, weights=outcomes.weights)
+    loss_without = entr(outcomes.prevalence) + entr(1 - outcomes.prevalence)
+    return float(2 * outcomes.effective_patients * (loss_without - loss))

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
+from statsmodels.discrete.discrete_model import Logit
+from statsmodels.tools import add_constant
 
 from medsel_core.data.sample import Sample
 from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.stats.calibration import logistic_line
+from medsel_core.validation.optimism import shrinkage
 from medsel_core.workflows.catalogue import METHODS
 
 
@@ -24,14 +26,35 @@ def study(rows, seed, strength=1.0):
 )
 def test_only_a_large_study_with_a_clear_signal_is_believed(rows, strength, parameters, flatters):
     X, y = study(rows, 0, strength)
-    assert may_flatter((X.m0 + X.m1 - X.m2).to_numpy(), Sample.of(X, YesNo.of(y)), parameters) == flatters
+    kept = shrinkage((X.m0 + X.m1 - X.m2).to_numpy(), Sample.of(X, YesNo.of(y)), parameters)
+    assert (kept is None) == flatters
 
 
-@pytest.mark.parametrize("name", ["cutoff", "panel", "points", "genetic", "neurofuzzy"])
+def test_the_shrinkage_is_that_of_van_houwelingen_and_le_cessie():
+    X, y = study(3000, 0, 0.4)
+    fit = Logit(y, add_constant(X)).fit(disp=False)
+    assert shrinkage(fit.fittedvalues.to_numpy(), Sample.of(X, YesNo.of(y))) == pytest.approx(1 - 10 / fit.llr)
+
+
+@pytest.mark.parametrize("name", ["cutoff", "panel", "points", "genetic", "neurofuzzy", "logistic"])
 def test_risks_come_true_in_new_patients_without_inner_folds(name):
     model, (X, y) = METHODS[name].estimator().fit(*study(4000, 0)), study(20_000, 1)
     log_odds = logit(model.predict_proba(X)[:, 1:])
-    assert LogisticRegression(C=1e6).fit(log_odds, y).coef_[0, 0] == pytest.approx(1, abs=0.08)
+    assert logistic_line(log_odds[:, 0], y.to_numpy(), np.ones(len(y)))[1] == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize(("rows", "effects"), [(4000, [0.2] * 20), (8000, [0.8] * 4 + [0] * 16)])
+def test_rules_are_not_too_sure_in_a_large_study(rows, effects):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows + 30_000, 20))
+    y = rng.random(len(X)) < expit(X @ effects)
+    log_odds = logit(METHODS["rules"].estimator().fit(X[:rows], y[:rows]).predict_proba(X[rows:])[:, 1:])
+    assert np.ptp(log_odds) > 1 and 0.93 < logistic_line(log_odds[:, 0], y[rows:], np.ones(30_000))[1] < 1.2
+
+
+def test_a_few_cases_are_little_evidence_however_many_the_others():
+    X = study(4000, 0)[0]
+    assert shrinkage(X.m0.to_numpy(), Sample.of(X, YesNo.of(X.m0 + X.m1 / 4 > 2.4))) is None
 
 
 def test_a_fold_makes_the_same_network_without_the_held_out_curve():

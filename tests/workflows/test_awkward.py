@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from benchmarks.harness import reference_cohort
-from medsel_core import InputError
+from medsel_core import InputError, effectiveness
 from medsel_core.render.documents import document_bytes
 from medsel_core.scoring.answers import score_table
 from medsel_core.scoring.frozen import freeze
+from medsel_core.scoring.population import Summary
 from medsel_core.storage.model_file import model_bytes, read_model
 from medsel_core.views.compare import statements as compare_statements
 from medsel_core.views.compare.view import comparison_report, comparison_summary
@@ -18,11 +19,12 @@ from medsel_core.views.markers.ranking import marker_summary
 from medsel_core.views.model import statements
 from medsel_core.views.model.view import model_report, result_summary
 from medsel_core.views.yes_no import performance_table
-from medsel_core.workflows.catalogue import METHODS
+from medsel_core.workflows.catalogue import METHODS, REGRESSION
 from medsel_core.workflows.compare import compare
 from medsel_core.workflows.markers import rank_markers
 from medsel_core.workflows.result import fit
-from tests.cohorts import cohort_of
+from tests.cohorts import cohort_of, planted
+from tests.programmes import LONG, long_form, programme
 
 KINDS = [
     "tiny",
@@ -87,6 +89,22 @@ def test_awkward_tables_give_a_result_or_a_sentence(kind):
         check_all_of(awkward(kind, seed=1))
     except InputError as error:
         assert kind in ("one column", "mixed patients"), error
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("unit", [1e300, 1e-300])
+def test_numbers_whose_squares_are_out_of_range_give_the_same_answer_or_a_sentence(unit):
+    X, y = planted(0, patients=120, noise=2)
+    plain, scaled = cohort_of(X, y), cohort_of(X * unit, y)
+    for method in METHODS.values():
+        expected, result = fit(method, plain), fit(method, scaled)
+        assert result.apparent.auc.value == pytest.approx(expected.apparent.auc.value, abs=0.01)
+    assert 0.5 < Summary.of(scaled.sample.features[0], scaled.sample.values[:, 0], scaled.outcomes.ill).sd / unit < 2
+    with pytest.raises(InputError, match="another unit"):
+        fit(REGRESSION, scaled, {"terms": (scaled.sample.features[0].name,)})
+    visits = long_form(programme(0, 1))
+    with pytest.raises(InputError, match="another unit"):
+        effectiveness(visits.assign(m0=visits.m0 * unit), **LONG)
 
 
 @pytest.mark.filterwarnings("error")

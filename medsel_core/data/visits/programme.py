@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from medsel_core.arrays import Bools, Floats, Ints
+from medsel_core.arrays import Bools, Floats, Ints, check_squarable
 
 _KEYS_AT_ONCE = 1000  # lexsort takes kilobytes for each
 
@@ -21,6 +21,9 @@ class Course:
     visits: tuple[int, ...]  # their places among the programme's visits
     values: Floats  # patients by its visits; logarithms, if `is_log`
     is_log: bool = False
+
+    def __post_init__(self) -> None:
+        check_squarable(self.name, self.values)
 
     @property
     def is_yes_no(self) -> bool:

@@ -18,7 +18,7 @@ from medsel_core.search.genetic import GeneticSearch, Trace
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.validation.folds import held_out_scores
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 
 ERRORS = {"folds": "Error on held-out patients", "training": "Training error"}
 INNER_FOLDS = 3
@@ -142,10 +142,11 @@ class GeneticNetClassifier(ThresholdClassifier):
         subset, network, self.trace_ = self._choose(sample, self.generations, seed, self._report)
         chosen = sample.select(subset)
         output = network(chosen.values)
-        held_out = None
-        if may_flatter(output, sample, self.hidden_units * (len(network.design.feature) + 2)):
-            # The search's own held-out errors are flattered by its having chosen on them, so this searches afresh.
-            held_out = held_out_scores(partial(self._scorer, seed=seed), sample, INNER_FOLDS, seed)
+        kept = shrinkage(output, sample, self.hidden_units * (len(network.design.feature) + 2))
+        # The search's own held-out errors are flattered by its having chosen on them, so inner folds search afresh.
+        held_out = (
+            output / kept if kept else held_out_scores(partial(self._scorer, seed=seed), sample, INNER_FOLDS, seed)
+        )
         learned = Calibration.learn(output, sample.outcomes, held_out)
         to_percent = Calibration(round(learned.intercept, PLACES), round(learned.slope, PLACES))
         cut = self._cut(100 * to_percent.risk(output), sample.outcomes)

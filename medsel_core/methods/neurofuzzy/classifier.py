@@ -25,7 +25,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.folds import inner_folds
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 
 _INNER_FOLDS = 3
 _INNER_ROWS = 200  # of one patient, on average; more would slow the inner searches and tell them little
@@ -141,10 +141,10 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
 
     def _learn(self, sample: Sample, seed: int) -> NeuroFuzzyPredictor:
         chosen, design, final = self._start(sample, seed)
-        is_tempered = may_flatter(final.cost.error.straight_score(), sample, len(final.cost.low))
-        splits = inner_folds(sample.outcomes, _INNER_FOLDS, seed) if is_tempered or self._is_traced else []
-        kept = np.random.default_rng(seed).random(len(sample.values)) < _INNER_ROWS * sample.outcomes.weights
-        inner = [self._start(sample.take(train[kept[train]]), seed, sample.take(test))[2] for train, test in splits]
+        kept = shrinkage(final.cost.error.straight_score(), sample, len(final.cost.low))
+        splits = inner_folds(sample.outcomes, _INNER_FOLDS, seed) if self._is_traced or not kept else []
+        is_used = np.random.default_rng(seed).random(len(sample.values)) < _INNER_ROWS * sample.outcomes.weights
+        inner = [self._start(sample.take(train[is_used[train]]), seed, sample.take(test))[2] for train, test in splits]
         self.curves_ = train_together(final, inner, self.generations, self.refine)
 
         held_out = np.empty(len(sample.values))
@@ -152,7 +152,8 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
             held_out[test] = LOG_ODDS(output(training.network, training.judged.x))
         rules = SoftRules.of(chosen.features, design, final.network)
         score = rules(chosen.values)
-        calibration = Calibration.learn(score, sample.outcomes, held_out if splits and is_tempered else None, LOG_ODDS)
+        tempered = LOG_ODDS(score) / kept if kept else held_out if splits else None
+        calibration = Calibration.learn(score, sample.outcomes, tempered, LOG_ODDS)
         self._note_constants(chosen, design)
         return NeuroFuzzyPredictor(chosen.features, calibration, self._cut_output(score, sample.outcomes), rules)
 

@@ -20,7 +20,7 @@ from medsel_core.search.sequential import forward
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
 from medsel_core.validation.folds import held_out_scores, inner_folds
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 from medsel_core.wording import listing
 
 SEARCHES = {"forward": "Add while it helps", "exhaustive": "Try every combination"}
@@ -95,9 +95,8 @@ class PanelClassifier(ThresholdClassifier):
         shifts = [fitted.log_shifts[fitted.markers[i]] for i in subset]
         formula = Formula.of(chosen.features, fitted.design.select(subset), weights, fitted.midpoint[columns], shifts)
         score = formula(chosen.values)
-        held_out = None
-        if may_flatter(score, sample):
-            held_out = held_out_scores(partial(self._scorer, seed=seed), sample, folds=5, seed=seed)
+        kept = shrinkage(score, sample)
+        held_out = score / kept if kept else held_out_scores(partial(self._scorer, seed=seed), sample, 5, seed)
         calibration = Calibration.learn(score, sample.outcomes, held_out)
         known = chosen.answered()
         return PanelPredictor(chosen.features, calibration, self._cut(formula(known.values), known.outcomes), formula)

@@ -25,7 +25,7 @@ from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.class_calibration import Cumulative
 from medsel_core.validation.folds import held_out_scores
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 from medsel_core.wording import listing
 
 _INNER_FOLDS = 3
@@ -150,10 +150,12 @@ class PointsClassifier(ThresholdClassifier):
         items, cautions = typed_items(self.table or self.own_points, sample)
         self.notes_ += cautions
         table = PointsTable(tuple(items)) if self.table else self.search_table(Search(sample))
-        total, held_out = table(sample.values_for(table.features)), None
-        if not self.table and may_flatter(total, sample, self.max_bands * len(table.features)):
-            held_out = held_out_scores(self._scorer, sample, _INNER_FOLDS, seed)
-        return table, total, held_out
+        total = table(sample.values_for(table.features))
+        if self.table:
+            return table, total, None
+        if kept := shrinkage(total, sample, self.max_bands * len(table.features)):
+            return table, total, _standardising(total)(total) / kept
+        return table, total, held_out_scores(self._scorer, sample, _INNER_FOLDS, seed)
 
     def _scorer(self, sample: Sample) -> Callable[[Floats], Floats]:
         table = self.search_table(Search(sample))

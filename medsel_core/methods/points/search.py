@@ -140,7 +140,8 @@ def _penalties(columns: int) -> Floats:
 def _score_tests(shapes: Shapes, residuals: Floats, spread: Floats, explaining: Floats) -> Floats:
     """Chi-squared less the cost of the shape. `explaining` takes out what the model already holds."""
     columns = shapes.columns
-    scores, explained = columns @ residuals, columns @ explaining.T
+    scores = columns @ residuals
+    explained = (columns.reshape(scores.size, -1) @ explaining.T).reshape(*scores.shape, -1)  # as one product
     variances = (columns * spread) @ columns.mT - explained @ explained.mT
     inverses = np.linalg.inv(variances + _RIDGE * np.eye(columns.shape[1]))
     freedoms = np.einsum("kij,kji->k", inverses, variances)

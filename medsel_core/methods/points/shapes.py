@@ -35,7 +35,7 @@ def shapes_of(sample: Sample) -> list[Shapes]:
 
     curves = _curves(sample.values[:, numbers + scales])
     shapes = [
-        Shapes(np.array(numbers + scales), curves[:, :2]),
+        Shapes(np.array(numbers + scales), curves[:, :2].copy()),
         Shapes(np.array(numbers), curves[: len(numbers)], may_turn=True),
     ]
     for width, positions in categories.items():

@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Floats, check_squarable
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
@@ -81,6 +81,7 @@ def learn_terms(texts: Iterable[str], sample: Sample) -> tuple[Term, ...]:
         if name in terms:
             raise InputError(f"{terms[name].text} and {text} are the same measurement; keep one of the two.")
         values = sample.values[:, j]
+        check_squarable(name, values)
         terms[name] = _learn(text, sample.features[j], function, knots, values[~np.isnan(values)])
     return tuple(terms.values())
 

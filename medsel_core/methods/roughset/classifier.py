@@ -29,7 +29,7 @@ from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.class_calibration import Cumulative, Softmax
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores, inner_folds
-from medsel_core.validation.optimism import may_flatter
+from medsel_core.validation.optimism import shrinkage
 from medsel_core.wording import listing, percent, plural
 
 CUTS = {"supervised": "Where the outcome changes", "quantile": "Into equal groups"}
@@ -38,6 +38,7 @@ _BETAS_TO_TRY = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 _USUAL_BETA = 0.2
 _LOOSER_BETAS = (0.3, 0.4, 0.45)
 _INNER_FOLDS = 5
+_LUCK_OF_A_CONDITION = 10  # in chi-squared: about 2 ln 150, since each is the best of so many
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,8 +211,10 @@ class RoughSetClassifier(Classifier):
         self.beta_, held_out = self._best_beta(sample, seed) if self.beta == "auto" else (float(self.beta), None)
         found = self._find(sample, self.beta_, seed)
         total, scale = _training_points(found, sample)
-        if held_out is None and found.rules and (not self.prune or may_flatter(total, sample)):
-            held_out = self._held_out(sample, self.beta_, seed)
+        if held_out is None and found.rules:
+            conditions = sum(len(rule.conditions) for rule in found.rules)
+            kept = shrinkage(total, sample, _LUCK_OF_A_CONDITION * conditions) if self.prune else None
+            held_out = total / scale / kept if kept else self._held_out(sample, self.beta_, seed)
         self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
         self.notes_ += found.notes
