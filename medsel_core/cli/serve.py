@@ -39,6 +39,7 @@ def serve(
     if context.invoked_subcommand:
         return
     from medsel_core.ui.server.token import access_token
+    from medsel_core.ui.server.warmup import compile_ahead
 
     address = host or _LOOPBACK
     port = _free_port(address, [port] if port else range(8501, 9501))
@@ -49,6 +50,7 @@ def serve(
         others = f" Others use this machine's name in place of {name}." if address in _EVERYWHERE else ""
         print(f"Only this link lets anyone in.{others}")
     print(f"medsel is at {link}\nPress Ctrl+C to stop it.", flush=True)
+    compile_ahead()
     if not no_browser:
         threading.Thread(target=_open_when_ready, args=(name.strip("[]"), port, link), daemon=True).start()
 

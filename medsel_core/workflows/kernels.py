@@ -1,5 +1,6 @@
 """Run methods once on a small table, which compiles or loads their kernels. As a program, it takes their names."""
 
+import os
 import sys
 from collections.abc import Iterable
 
@@ -32,4 +33,6 @@ def _run_timed_kernels() -> None:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)  # the server's pages come first
     run_every_kernel(sys.argv[1:])

@@ -128,7 +128,7 @@ def train(inputs: Floats, ill: Floats, shares: Floats, start: Floats, decay: flo
 
 @kernel
 def _gather(batches: Floats, kept: Bools) -> Floats:
-    gathered, filled = np.empty((len(batches), np.count_nonzero(kept), batches.shape[2]), F), 0
+    gathered, filled = np.empty((len(batches), kept.sum(), batches.shape[2]), F), 0
     for c in range(len(kept)):
         if kept[c]:
             for batch in range(len(batches)):

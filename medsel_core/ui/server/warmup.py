@@ -4,20 +4,31 @@ import os
 import subprocess
 import sys
 import threading
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from medsel_core.workflows.catalogue import EVERY_METHOD
 
+_HALVES = (("cutoff", "panel", "points", "rules"), ("genetic", "neurofuzzy", "cox"))  # that take about as long
 _imported = threading.Event()
 _compiled = threading.Event()
 _started = threading.Lock()
 
 
+@cache
+def compile_ahead() -> list[subprocess.Popen[bytes]]:
+    """On a first start, other processes fill numba's cache: in this one, compiling would hold up every page."""
+    package = Path(__file__).parents[2]
+    if any(Path(os.environ.get("NUMBA_CACHE_DIR", package)).rglob("training.*.nbi")):
+        return []
+    command, quiet = [sys.executable, "-m", "medsel_core.workflows.kernels"], subprocess.DEVNULL
+    return [subprocess.Popen([*command, *half], cwd=package.parent, stdout=quiet, stderr=quiet) for half in _HALVES]
+
+
 def start() -> None:
     if _started.acquire(blocking=False):
         threading.Thread(target=_warm_up, name="medsel-warm-up", daemon=True).start()
-        threading.Thread(target=_compile_ahead, name="medsel-compile", daemon=True).start()
 
 
 def wait_for_imports() -> None:
@@ -39,14 +50,8 @@ def _warm_up() -> None:
     finally:
         _imported.set()
     try:
+        for process in compile_ahead():
+            process.wait()
         exercise.run_every_kernel()
     finally:
         _compiled.set()
-
-
-def _compile_ahead() -> None:
-    """On a first start, a second process takes the two networks and Cox, and leaves them in numba's cache."""
-    package = Path(__file__).parents[2]
-    if not any(Path(os.environ.get("NUMBA_CACHE_DIR", package)).rglob("training.*.nbi")):
-        command = [sys.executable, "-m", "medsel_core.workflows.kernels", "genetic", "neurofuzzy", "cox"]
-        subprocess.run(command, cwd=package.parent, capture_output=True)
