@@ -10,11 +10,11 @@ from medsel_core.ui.data.studies import offer_study
 from medsel_core.ui.manuscript import show_pins
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_view
-from medsel_core.ui.widgets.display import show_title, title_row
+from medsel_core.ui.widgets.display import show_answer, show_title, title_row
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.views.manuscript.checklists import CHECKLISTS
-from medsel_core.views.manuscript.document import BY, GUIDELINE, manuscript, suited_checklist
+from medsel_core.views.manuscript.document import BY, GUIDELINE, manuscript, outline, suited_checklist
 from medsel_core.views.table_one import cohort_table_one, group_columns
 
 
@@ -38,6 +38,7 @@ def show_page() -> None:
         offer("Word manuscript", partial(document_bytes, document, "manuscript.docx"), "manuscript.docx")
         offer("Figures", partial(figures_zip, document), "figures.zip", help="As SVG, PDF and PNG, with their values.")
         offer_study(current)
+    show_answer(outline(current.pins, document))
     with st.expander("Pinned results, in their order", expanded=True):
         show_pins(fingerprint)
     show_view(document.blocks, "manuscript")

@@ -33,8 +33,9 @@ def show_pins(fingerprint: str) -> None:
 def _show_entry(text: str, pin: int, item: int | None, count: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(text, width="stretch")
+        buttons = st.container(horizontal=True, width="content")
         for label, (icon, step) in _MOVES.items():
-            st.button(
+            buttons.button(
                 label,
                 key=f"pins/{pin}/{item}/{label}",
                 icon=f":material/{icon}:",

@@ -80,7 +80,7 @@ class _Fit:
         return f"Numbers were winsorised by {_percent(share)} at each end. " if share else ""
 
 
-def how(method: Method, settings: Mapping[str, Any], form: Form, roles: Roles) -> str:
+def how(method: Method, settings: Mapping[str, Any], form: Form, roles: Roles, with_cut: bool = True) -> str:
     """How the model was made. A setting that is not given was at its recommended value."""
     known = declared(method.estimator)
     settings = {name: each.default for name, each in known.items()} | dict(settings)
@@ -91,8 +91,8 @@ def how(method: Method, settings: Mapping[str, Any], form: Form, roles: Roles) -
         sentences.append("This was done for each level of the outcome against the rest, and the highest risk won.")
     elif form == "grades":
         sentences.append("The score was cut so that each grade is given about as often as it occurs.")
-    elif form == "yes_no" and "rule" in settings:
-        sentences += _cutting(settings)
+    elif form == "yes_no" and with_cut:
+        sentences += cutting(settings)
     own = [each for name, each in known.items() if each.by_hand and settings[name] not in (each.default, [])]
     if own:
         chosen = "; ".join(f"{s.label.removeprefix('Your own ').lower()}: {s.show(settings[s.name])}" for s in own)
@@ -100,7 +100,9 @@ def how(method: Method, settings: Mapping[str, Any], form: Form, roles: Roles) -
     return " ".join(sentences)
 
 
-def _cutting(settings: Mapping[str, Any]) -> list[str]:
+def cutting(settings: Mapping[str, Any]) -> list[str]:
+    if "rule" not in settings:
+        return []
     if settings.get("cut_at_zero"):
         return [] if settings["cutoff"] is not None else ["The output was cut at 0."]
     sentences = []

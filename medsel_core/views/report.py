@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from medsel_core import __version__
@@ -17,7 +16,6 @@ from medsel_core.data.prepare.flow import Count
 from medsel_core.data.prepare.other_files import for_all_files
 from medsel_core.data.prepare.prepared import others_of, steps_of, unprepared
 from medsel_core.data.table import Table as PatientTable
-from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.settings import declared, typed
 from medsel_core.views.blocks import Block, Bullets, Document, Lead, Printed, Table, section
 from medsel_core.views.prepare.flow import preparation
@@ -66,25 +64,15 @@ def ledger(table: PatientTable, notes: Sequence[str]) -> list[Block]:
 
 
 def participants(cohort: Cohort) -> list[Block]:
-    outcomes, everyone = cohort.outcomes, len(cohort.table.frame)
-    flow = {
-        "Rows in the prepared table" if steps_of(cohort.table) else "Rows in the table": everyone,
-        "Rows not analysed (reasons are in the ledger)": everyone - len(cohort.X),
-        "Rows analysed": len(cohort.X),
-        "Patients analysed": outcomes.patients,
-        **{f"Patients with {name}": patients for patients, name in cohort.groups[::-1]},
-    }
-    if lost := len(np.unique(outcomes.patient[outcomes.truth == UNKNOWN])):
-        flow["Patients censored before then"] = lost
+    outcomes = cohort.outcomes
     by_outcome = outcome_groups(cohort).items()
     groups = [Count(name, len(outcomes.who.take(rows)), int(rows.sum())) for name, rows in by_outcome]
     sizes = "; ".join(f"{group.step}: {group.patients:,}" for group in groups)
     blocks: list[Block] = [
         *preparation(cohort.table, cohort.flow, groups),
         f"The analysis had {plural(outcomes.patients, 'patient')} ({sizes}).",
-        Table("Patient flow", pd.DataFrame({"Step": flow.keys(), "Number": map("{:,}".format, flow.values())})),
     ]
-    if both := sum(outcomes.counts) + lost - outcomes.patients:
+    if both := sum(group.patients for group in groups) - outcomes.patients:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
     blocks.append(cohort_table_one(cohort))
     if cohort.roles.centre in group_columns(cohort):

@@ -79,6 +79,7 @@ def test_the_manuscript_holds_the_screens_numbers_and_its_command_gives_them_aga
     medsel("manuscript", study, "--report", "again.docx")
     assert read_word(tmp_path / "again.docx") == (text, tables)
     assert "STARD 2015 checklist" in medsel("manuscript", study, "--checklist", "stard")
+    author.sees("The draft reports 1 result, with 7 tables and 2 figures.")
     pins = author.study.pins
     assert author.go().upload(study).study.pins == pins
 

@@ -13,7 +13,7 @@ from medsel_core.data.cohort.outcome_rows import outcome_rows
 from medsel_core.data.cohort.patients import identifiers
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.findings import Finding
-from medsel_core.data.prepare.flow import Count, flow
+from medsel_core.data.prepare.flow import ANALYSED, Count, flow
 from medsel_core.data.prepare.lineage import leaks
 from medsel_core.data.prepare.prepared import barred_in, sources_of, with_outcomes
 from medsel_core.data.sample import Sample
@@ -50,7 +50,7 @@ class Cohort:
     def flow(self) -> list[Count]:
         """From the file to the patients who are analysed."""
         counts = flow(self.table, self.patient_column)
-        analysed = Count("Analysed", self.outcomes.patients, len(self.X))
+        analysed = Count(ANALYSED, self.outcomes.patients, len(self.X))
         if (counts[-1].patients, counts[-1].rows) != (analysed.patients, analysed.rows):
             counts.append(analysed)
         return counts

@@ -8,6 +8,8 @@ from medsel_core.data.prepare.prepared import PreparedTable, unprepared
 from medsel_core.data.prepare.steps import Criterion, Step
 from medsel_core.data.table import Table
 
+ANALYSED = "Analysed"  # the last step, where the roles leave rows out
+
 
 @dataclass(frozen=True)
 class Count:

@@ -1,6 +1,7 @@
 """A comparison laid out: for page and terminal, as a report, and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -93,7 +94,8 @@ def comparison_report(
     cohort, results, leader = comparison.cohort, comparison.results.values(), _leader(comparison, margin)
     freeze(leader)  # refuses a model that would print identifiers
     form = cohort.outcomes.form
-    each = [f"{r.method.title}. {methods.how(r.method, r.settings, form, cohort.roles)}" for r in results]
+    each = [f"{r.method.title}. {methods.how(r.method, r.settings, form, cohort.roles, False)}" for r in results]
+    cuts = dict.fromkeys(line for r in results for line in methods.cutting(r.settings) if form == "yes_no")
     compared = (
         f"We compared {plural(len(results), 'method')}, each with its recommended settings. All met the "
         "same folds. Differences in AUC were paired by fold, and claims of beating chance or the regression "
@@ -121,12 +123,16 @@ def comparison_report(
             methods.analysed(cohort),
             compared,
             Bullets(each),
+            *([f"All but the rules gave a score. {' '.join(cuts)}"] if cuts else []),
             methods.validation(cohort),
             *held_out_methods(cohort.roles),
         ],
         limits=[enough_patients(cohort), tried_sentence(max(tried, len(results))), *report.GENERAL_LIMITS],
         reproducing=[
-            report.settings_table(leader.method.estimator, leader.settings),
+            replace(
+                report.settings_table(leader.method.estimator, leader.settings),
+                title=f"Settings: {leader.method.title}",
+            ),
             *report.reproduction(cohort.table, ["compare"], options, comparison.seed),
         ],
     )

@@ -13,7 +13,7 @@ from medsel_core.views.history import history_table, tried_sentence
 from medsel_core.views.manuscript.checklists import CHECKLISTS, checklist
 from medsel_core.views.manuscript.pieces import block_of, pieces_of
 from medsel_core.views.manuscript.references import cited_in
-from medsel_core.wording import listing
+from medsel_core.wording import listing, plural
 from medsel_core.workflows.history import Trial
 
 BY, GUIDELINE = "manuscript.by", "manuscript.checklist"  # the names of the page's choices
@@ -31,7 +31,7 @@ _TITLES = {
     "external": r"^External",
     "updating": r"[Rr]ecalibrat",
 }
-_IN_THE_DIAGRAM = ("Patient flow", "Patients after each step")
+_IN_THE_DIAGRAM = "Patients after each step"
 _ABOUT_TRIALS = "of method, settings and roles"  # a pin's own count of them is out of date
 
 
@@ -57,6 +57,10 @@ def manuscript(
     draft, named = _Draft(), dict(zip(_distinct(pin.title for pin in pins), pins, strict=True))
     guideline = guideline if guideline in list(CHECKLISTS) else suited_checklist(pins)
     outdated = [name for name, pin in named.items() if pin.fingerprint != fingerprint]
+    doubts = [f"The data has changed since these were pinned: {listing(outdated)}."] if outdated else []
+    if characteristics and not _describes(characteristics, pins[0], fingerprint):
+        characteristics = None
+        doubts.append("Table 1 is not divided as you asked, since the first result is of other patients.")
     results = _results(draft, named, fingerprint, characteristics)
     methods = _methods(draft, named, len(trials), guideline)
     limits = _limits(draft, named, len(trials))
@@ -68,12 +72,18 @@ def manuscript(
     return Document(
         "Manuscript draft",
         [
-            *([Caution(f"The data has changed since these were pinned: {listing(outdated)}.")] if outdated else []),
+            *map(Caution, doubts),
             *body,
             section("References", cited_in(" ".join(_words(body)))),
             section("Supplement", supplement),
         ],
     )
+
+
+def outline(pins: Sequence[Pin], document: Document) -> str:
+    kinds = Counter(type(block) for block in unfolded(document.blocks))
+    items = f"{plural(kinds[Table], 'table')} and {plural(kinds[Figure], 'figure')}"
+    return f"The draft reports {plural(len(pins), 'result')}, with {items}."
 
 
 class _Draft:
@@ -143,20 +153,26 @@ def _steps(pin: Pin) -> list[Piece]:
 
 def _patients(pin: Pin, characteristics: Table | None = None) -> list[Piece]:
     """Sentences, the diagram, then Table 1 ahead of any other table."""
-    pieces = list(pin.participants[len(_steps(pin)) :])
-    if any(piece.kind == "figure" for piece in pieces):
-        pieces = [piece for piece in pieces if piece.title not in _IN_THE_DIAGRAM or len(piece.rows[0]) > 3]
-    own = [piece for piece in pieces if piece.title.startswith(table_one.TITLE)]
-    if characteristics and own and own[0].rows[0][1:2] == tuple(characteristics.rows.columns[1:2]):  # as many in all
-        pieces = [*pieces_of([characteristics]), *(piece for piece in pieces if piece not in own)]
-    return sorted(pieces, key=lambda p: (bool(p.title), p.kind == "table", not p.title.startswith(table_one.TITLE)))
+    pieces = [piece for piece in pin.participants[len(_steps(pin)) :] if piece.title != _IN_THE_DIAGRAM]
+    if characteristics:
+        pieces = [*pieces_of([characteristics]), *(piece for piece in pieces if not _is_table_one(piece))]
+    return sorted(pieces, key=lambda piece: (bool(piece.title), piece.kind == "table", not _is_table_one(piece)))
+
+
+def _is_table_one(piece: Piece) -> bool:
+    return piece.title.startswith(table_one.TITLE)
+
+
+def _describes(characteristics: Table, pin: Pin, fingerprint: str) -> bool:
+    """Whether it is of the pin's data, and has as many patients in all."""
+    totals = [piece.rows[0][1] for piece in pin.participants if _is_table_one(piece)]
+    return pin.fingerprint == fingerprint and characteristics.rows.columns[1] in totals
 
 
 def _results(draft: _Draft, pins: dict[str, Pin], fingerprint: str, characteristics: Table | None) -> list[Block]:
     first = next(iter(pins.values()))
-    is_current = first.fingerprint == fingerprint
-    patients = draft.laid_out(_patients(first, characteristics if is_current else None))
-    doubt = [] if is_current else [Caution(OUTDATED)]
+    patients = draft.laid_out(_patients(first, characteristics))
+    doubt = [] if first.fingerprint == fingerprint else [Caution(OUTDATED)]
     sections: list[Block] = [section("Patients", [*doubt, *_with_pointer(patients)] if patients else [])]
     described = _patients(first)
     for name, pin in pins.items():

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from medsel_core.data.prepare.flow import Count
+from medsel_core.data.prepare.flow import ANALYSED, Count
 from medsel_core.data.prepare.prepared import PreparedTable, steps_of
 from medsel_core.data.table import Table as PatientTable
 from medsel_core.views.blocks import Block, Bullets, Chart, Figure, Printed, Table
@@ -92,7 +92,8 @@ def flow_diagram(counts: Sequence[Count], groups: Sequence[Count] = ()) -> Chart
         arrow((0.2, place + 0.26), (0.2, place + 0.8))
         stem, side = (0.2, place + 0.5), (0.44, place + 0.5)
         arrow(*((side, stem) if after.rows > before.rows else (stem, side)))
-        box(0.44, place + 0.5, change(before, after), after.step, APPARENT, "left", 36)
+        why = "Not analysed; the ledger says why" if after.step == ANALYSED else after.step
+        box(0.44, place + 0.5, change(before, after), why, APPARENT, "left", 36)
     for place, group in enumerate(groups):
         row, column = divmod(place, _GROUPS_ABREAST)
         first = trunk if len(counts) > 1 else trunk - 0.15 * (abreast - 1)
