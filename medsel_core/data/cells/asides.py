@@ -63,6 +63,8 @@ class _Body:
 
     def _judge_first_cells(self, column: int, at: Ints) -> None:
         cells, habit = self.first_cells.take(at), self.habit(column)
+        if habit.holds_figures and plain_numbers(cells) is not None:  # the usual case, and far quicker
+            return
         is_label = habit.labels(cells)
         if habit.holds_figures and not is_label.any():
             return
