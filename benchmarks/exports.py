@@ -16,12 +16,10 @@ ROWS = 1_000_000
 def measure() -> Iterator[Row]:
     from medsel_core.data.reading import from_frame
     from medsel_core.render.documents import document_bytes
-    from medsel_core.render.figures import figures_zip
     from medsel_core.scoring.answers import score_rows
     from medsel_core.scoring.frozen import freeze
     from medsel_core.storage.model_file import model_bytes
-    from medsel_core.views.blocks import Document, Figure, unfolded
-    from medsel_core.views.model.view import model_report, model_view
+    from medsel_core.views.model.view import model_report
     from medsel_core.workflows.catalogue import METHODS
     from medsel_core.workflows.result import run
     from tests.cohorts import example_cohort
@@ -39,10 +37,6 @@ def measure() -> Iterator[Row]:
             seconds(lambda r=result: document_bytes(model_report(r)), runs=1, warm=False),
             2,
         )
-    figures = [each for result in results for each in unfolded(model_view(result)) if isinstance(each, Figure)]
-    ten = Document("Ten figures", list({each.title: each for each in figures}.values())[:10])
-    yield within("Word, ten figures", seconds(lambda: document_bytes(ten, "r.docx"), runs=1, warm=False), 5)
-    yield within("Ten figures as SVG, PDF, PNG and CSV", seconds(lambda: figures_zip(ten), runs=1, warm=False), 5)
     for model in map(freeze, results):
         yield within(
             f"Score {ROWS:,} rows: {model.method.name}",

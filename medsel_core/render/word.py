@@ -190,9 +190,9 @@ def _widths(texts: list[list[str]]) -> list[Any]:
 
 
 def _cell_text(cell: Any) -> str:
-    """A line may break before an interval, but not within it."""
+    """A line may break before an interval, but not within it, nor after a sign such as <."""
     text = "" if pd.isna(cell) is True else _storable(_with_minus_signs(str(cell)))
-    return re.sub(r"\((n = \S+|\S+ to \S+)\)", lambda found: found[0].replace(" ", "\u00a0"), text)
+    return re.sub(r"\((n = \S+|\S+ to \S+)\)|[<>≤≥] (?=[−\d])", lambda found: found[0].replace(" ", "\u00a0"), text)
 
 
 def _with_minus_signs(text: str) -> str:

@@ -120,6 +120,11 @@ def test_an_external_validation_is_a_pin_of_its_own_whose_command_repeats_it(aut
     assert medsel(*shlex.split(external.command)[1:], "--json")["external"]["summary"] == external.answer[0].lines[0]
 
 
+def test_pinned_rules_are_printed_in_full(author):
+    pin, rules = author.go("rules").click("Pin result").study.pins[0], author.study.results["rules"]
+    assert pin.items[0].lines == tuple(rules.predictor.lines(rules.cohort.labels))
+
+
 def test_what_could_identify_a_patient_cannot_be_pinned(user):
     user.example("Anaesthesia EEG (simulated)").go("markers").click("Patients")
     user.sees("Each patient's vote").click("Pin result")

@@ -25,7 +25,7 @@ DPI = 300
 ONE_COLUMN, TWO_COLUMNS = 85 / 25.4 * 72, 170 / 25.4 * 72  # in points
 _KEY_WIDTH, _KEY_HEIGHT = 34, 1.5 * TYPE_SIZE
 # For the letters that matplotlib's own font lacks, such as Chinese.
-_OTHER_SCRIPTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Arial Unicode", "WenQuanYi")
+_OTHER_SCRIPTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun", "Nirmala", "Arial Unicode", "WenQuanYi", "Droid Sans F")
 _STYLE = {
     "font.size": TYPE_SIZE,
     "text.parse_math": False,  # users' text may hold $

@@ -10,8 +10,10 @@ from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.blocks import show_blocks
 from medsel_core.ui.widgets.display import say_if_cut_short
 from medsel_core.ui.widgets.numbers import without_commas
+from medsel_core.ui.widgets.pins import note_shown, offer_item_pin
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
+from medsel_core.views.blocks import Printed
 from medsel_core.views.rules.evidence import Evidence, evidence, model_of, patients_of
 from medsel_core.views.rules.view import confidence
 from medsel_core.workflows.result import Result
@@ -46,11 +48,13 @@ def show_rules(result: Result) -> None:
         options = {"options": list(starts), "format_func": starts.get, "width": 200}
         first = remembered(st.selectbox, "rules.from", 1, f"Of {len(rules):,} rules, show", **options)
         numbers = numbers[first - 1 :][:_RULES_AT_ONCE]
-    shown = evidence(result, numbers)
-    st.caption(plain(f"{' '.join(result.predictor.lines(labels)[len(rules) :])} Click a rule to see its patients."))
+    shown, lines = evidence(result, numbers), result.predictor.lines(labels)
+    st.caption(plain(f"{' '.join(lines[len(rules) :])} Click a rule to see its patients."))
     with st.container(key="rules", gap="xsmall"):
         for each in shown:
             _show_rule(result, each)
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        offer_item_pin(note_shown(Printed(lines)))
     show_blocks([confidence(shown)])
 
 
