@@ -34,7 +34,8 @@ class GradeMarker(GradePredictor):
         return marker_values(values[:, 0], self.level)
 
     def summary(self, labels: Labels) -> str:
-        return ": ".join([*self._finding, self.bands_sentence(self.score_name, labels)])
+        subject = self._finding or [f"One marker, {self.names[0]}"]
+        return ": ".join([*subject, self.bands_sentence(self.score_name, labels)])
 
     def score_lines(self, labels: Labels) -> list[str]:
         feature = self.features[0]

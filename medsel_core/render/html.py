@@ -71,7 +71,10 @@ def _height(block: Plain | Heading, letters: float) -> int:
             return sum(_lines(line, letters) for line in lines)
         case Table(title, rows):
             cells = [rows.columns, *rows.to_numpy()]
-            tallest = (max(_lines(str(cell), letters / len(row)) for cell in row) for row in cells)
+            # A browser shares out the width by what each column holds.
+            needs = [max(len(str(cell)) for cell in column) + 1 for column in zip(*cells, strict=True)]
+            widths = [letters * need / sum(needs) for need in needs]
+            tallest = (max(map(_lines, map(str, row), widths, strict=True)) for row in cells)
             return _lines(title, letters) + sum(tallest)
     return 0
 

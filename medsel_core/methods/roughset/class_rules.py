@@ -94,8 +94,8 @@ class ClassRules(RuleList, ClassPredictor):
         return class_totals(self.rules, len(self.calibration.intercepts), self.features, values)
 
     def score_lines(self, labels: Labels) -> list[str]:
-        how = "For each class, add the points of its rules that hold. A missing value meets no condition."
-        return [*self._rule_lines(labels), how]
+        how = "For each class, add the points of its rules that hold; with none, it has 0."
+        return [*self._rule_lines(labels), f"{how} A missing value meets no condition."]
 
 
 @dataclass(frozen=True)

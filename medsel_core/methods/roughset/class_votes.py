@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from medsel_core.arrays import Floats
+from medsel_core.arrays import Bools, Floats, Ints
 from medsel_core.data.sample import Sample
 from medsel_core.methods.roughset.class_rules import ClassRule
 from medsel_core.methods.roughset.cover import POINTS_PER_LOG_ODDS
@@ -17,6 +17,7 @@ from medsel_core.stats.class_models import ClassModel
 
 CLEAR_LEAD = int(TWICE_AS_LIKELY * POINTS_PER_LOG_ODDS)  # with less, the rules that hold contradict each other
 _DEARER = 3  # than for yes or no: with a list for each class or cut, more rules are on offer, and a card must hold them
+_MOST_OVERLAP = 0.9  # Jaccard index
 _RIDGE = 1.0
 _NEWTON_STEPS = 3
 _SMALL_STUDY = 300  # patients; beyond, a condition's cost grows with the study, so that the list stays short
@@ -37,6 +38,13 @@ def _with_points(rules: Sequence[ClassRule], votes: Floats) -> list[ClassRule]:
     ]
 
 
+def _restating(firing: Floats, of_class: Ints, chosen: Ints) -> Bools:
+    """The rules that say the same of nearly the same rows as one that is chosen."""
+    both, sizes = firing[chosen] @ firing.T, firing.sum(axis=1)
+    is_alike = both > _MOST_OVERLAP * (sizes[chosen, None] + sizes - both)
+    return (is_alike & (of_class[chosen, None] == of_class)).any(axis=0)
+
+
 def class_cover(
     rules: Sequence[ClassRule], sample: Sample[Classes], weights: Floats, cost: float, most: int
 ) -> list[ClassRule]:
@@ -53,7 +61,7 @@ def class_cover(
         risk = risks()
         pull, spread = (firing @ (targets - weights * risk).T)[own], (firing @ (weights * risk * (1 - risk)).T)[own]
         gains = pull.clip(0) ** 2 / (2 * (spread + _RIDGE))
-        gains[chosen] = 0
+        gains[_restating(firing, of_class, chosen)] = 0
         is_first = ~np.isin(of_class, of_class[chosen])
         is_open = gains > np.where(is_first & is_firm, 0, costs)
         if not is_open.any():

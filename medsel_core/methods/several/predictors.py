@@ -81,9 +81,11 @@ class GradePredictor(SeveralPredictor):
     cut: Bands
 
     def bands_sentence(self, name: str, labels: Labels) -> str:
+        """The two ends; the printed model has those between."""
         if not self.cut.cuts:
             return "there is no useful cut, as every patient has the same value."
-        return f"{'; '.join(f'{where} suggests {labels.of_class(k)}' for k, where in self.cut.ranges(name).items())}."
+        (mildest, low), *_, (worst, high) = self.cut.ranges(name).items()
+        return f"the bands run from {labels.of_class(mildest)} ({low}) to {labels.of_class(worst)} ({high})."
 
     def cut_lines(self, labels: Labels) -> list[str]:
         return [f"IF {where} THEN {answer_name(k, labels)}" for k, where in self.cut.ranges(self.score_name).items()]

@@ -1,5 +1,6 @@
 """The part of the roles form for an outcome of three to ten levels."""
 
+import pandas as pd
 import streamlit as st
 
 from medsel_core.data.cohort.building import FEWEST_TO_VALIDATE
@@ -7,6 +8,7 @@ from medsel_core.data.cohort.classes import stated_order
 from medsel_core.data.cohort.roles import Roles, levels_of
 from medsel_core.data.cohort.timing import proposed_follow_up
 from medsel_core.data.table import Table
+from medsel_core.errors import InputError
 from medsel_core.ui.state.workspace import study
 from medsel_core.ui.widgets.remembered import remembered
 from medsel_core.ui.widgets.text import plain
@@ -28,6 +30,12 @@ def chosen_way(table: Table, name: str) -> str | None:
     return study().choices.get(f"whole.{name}", default)
 
 
+def _own_order(column: pd.Series) -> list[str]:
+    """Of numbers, or of a scale. That of the alphabet is never proposed."""
+    is_scale = isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered
+    return list(levels_of(column)) if is_scale or pd.api.types.is_numeric_dtype(column) else []
+
+
 def ask_classes(table: Table, given: Roles) -> Roles | None:
     """None where the user pools the levels into two."""
     name, levels = given.outcome, levels_of(table.column(given.outcome))
@@ -43,11 +51,12 @@ def ask_classes(table: Table, given: Roles) -> Roles | None:
     order = []
     if way == "grades":
         about = "Check the order. To change it, remove levels and add them again, the mildest first."
-        proposed = [level for level in given.order if level in levels] or list(levels)
+        proposed = [level for level in given.order if level in levels] or _own_order(table.column(name))
         order = remembered(
             st.multiselect, f"order.{name}", proposed, "From mildest to worst", options=list(levels), help=about
         )
-        order = order or list(levels)[:1]  # the cohort then names those that are lacking
+        if not order:
+            raise InputError(f"Choose the grades of {name} one by one, the mildest first.")
     kept = order or list(levels)
     pairs = {f"{a}={b}": f"{a} with {b}" for i, a in enumerate(kept) for b in kept[i + 1 : i + 2 if order else None]}
     few = [f"{level} ({plural(rows, 'row')})" for level, rows in levels.items() if rows < FEWEST_TO_VALIDATE]

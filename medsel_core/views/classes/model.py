@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from medsel_core.data.cohort.building import Cohort, build_cohort
 from medsel_core.methods.panel.several import ClassFormulas
 from medsel_core.methods.points.grades import GradePoints
-from medsel_core.methods.several.predictors import GradePredictor, answer_name
+from medsel_core.methods.several.predictors import GradePredictor
 from medsel_core.outcomes.classes import as_classes
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.views.blocks import Block, Choice, Figure, Note, Printed, Section, Slow, Table
@@ -23,6 +24,7 @@ from medsel_core.wording import exact, percent
 from medsel_core.workflows.class_markers import ClassMarker, rank_for_classes
 from medsel_core.workflows.result import Result
 
+_TOTALS_TO_A_TABLE = 16
 _ABOUT_CURVES = (
     "Cumulative distributions in these same patients. Classes whose curves lie close are hard to tell apart."
 )
@@ -53,22 +55,22 @@ def by_hand(predictor: Any, labels: Labels) -> list[Block]:
         ]
     if not (isinstance(predictor, GradePoints) and predictor.features):
         return [Printed(predictor.lines(labels))]
-    return [_points(predictor), Printed([*predictor.cut_lines(labels), *predictor.risk_lines(labels)])]
+    points = Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
+    return [points, Printed(predictor.cut_lines(labels)), *_risks_by_total(predictor, labels)]
 
 
 def _model(predictor: Any, labels: Labels) -> list[Block]:
     about: list[Block] = [Note(ABOUT_BANDS)] if isinstance(predictor, GradePredictor) else []
-    if not (isinstance(predictor, GradePoints) and predictor.features):
-        return [*by_hand(predictor, labels), *about]
-    totals = np.array(predictor.table.totals())
-    risks = pd.DataFrame(predictor.risk(totals).T, columns=[f"Risk of {level}" for level in labels.levels]).map(percent)
-    risks.insert(0, "Total", list(map(exact, totals)))
-    risks.insert(1, "Answer", [answer_name(k, labels) for k in predictor.cut.verdict(totals).tolist()])
-    return [_points(predictor), Printed(predictor.cut_lines(labels)), *about, Table("Each grade by total", risks)]
+    return [*by_hand(predictor, labels), *about]
 
 
-def _points(predictor: GradePoints) -> Table:
-    return Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
+def _risks_by_total(predictor: GradePoints, labels: Labels) -> Iterator[Table]:
+    """The totals run across, so that a card stays one page."""
+    every = np.array(predictor.table.totals())
+    for totals in np.array_split(every, ceil(len(every) / _TOTALS_TO_A_TABLE)):
+        risks = pd.DataFrame(predictor.risk(totals), columns=list(map(exact, totals))).map(percent)
+        risks.insert(0, "Total", [labels.of_class(k) for k in range(len(risks))])
+        yield Table(f"Risk of each grade: totals {exact(totals[0])} to {exact(totals[-1])}", risks)
 
 
 def _distributions(result: Result) -> Iterator[Block]:

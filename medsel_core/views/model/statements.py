@@ -17,7 +17,7 @@ from medsel_core.workflows.result import Result
 
 APPARENT = "Apparent (same patients)"
 NEEDS_VALIDATION = "This needs the validation."
-_MOST_PAIRS = 3
+_MOST_PAIRS = 2
 
 
 def validated_label(result: Result) -> str:
@@ -45,7 +45,7 @@ def confusion_sentence(figures: ClassFigures, labels: Labels) -> str:
         for k, (a, b, share) in enumerate(pairs)
         if share >= pairs[0][2] / 2
     ]
-    return f"It most often confuses {listing(named)}."
+    return f"The model most often confuses {listing(named)}."
 
 
 def weighting(outcomes: Outcome) -> list[str]:
