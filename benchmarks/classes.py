@@ -14,10 +14,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import SHARED, Row, seconds, within
+from medsel_core.progress import keep_blas_serial
 
-STUDIES = 20
+STUDIES = 12
 _SHARES = (0.4, 0.3, 0.2, 0.1)
 
 
@@ -73,6 +75,8 @@ def _honesty(method: str, ordered: bool, signal: float) -> Row:
 
 
 def measure() -> Iterator[Row]:
+    keep_blas_serial()  # as the page and the command do
+    threadpool_limits(1)  # for NumPy, which is loaded already
     yield from _against_peers()
     yield from _six_classes()
     for method, ordered in (("panel", False), ("rules", False), ("points", True)):

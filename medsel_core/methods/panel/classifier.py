@@ -102,12 +102,14 @@ class PanelClassifier(ThresholdClassifier):
         return PanelPredictor(chosen.features, calibration, self._cut(formula(known.values), known.outcomes), formula)
 
     def _learn_classes(self, sample: Sample[Classes], seed: int) -> ClassFormulas | GradeFormula:
-        def fitted(seen: Sample[Classes]) -> Fit:
-            search, own = ForwardSearch(seen, self.clip), seen.positions(dict.fromkeys(self.markers))
+        def fitted(seen: Sample[Classes], tried: int) -> Fit:
+            search, own = ForwardSearch(seen, self.clip, tried), seen.positions(dict.fromkeys(self.markers))
             forced = forced_positions(self.forced, seen, self.max_markers, "max_markers")
             return search.fit(own) if own else search.walk(self.max_markers, self.penalty, forced)
 
-        return fitted(sample).predictor(held_out_scores(lambda seen: fitted(seen).scores, sample, folds=3, seed=seed))
+        # The inner folds only show how far a search flatters itself, for which a hastier one will do.
+        held_out = held_out_scores(lambda seen: fitted(seen, tried=1).scores, sample, folds=3, seed=seed)
+        return fitted(sample, tried=2).predictor(held_out)
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))

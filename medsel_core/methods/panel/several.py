@@ -22,7 +22,6 @@ from medsel_core.wording import exact, held_within, listing, plural, signed
 
 _RIDGE = 1.0
 _RIDGES = np.logspace(3.5, -1, 10)
-_TRIED = 2  # of the best score tests, which mislead once some classes are well apart
 
 
 def _size(features: Sequence[Feature]) -> str:
@@ -133,8 +132,9 @@ class Fit:
 class ForwardSearch:
     """Add the marker that most raises the likelihood. Steps are remembered, so that several walks share them."""
 
-    def __init__(self, sample: Sample[Classes], clip: float) -> None:
-        self.sample, self._design = sample, Design.learn(sample, clip)
+    def __init__(self, sample: Sample[Classes], clip: float, tried: int = 2) -> None:
+        """So many of the best score tests are `tried` by a fit, as they mislead once some classes are well apart."""
+        self.sample, self._design, self._tried = sample, Design.learn(sample, clip), tried
         self._columns = np.ascontiguousarray(self._design.apply(sample.values).T)
         self._widths = np.bincount(self._design.feature)
         self._models: dict[tuple[int, ...], ClassModel] = {(): ClassModel.empty(sample.outcomes, _RIDGE)}
@@ -168,7 +168,8 @@ class ForwardSearch:
                 gains[~is_open(chosen)] = -np.inf
             if prices is not None and np.ptp(prices):
                 gains[gains / prices.clip(1e-9) < (gains / prices.clip(1e-9)).max()] = -np.inf
-            tried = [j for j in np.argsort(-gains.round(6), kind="stable")[:_TRIED].tolist() if gains[j] > -np.inf]
+            best = np.argsort(-gains.round(6), kind="stable")[: self._tried].tolist()
+            tried = [j for j in best if gains[j] > -np.inf]
             earned = {j: round(2 * (self._model((*chosen, j)).merit - model.merit) - costs[j], 6) for j in tried}
             if not earned or (chosen and penalty and max(earned.values()) <= 0):
                 break
