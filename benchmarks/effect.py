@@ -56,7 +56,7 @@ def _search() -> Iterator[Row]:
     from sklearn.base import BaseEstimator
 
     from medsel_core.search.floating import two_forward_one_back
-    from medsel_core.stats.scatter import Scatter, TraceCriterion
+    from medsel_core.stats.groups.scatter import Scatter, TraceCriterion
     from tests.programmes import programme
 
     study = programme(0, 100, effect=np.linspace(1, 0, 100) ** 4)

@@ -20,7 +20,7 @@ def measure() -> Iterator[Row]:
     from medsel_core.data.sample import Sample
     from medsel_core.methods.panel.combinations import best_combinations
     from medsel_core.outcomes.yes_no import YesNo
-    from medsel_core.stats.cutoffs import cutoff_interval
+    from medsel_core.stats.markers.cutoffs import cutoff_interval
     from medsel_core.validation.folds import patient_folds
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)

@@ -15,7 +15,7 @@ from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
-from medsel_core.stats.ridge import ridge_logistic
+from medsel_core.stats.regression.ridge import ridge_logistic
 from medsel_core.validation.folds import inner_folds
 from medsel_core.validation.optimism import is_large, shrinkage
 from medsel_core.wording import plural

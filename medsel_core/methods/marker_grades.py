@@ -12,7 +12,7 @@ from medsel_core.methods.several.cuts import Bands
 from medsel_core.methods.several.predictors import GradePredictor
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.stats.class_calibration import Cumulative
+from medsel_core.stats.classes.calibration import Cumulative
 
 
 @dataclass(frozen=True)

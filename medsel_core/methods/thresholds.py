@@ -7,8 +7,8 @@ from medsel_core.methods.classifier import Classifier, estimator
 from medsel_core.methods.cut import Cut, Limits, printable
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.settings import setting
-from medsel_core.stats.cutoffs import optimal_cutoffs
-from medsel_core.stats.integral import IntegralCurves
+from medsel_core.stats.markers.cutoffs import optimal_cutoffs
+from medsel_core.stats.markers.integral import IntegralCurves
 from medsel_core.stats.roc import Tally
 from medsel_core.wording import exact, listing, percent
 

@@ -10,7 +10,7 @@ from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import brier
-from medsel_core.stats.confusion import Confusion
+from medsel_core.stats.classes.confusion import Confusion
 from medsel_core.stats.delong import auc_interval, score_interval
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.stats.estimate import Estimate, mean_of

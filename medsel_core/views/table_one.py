@@ -15,7 +15,7 @@ from medsel_core.data.table import Table as PatientTable
 from medsel_core.errors import InputError
 from medsel_core.outcomes.outcome import UNKNOWN
 from medsel_core.outcomes.patients import Patients
-from medsel_core.stats.balance import difference_of_means, difference_of_shares, moments
+from medsel_core.stats.groups.balance import difference_of_means, difference_of_shares, moments
 from medsel_core.views.blocks import Table
 from medsel_core.wording import as_text, listing, percent
 

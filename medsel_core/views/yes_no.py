@@ -11,9 +11,9 @@ from medsel_core.methods.cut import answer_names
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.stats.bootstrap import roc_band
 from medsel_core.stats.calibration import calibration_line
 from medsel_core.stats.estimate import Estimate, flattened
+from medsel_core.stats.markers.bootstrap import roc_band
 from medsel_core.stats.roc import roc_points
 from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.performance import Figures

@@ -12,7 +12,7 @@ from medsel_core.methods.panel.several import Fit, ForwardSearch
 from medsel_core.methods.points import PointsClassifier
 from medsel_core.methods.points.search import Search
 from medsel_core.methods.typed_numbers import typed_costs
-from medsel_core.stats.class_calibration import Cumulative
+from medsel_core.stats.classes.calibration import Cumulative
 from medsel_core.workflows.catalogue import METHODS
 
 Plan = Mapping[str, Any]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from medsel_core.data.examples import EXAMPLES
 from medsel_core.outcomes.timed import Timed
-from medsel_core.stats.density import density
+from medsel_core.stats.markers.density import density
 from medsel_core.stats.survival import concordance
 from medsel_core.workflows.catalogue import EVERY_METHOD, METHODS
 from medsel_core.workflows.result import fit

@@ -11,7 +11,7 @@ from medsel_core.progress import raise_if_stopped, report
 from medsel_core.stats.delong import auc_interval, rank_p
 from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Estimate
-from medsel_core.stats.integral import IntegralCurves
+from medsel_core.stats.markers.integral import IntegralCurves
 from medsel_core.stats.multiplicity import holm
 from medsel_core.stats.roc import Tally
 

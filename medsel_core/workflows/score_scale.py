@@ -8,8 +8,8 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.methods.cut import Cut
 from medsel_core.outcomes.yes_no import Labels, YesNo
-from medsel_core.stats.cutoffs import cutoff_interval
-from medsel_core.stats.integral import IntegralCurves
+from medsel_core.stats.markers.cutoffs import cutoff_interval
+from medsel_core.stats.markers.integral import IntegralCurves
 from medsel_core.stats.roc import Tally
 from medsel_core.workflows.result import Result
 

@@ -12,8 +12,8 @@ from medsel_core import InputError, PanelClassifier, load_model, save_model
 from medsel_core.data.sample import Sample
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.patients import Patients
-from medsel_core.stats.class_models import ClassModel
-from medsel_core.stats.confusion import Confusion
+from medsel_core.stats.classes.confusion import Confusion
+from medsel_core.stats.classes.models import ClassModel
 from medsel_core.validation.crossvalidation import cross_validate
 from medsel_core.workflows.catalogue import METHODS
 

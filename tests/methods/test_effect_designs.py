@@ -221,7 +221,7 @@ def test_the_command_repeats_a_whole_design(medsel, tmp_path):
 
 
 def test_the_search_holds_no_matrix_of_measures_by_measures():
-    from medsel_core.stats.scatter import CorrelatedCriterion, Scatter
+    from medsel_core.stats.groups.scatter import CorrelatedCriterion, Scatter
 
     values, treated = np.random.default_rng(0).normal(size=(20, 5000)), np.arange(20)[None] < 10
     tracemalloc.start()

@@ -12,8 +12,8 @@ from pytest import approx
 from medsel_core import effectiveness, read_table
 from medsel_core.progress import Monitor, Stopped, watched_by
 from medsel_core.search.floating import two_forward_one_back
-from medsel_core.stats.difference import adjusted_differences
-from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion
+from medsel_core.stats.groups.difference import adjusted_differences
+from medsel_core.stats.groups.scatter import CorrelatedCriterion, Scatter, TraceCriterion
 from tests.programmes import QUICK, TRIAL, analysed, pairs_of, programme
 
 

@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_val_score
 from medsel_core import InputError, PointsClassifier
 from medsel_core.methods.points.banding import _best_starts
 from medsel_core.methods.points.typed import as_typed
-from medsel_core.stats.ridge import ridge_logistic
+from medsel_core.stats.regression.ridge import ridge_logistic
 from medsel_core.wording import percent
 from tests.cohorts import example_cohort, planted
 

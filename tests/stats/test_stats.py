@@ -11,11 +11,11 @@ from sklearn.metrics import roc_auc_score
 
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import logistic_line
-from medsel_core.stats.cutoffs import cutoff_interval, optimal_cutoffs
 from medsel_core.stats.delong import auc_interval, paired_test, rank_p
-from medsel_core.stats.density import density
 from medsel_core.stats.diagnostic import TwoByTwo
-from medsel_core.stats.integral import IntegralCurves
+from medsel_core.stats.markers.cutoffs import cutoff_interval, optimal_cutoffs
+from medsel_core.stats.markers.density import density
+from medsel_core.stats.markers.integral import IntegralCurves
 from medsel_core.stats.multiplicity import holm
 from medsel_core.stats.roc import Tally, auc
 from medsel_core.wording import percent, two_places

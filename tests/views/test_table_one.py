@@ -13,7 +13,7 @@ from medsel_core.data.examples import stroke_school
 from medsel_core.data.reading import ReadOptions, from_frame, open_bytes
 from medsel_core.data.visits.design import VisitDesign
 from medsel_core.data.visits.first_visit import first_visit
-from medsel_core.stats.balance import difference_of_shares
+from medsel_core.stats.groups.balance import difference_of_shares
 from medsel_core.views.table_one import cohort_table_one
 from tests.cohorts import example_cohort
 

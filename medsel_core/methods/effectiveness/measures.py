@@ -9,8 +9,8 @@ from medsel_core.arrays import Floats
 from medsel_core.data.visits.programme import Pair, Programme, TwoArms
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.progress import raise_if_stopped, step
-from medsel_core.stats.bootstrap import resampled_patients
-from medsel_core.stats.difference import (
+from medsel_core.stats.estimate import Estimate
+from medsel_core.stats.groups.difference import (
     Difference,
     adjusted_differences,
     between_clusters,
@@ -19,8 +19,8 @@ from medsel_core.stats.difference import (
     paired_change,
     standardised_difference,
 )
-from medsel_core.stats.estimate import Estimate
-from medsel_core.stats.scatter import Scatter, powers_of
+from medsel_core.stats.groups.scatter import Scatter, powers_of
+from medsel_core.stats.markers.bootstrap import resampled_patients
 
 FEWEST_IN_AN_ARM = 5
 _CONSTANT, _SEPARATION = "constant", "perfect separation"

@@ -11,8 +11,8 @@ from medsel_core.data.visits.programme import Course, Pair, Programme
 from medsel_core.methods.effectiveness.measures import Measure
 from medsel_core.methods.effectiveness.verdicts import ALPHA
 from medsel_core.progress import raise_if_stopped, report
-from medsel_core.stats.difference import Difference, independent_terms
 from medsel_core.stats.estimate import Estimate
+from medsel_core.stats.groups.difference import Difference, independent_terms
 from medsel_core.stats.multiplicity import holm
 
 MOST_LOST = 0.1

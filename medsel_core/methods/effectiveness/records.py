@@ -8,8 +8,8 @@ import numpy as np
 from medsel_core.data.visits.programme import Course, Programme
 from medsel_core.methods.effectiveness.measures import Measure
 from medsel_core.methods.effectiveness.verdicts import Finding
-from medsel_core.stats.difference import mean_interval
 from medsel_core.stats.estimate import Estimate, flattened
+from medsel_core.stats.groups.difference import mean_interval
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from medsel_core.methods.effectiveness.measures import FEWEST_IN_AN_ARM, Measure
 from medsel_core.methods.effectiveness.settings import EffectSettings
 from medsel_core.progress import report
 from medsel_core.search.floating import Walk, two_forward_one_back
-from medsel_core.stats.scatter import CorrelatedCriterion, Scatter, TraceCriterion, powers_of
+from medsel_core.stats.groups.scatter import CorrelatedCriterion, Scatter, TraceCriterion, powers_of
 
 Criterion = TraceCriterion | CorrelatedCriterion
 _CELLS_IN_A_BATCH = 2_000_000

@@ -11,7 +11,7 @@ from medsel_core.data.visits.programme import Course, Pair
 from medsel_core.errors import InputError
 from medsel_core.methods.effectiveness.measures import Measure
 from medsel_core.methods.effectiveness.settings import EffectSettings
-from medsel_core.stats.difference import Difference
+from medsel_core.stats.groups.difference import Difference
 from medsel_core.stats.multiplicity import holm
 from medsel_core.wording import listing
 

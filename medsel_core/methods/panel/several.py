@@ -16,8 +16,8 @@ from medsel_core.methods.several.predictors import ClassPredictor, GradePredicto
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.progress import raise_if_stopped
-from medsel_core.stats.class_calibration import Cumulative, Softmax
-from medsel_core.stats.class_models import ClassModel
+from medsel_core.stats.classes.calibration import Cumulative, Softmax
+from medsel_core.stats.classes.models import ClassModel
 from medsel_core.wording import exact, held_within, listing, plural, signed
 
 _RIDGE = 1.0

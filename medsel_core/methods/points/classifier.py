@@ -23,7 +23,7 @@ from medsel_core.methods.typed_numbers import typed_costs, typed_cuts
 from medsel_core.outcomes.classes import Classes
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
-from medsel_core.stats.class_calibration import Cumulative
+from medsel_core.stats.classes.calibration import Cumulative
 from medsel_core.validation.folds import held_out_scores
 from medsel_core.validation.optimism import shrinkage
 from medsel_core.wording import listing

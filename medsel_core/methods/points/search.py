@@ -11,7 +11,7 @@ from medsel_core.data.sample import Sample
 from medsel_core.methods.points.shapes import Shapes, shapes_of
 from medsel_core.outcomes.outcome import Outcome
 from medsel_core.progress import raise_if_stopped
-from medsel_core.stats.ridge import ridge_logistic
+from medsel_core.stats.regression.ridge import ridge_logistic
 
 _RIDGE = 8.0
 _COST_OF_A_FREEDOM = 2.0  # as in AIC

@@ -20,7 +20,7 @@ from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.timed import Timed
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration
-from medsel_core.stats.class_calibration import Cumulative, Softmax
+from medsel_core.stats.classes.calibration import Cumulative, Softmax
 from medsel_core.stats.regression.fitting import fit
 from medsel_core.wording import listing, plural, significant
 

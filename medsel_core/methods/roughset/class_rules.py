@@ -12,7 +12,7 @@ from medsel_core.methods.roughset.rules import Rule, all_hold, by_name, total_po
 from medsel_core.methods.several.cuts import Bands, Leader
 from medsel_core.methods.several.predictors import ClassPredictor, GradePredictor, SeveralPredictor
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.stats.class_calibration import Cumulative, Softmax
+from medsel_core.stats.classes.calibration import Cumulative, Softmax
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.validation.performance import Assessment
 from medsel_core.wording import plural

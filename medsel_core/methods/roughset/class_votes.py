@@ -13,7 +13,7 @@ from medsel_core.methods.roughset.cover import POINTS_PER_LOG_ODDS
 from medsel_core.methods.roughset.rules import all_hold, by_name
 from medsel_core.methods.several.cuts import TWICE_AS_LIKELY
 from medsel_core.outcomes.classes import Classes
-from medsel_core.stats.class_models import ClassModel
+from medsel_core.stats.classes.models import ClassModel
 
 CLEAR_LEAD = int(TWICE_AS_LIKELY * POINTS_PER_LOG_ODDS)  # with less, the rules that hold contradict each other
 _DEARER = 3  # than for yes or no: with a list for each class or cut, more rules are on offer, and a card must hold them

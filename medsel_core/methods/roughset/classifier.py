@@ -26,7 +26,7 @@ from medsel_core.outcomes.classes import Classes
 from medsel_core.progress import Monitor, report, stop_requested, watched_by
 from medsel_core.settings import setting
 from medsel_core.stats.calibration import Calibration, Link
-from medsel_core.stats.class_calibration import Cumulative, Softmax
+from medsel_core.stats.classes.calibration import Cumulative, Softmax
 from medsel_core.stats.roc import auc
 from medsel_core.validation.folds import held_out_scores, inner_folds
 from medsel_core.validation.optimism import shrinkage

@@ -15,7 +15,7 @@ from medsel_core.methods.several.predictors import ClassPredictor
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.progress import step
-from medsel_core.stats.class_calibration import Shares
+from medsel_core.stats.classes.calibration import Shares
 from medsel_core.wording import listing, percent, plural
 
 _LEAD = 20.0  # percentage points

@@ -11,7 +11,7 @@ from medsel_core.methods.cut import Limits
 from medsel_core.methods.predictor import Predictor, Reason
 from medsel_core.methods.several.cuts import Bands, Leader
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.stats.class_calibration import Cumulative, Softmax
+from medsel_core.stats.classes.calibration import Cumulative, Softmax
 from medsel_core.stats.diagnostic import UNDECIDED
 from medsel_core.wording import exact, listing, number
 

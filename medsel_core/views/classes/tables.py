@@ -6,7 +6,7 @@ import pandas as pd
 
 from medsel_core.methods.panel.several import ClassFormulas
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.stats.confusion import Confusion
+from medsel_core.stats.classes.confusion import Confusion
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.wording import count, exact, percent, two_places
 

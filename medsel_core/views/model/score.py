@@ -7,8 +7,8 @@ import pandas as pd
 
 from medsel_core.methods.cut import Cut, printable
 from medsel_core.methods.thresholds import RULES
-from medsel_core.stats.cutoffs import optimal_cutoffs
 from medsel_core.stats.diagnostic import TwoByTwo
+from medsel_core.stats.markers.cutoffs import optimal_cutoffs
 from medsel_core.views.blocks import Block, Figure, Note, Printed, Section, Slow, Table
 from medsel_core.views.model import score_figures as charts
 from medsel_core.views.model.statements import key_of

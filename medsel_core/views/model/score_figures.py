@@ -3,7 +3,7 @@
 import numpy as np
 
 from medsel_core.arrays import Floats, for_kernel
-from medsel_core.stats.density import density
+from medsel_core.stats.markers.density import density
 from medsel_core.views.blocks import Chart
 from medsel_core.views.theme import APPARENT, ILL, UNDECIDED, WELL, add_line, new_figure, translucent
 from medsel_core.wording import exact

@@ -4,9 +4,9 @@ import numpy as np
 
 from medsel_core.arrays import Bools, Floats, Ints, kernel
 from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.stats.bootstrap import resampled_patients
-from medsel_core.stats.density import density_crossing
-from medsel_core.stats.integral import crossing, smooth_cdf
+from medsel_core.stats.markers.bootstrap import resampled_patients
+from medsel_core.stats.markers.density import density_crossing
+from medsel_core.stats.markers.integral import crossing, smooth_cdf
 from medsel_core.stats.roc import Tally
 
 RULES = ("equal_error", "youden", "sensitivity", "specificity", "density", "counts")

@@ -9,7 +9,7 @@ from scipy.special import log_softmax, softmax
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
 from medsel_core.stats.calibration import STRAIGHT, Calibration, Link
-from medsel_core.stats.class_models import ClassModel
+from medsel_core.stats.classes.models import ClassModel
 
 _LEAST_SLOPE = 0.02  # a useless score gives nearly the classes' shares, and keeps its order
 _RIDGE = 0.05  # keeps the slope finite where the grades separate

@@ -1,0 +1,1 @@
+"""Models, calibration and the table of answers for three or more classes."""

@@ -1,0 +1,1 @@
+"""How far apart groups and arms lie."""
