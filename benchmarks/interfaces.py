@@ -4,8 +4,9 @@ long form. A method is fitted and validated. The sweep has three values of beta 
 use the panel, and scoring validates it on a second file of the same size. Each figure is one run, with kernels loaded.
 The command also starts Python and reads the CSV. The page is timed in Chromium, from the click until nothing is running
 or drawing, which takes up to 0.4 s to confirm. A rerun is from a click on a view, seen before, until it is drawn; the
-slowest of all the page's views is given."""
+slowest of all the page's views is given. `MEDSEL_SHAPES="150x12 10000x30"` chooses the tables."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +17,7 @@ import numpy as np
 
 from benchmarks.harness import Row, command, timed, visitor, within
 
-SHAPES = ((150, 12), (1500, 120), (10_000, 30), (100, 2000))
+_SHAPES = "150x12 1500x120 10000x30 100x2000"
 ROLES = ("--outcome", "ill", "--positive", "yes")
 _TIME_A_CLICK = """async button => {
     const one = css => document.querySelector(css), read = () => one('[data-testid=stMain]').textContent;
@@ -69,7 +70,10 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
     from medsel_core.views.model.view import model_report
     from medsel_core.workflows.catalogue import METHODS
     from medsel_core.workflows.compare import compare
+    from medsel_core.workflows.frontier import frontier
     from medsel_core.workflows.markers import rank_markers
+    from medsel_core.workflows.regress.analysis import regress
+    from medsel_core.workflows.regress.plan import Plan
     from medsel_core.workflows.result import run
     from medsel_core.workflows.sweep import sweep
 
@@ -94,6 +98,21 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
         )
         if method.page:
             reruns[method.page] = _slowest_rerun(user)
+
+    terms = ("m0", "m1", "m9")
+    user.go("regression").choose("Terms", terms[0]).choose("Terms", terms[1])
+    yield timed(
+        "regression",
+        Python=partial(regress, cohort, Plan(terms)),
+        command=partial(command, "regress", *table, *(f"--term={term}" for term in terms)),
+        page=partial(user.choose, "Terms", terms[2]),
+    )
+    yield timed(
+        "frontier",
+        Python=partial(frontier, cohort),
+        command=partial(command, "frontier", *table),
+        page=partial(user.go, "frontier"),
+    )
 
     panel, saved = run(METHODS["panel"], cohort), folder / "model.json"
     user.go("panels")
@@ -169,6 +188,6 @@ def _largest_chart(user: Any) -> Row:
 def measure() -> Iterator[Row]:
     with visitor() as user:
         list(_every_feature(user, 120, 10))  # loads the kernels, here and in the server
-        for shape in SHAPES:
-            yield from _every_feature(user, *shape)
+        for shape in os.environ.get("MEDSEL_SHAPES", _SHAPES).split():
+            yield from _every_feature(user, *map(int, shape.split("x")))
         yield _largest_chart(user)

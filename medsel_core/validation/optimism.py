@@ -30,8 +30,11 @@ def shrinkage(score: Floats, sample: Sample[Any], parameters: int = 0) -> float 
     """
     if not is_large(sample.outcomes) or not np.ptp(score):
         return None
-    luck = len(prepared_columns(sample)) + parameters
-    evidence = min(_chi_squared(score, question) for question in sample.outcomes.contrasts)
+    columns, questions = len(prepared_columns(sample)), sample.outcomes.contrasts
+    if score.ndim == 1:
+        luck, evidence = columns + parameters, min(_chi_squared(score, question) for question in questions)
+    else:  # a score for each class: together they show at least what the best one does
+        luck, evidence = columns * (len(score) - 1) + parameters, max(map(_chi_squared, score, questions, strict=True))
     return 1 - luck / evidence if luck <= _MOST_LUCK * evidence else None
 
 

@@ -52,6 +52,17 @@ def test_rules_are_not_too_sure_in_a_large_study(rows, effects):
     assert np.ptp(log_odds) > 1 and 0.93 < logistic_line(log_odds[:, 0], y[rows:], np.ones(30_000))[1] < 1.2
 
 
+@pytest.mark.parametrize("name", ["panel", "rules"])
+@pytest.mark.parametrize("ordered", [False, True])
+def test_risks_of_three_classes_come_true_in_new_patients(name, ordered):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(28_000, 6))
+    y = pd.Series(pd.cut(X[:, :3].sum(axis=1) * 1.5 + rng.logistic(size=len(X)), [-99, -1, 1, 99], labels=list("abc")))
+    y = y if ordered else y.astype(str)
+    log_odds = logit(METHODS[name].estimator().fit(X[:8000], y[:8000]).predict_proba(X[8000:])[:, 2])
+    assert 0.93 < logistic_line(log_odds, (y[8000:] == "c").to_numpy(), np.ones(20_000))[1] < 1.15
+
+
 def test_a_few_cases_are_little_evidence_however_many_the_others():
     X = study(4000, 0)[0]
     assert shrinkage(X.m0.to_numpy(), Sample.of(X, YesNo.of(X.m0 + X.m1 / 4 > 2.4))) is None

@@ -212,8 +212,7 @@ class RoughSetClassifier(Classifier):
         found = self._find(sample, self.beta_, seed)
         total, scale = _training_points(found, sample)
         if held_out is None and found.rules:
-            conditions = sum(len(rule.conditions) for rule in found.rules)
-            kept = shrinkage(total, sample, _LUCK_OF_A_CONDITION * conditions) if self.prune else None
+            kept = self._shrinkage(found, total, sample)
             held_out = total / scale / kept if kept else self._held_out(sample, self.beta_, seed)
         self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
@@ -245,10 +244,11 @@ class RoughSetClassifier(Classifier):
         def scorer(seen: Sample[Classes]) -> Callable[[Floats], Floats]:
             return partial(totals, self._find_several(seen).rules)
 
-        with watched_by(Monitor()):
-            held_out = held_out_scores(scorer, sample, 3, seed)
         rules: Any = found.rules
         total = totals(rules, sample.values)
+        with watched_by(Monitor()):
+            kept = self._shrinkage(found, total, sample)
+            held_out = total / kept if kept else held_out_scores(scorer, sample, 3, seed)
         if outcomes.ordered:
             curves = Cumulative.learn(total, outcomes, held_out)
             return GradeRules(found.features, curves, Bands.learn(total, outcomes), rules)
@@ -376,6 +376,10 @@ class RoughSetClassifier(Classifier):
             f"Beta {best:g} was chosen on inner folds; validation makes that choice afresh in each fold."
         )
         return best, tried[best]
+
+    def _shrinkage(self, found: _Found, total: Floats, sample: Sample[Any]) -> float | None:
+        conditions = sum(len(rule.conditions) for rule in found.rules)
+        return shrinkage(total, sample, _LUCK_OF_A_CONDITION * conditions) if self.prune else None
 
     def _held_out(self, sample: Sample, beta: float, seed: int) -> Floats | None:
         with watched_by(Monitor()):  # these short searches must not move the progress bar
