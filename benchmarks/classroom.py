@@ -1,7 +1,8 @@
 """Twenty visitors on one server over loopback, each with a table of its own (Cleveland, with the outcome renamed).
 Each moves beta to a new value every 5 s for 40 s, and polls for validation as a browser does. They speak Streamlit's
 WebSocket protocol directly, since twenty browsers would take the cores; so the browser's own drawing is not counted.
-Then three of them run permutation tests that take minutes, while a fourth fits and validates a panel."""
+Then three of them run permutation tests that take minutes, while a fourth fits and validates a panel. The
+fourth then starts a comparison and stops it in the queue, and the others stop theirs in turn."""
 
 import asyncio
 import secrets
@@ -42,7 +43,9 @@ class Student:
             elif kind == "navigation":
                 self.page_hash = message.navigation.page_script_hash
             elif kind == "delta":
-                self.widgets |= {widget.label: widget.id for widget in (element.slider, element.selectbox)}
+                self.widgets |= {
+                    widget.label: widget.id for widget in (element.slider, element.selectbox, element.button)
+                }
                 text += [element.heading.body, element.markdown.body, element.alert.body, element.progress.text]
             elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:  # the whole page, not a fragment
@@ -53,6 +56,17 @@ class Student:
         fragment, interval = next(iter(self.polls.items()))
         await asyncio.sleep(interval)
         return await self.rerun(fragment=fragment)
+
+    async def stop(self) -> float:
+        """The seconds from Stop until the page says so, and the work has ended."""
+        from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+        start, pressed = time.perf_counter(), WidgetState(id=self.widgets["Stop"], trigger_value=True)
+        text = await self.rerun(pressed, fragment=next(iter(self.polls)))
+        assert "was stopped" in text
+        while self.polls:
+            await self.poll()
+        return time.perf_counter() - start
 
 
 @asynccontextmanager
@@ -66,12 +80,17 @@ async def _seated(address: str, cookie: str, page: str) -> AsyncIterator[Student
         yield Student(socket, page)
 
 
-async def _behind_long_jobs(address: str, cookies: list[str]) -> float:
+async def _behind_long_jobs(address: str, cookies: list[str]) -> tuple[float, float, float]:
+    """The seconds for a fourth visitor's panel, for their Stop in the queue, and for the slowest Stop of a long job."""
     from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-    async def keep_polling(student: Student) -> None:
-        while student.polls:
+    enough = asyncio.Event()
+
+    async def keep_polling(student: Student) -> Student:
+        while not enough.is_set():
+            assert student.polls, "a long job ended too soon"
             await student.poll()
+        return student
 
     async with AsyncExitStack() as stack:
         polling = []
@@ -88,8 +107,13 @@ async def _behind_long_jobs(address: str, cookies: list[str]) -> float:
         while "it had not seen" not in text:
             text = await fourth.poll()
         taken = time.perf_counter() - start
-        assert all(task.cancel() for task in polling), "a long job ended too soon"
-        return taken
+        comparing = await stack.enter_async_context(_seated(address, cookies[3], "compare"))
+        text = await comparing.rerun()
+        while "Taking turns" not in text:
+            text = await comparing.poll()
+        queued = await comparing.stop()
+        enough.set()
+        return taken, queued, max([await student.stop() for student in await asyncio.gather(*polling)])
 
 
 async def _attend(address: str, cookie: str, number: int) -> tuple[list[float], int]:
@@ -138,8 +162,10 @@ def measure() -> Iterator[Row]:
             return await asyncio.gather(*(_attend(address, cookie, number) for number, cookie in enumerate(cookies)))
 
         times, faults = zip(*asyncio.run(lesson()), strict=True)
-        fourth = asyncio.run(_behind_long_jobs(address, cookies))
+        fourth, queued, running = asyncio.run(_behind_long_jobs(address, cookies))
     yield within("Beta to rules sent, 95th percentile", float(np.quantile(times, 0.95)), 2)
     yield Row("Beta to rules sent, median", duration(float(np.median(times))))
     yield Row("Errors, or another visitor's data", f"{sum(faults)} in {np.size(times)} moves", "0", sum(faults) == 0)
     yield within("A panel validated while three others run long jobs", fourth, 5)
+    yield within("Stop, behind three long jobs", queued, 1)
+    yield within("Stop of a running job, the slowest of three", running, 1)

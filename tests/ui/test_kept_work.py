@@ -1,7 +1,11 @@
 """Nothing typed or uploaded is lost by another action, and what no longer applies is reset with a word."""
 
+import pandas as pd
 import pytest
 
+from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.reading import from_frame
+from medsel_core.ui.data.rereading import roles_that_apply
 from tests.cohorts import planted
 
 
@@ -18,6 +22,23 @@ def test_settings_outlive_a_code_for_missing_and_follow_a_unit(clinic):
     assert clinic.named("Marker", "selectbox").value == "signal1 (mg/L)"
     assert clinic.named("Cut-off rule", "selectbox").value == "youden"
     assert "Go back" not in clinic.go().text
+
+
+def test_terms_edits_and_a_published_score_follow_a_unit(clinic):
+    clinic.go("regression").choose("Terms", "spline(signal0)")
+    clinic.go("points").type("Published score", "0 <= signal0 < 1: 1\nsignal0 >= 1: 2").click("Edit the score")
+    clinic.type("Limits of signal0", "0.25; 1.75")
+    clinic.go().edit("signal0", {"Unit": "mg/L"})
+    clinic.go("regression").sees("The curve of signal0 (mg/L)")
+    clinic.go("points").sees("0.25 to < 1.75").click("Check it on my patients").sees("1 measurement (signal0 (mg/L))")
+
+
+def test_the_centre_and_the_split_by_date_outlive_another_reading():
+    table = from_frame(
+        "clinic", pd.DataFrame({"ill": [0, 1] * 5, "ward": list("aabbb") * 2, "year": range(2001, 2011)})
+    )
+    roles = Roles("ill", "1", centre="ward", split_by="year", split_at="2008")
+    assert roles_that_apply(roles, table, table) == roles
 
 
 def test_ones_own_study_is_a_click_away_after_any_number_of_examples(clinic):

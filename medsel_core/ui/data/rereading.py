@@ -1,5 +1,6 @@
 """Read the study's table under other options. Results go with the old values; roles and settings stay."""
 
+import re
 from typing import Any
 
 import streamlit as st
@@ -30,9 +31,11 @@ def read_again(table: Table, options: ReadOptions) -> None:
     loses_work = bool((old.roles and old.roles.outcome) or steps_of(table)) and len(renamed) < len(
         table.dictionary.entries
     )
-    choices = _followed(old.choices, {before: after for before, after in renamed.items() if before != after})
+    changed = {before: after for before, after in renamed.items() if before != after}
+    choices = _followed(old.choices, changed)
     opened = workspace().open(new, roles_that_apply(old.roles or Roles("", ""), table, new), keep_current=loses_work)
     opened.choices, opened.bases, opened.is_example = choices, dict(old.bases), old.is_example
+    opened.replaced = {method: [_followed(each, changed) for each in sets] for method, sets in old.replaced.items()}
     opened.other_files = others
     opened.history = dict(old.history)  # what was tried still counts
     opened.pins = list(old.pins)
@@ -41,15 +44,27 @@ def read_again(table: Table, options: ReadOptions) -> None:
 def _followed(choices: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
     """A column may be named in a choice's value or in its name. The old name stays too, in case it meant no column."""
 
-    def follow(value: Any) -> Any:
+    def follow(name: str, value: Any, is_listed: bool = False) -> Any:
         if isinstance(value, list | tuple):
-            return type(value)(map(follow, value))
-        return renamed.get(value, value) if isinstance(value, str) else value
+            return type(value)(follow(name, each, is_listed=True) for each in value)
+        if not isinstance(value, str):
+            return value
+        return _in_conditions(value, renamed) if is_listed or name == "published" else renamed.get(value, value)
 
-    followed = {name: follow(value) for name, value in choices.items() if name != "data.find"}
+    followed = {name: follow(name, value) for name, value in choices.items() if name != "data.find"}
     for before, after in renamed.items():
         followed |= {name.replace(before, after): value for name, value in followed.items() if before in name}
     return choices | followed
+
+
+def _in_conditions(text: str, renamed: dict[str, str]) -> str:
+    """A column alone, or as in `log(age)`, `spline(age, 3)`, `age=65` or `60 <= age < 70: 1`."""
+    if text in renamed or not renamed:
+        return renamed.get(text, text)
+    names = "|".join(map(re.escape, sorted(renamed, key=len, reverse=True)))
+    start = r"^ *(?:(?:log|log2|log10|spline|factor|trend)\(|[-+.\d]+ *(?:<=?|≤))? *"
+    named = re.compile(rf"({start})({names})(?= *[=<>≤≥]|(?:, *\d)?\)$)", re.MULTILINE)
+    return named.sub(lambda found: found[1] + renamed[found[2]], text)
 
 
 def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
@@ -66,6 +81,9 @@ def roles_that_apply(roles: Roles, old: Table, new: Table) -> Roles:
         renamed.get(roles.patient or ""),
         tuple(renamed[name] for name in roles.ignore if name in renamed),
         tuple(renamed[name] for name in roles.keep if name in renamed),
+        centre=renamed.get(roles.centre or ""),
+        split_by=renamed.get(roles.split_by or ""),
+        split_at=roles.split_at if roles.split_by in renamed else None,
         time=renamed.get(roles.time or ""),
         start=renamed.get(roles.start or ""),
         time_unit=roles.time_unit,
