@@ -7,6 +7,7 @@ import numpy as np
 from medsel_core.arrays import Bools, Floats, Ints, for_kernel, kernel
 from medsel_core.outcomes.timed import EVENT, Timed
 
+LONGEST_STEP = 4  # of log hazard; undamped, Newton can diverge
 _LEAST_RIDGE = 1e-9  # lets twin columns be solved
 
 
@@ -58,6 +59,16 @@ def _efron(
 
 
 @dataclass(frozen=True, eq=False)
+class Maximum:
+    """Of the penalised log likelihood."""
+
+    slopes: Floats
+    merit: float
+    gradient: Floats
+    information: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class RiskSets:
     """Who was still followed at each event. Any other ending censors, so hazards are cause-specific."""
 
@@ -85,22 +96,29 @@ class RiskSets:
 
     def fit(self, x: Floats, ridge: float = 0.0, start: Floats | None = None, within: float = 1e-6) -> Floats:
         """Log hazard ratios, by Newton's method. It stops once no log hazard moves by `within`."""
-        slopes, ridge = np.zeros(x.shape[1]) if start is None else start, ridge + _LEAST_RIDGE
-        penalty, step, best = ridge * np.eye(len(slopes)), np.zeros(len(slopes)), -np.inf
+        slopes = np.zeros(x.shape[1]) if start is None else start
+        return self.maximum(for_kernel(x), np.arange(len(slopes)), ridge, slopes, within).slopes
+
+    def maximum(self, x: Floats, free: Ints, ridge: float, slopes: Floats, within: float) -> Maximum:
+        """Over the `free` columns, from these `slopes`. The others' derivatives come along, for a score test."""
+        ridge, step, best = ridge + _LEAST_RIDGE, np.zeros(len(slopes)), -np.inf
         for _ in range(100):
             likelihood, gradient, information = self.derivatives(x, x @ slopes)
             merit = float(likelihood - ridge * slopes @ slopes / 2)
+            gradient -= ridge * slopes
+            information.flat[:: len(slopes) + 1] += ridge
             if merit < best - 1e-9:  # it overshot, as it can on a skewed marker
-                step = step / 2
+                step /= 2
                 slopes = slopes - step
                 continue
-            best, step = merit, np.linalg.solve(information + penalty, gradient - ridge * slopes)
+            best, step[free] = merit, np.linalg.solve(information[free][:, free], gradient[free])
             largest_move = np.abs(x @ step).max()
-            step = step / max(1, largest_move / 4)
+            step /= max(1, largest_move / LONGEST_STEP)
             slopes = slopes + step
             if largest_move < within:
                 break
-        return slopes
+        # Over so small a last step, the likelihood is a parabola.
+        return Maximum(slopes, best + float(step @ gradient) / 2, gradient - information @ step, information)
 
     def baseline(self, log_hazard: Floats, times: Floats) -> Floats:
         """Breslow's cumulative hazard by each of `times`, where the log hazard is 0."""

@@ -69,12 +69,16 @@ class Discriminants:
     def _starts(self) -> Ints:
         return np.searchsorted(self.design.feature, range(len(self.markers) + 1))
 
+    @cached_property
+    def _widths(self) -> Ints:
+        return np.diff(self._starts)
+
     def weights(self, subsets: Ints) -> Floats:
         """Subsets by prepared columns, on the scale of log-odds; zero outside the subset."""
         return self._solved(self._covariance, self.difference, subsets)
 
     def _solved(self, matrix: Floats, vector: Floats, subsets: Ints) -> Floats:
-        widest = min(subsets.shape[1] * int(np.diff(self._starts).max()), len(self.difference))
+        widest = min(subsets.shape[1] * int(self._widths.max()), len(self.difference))
         return _solve(matrix, vector, self._starts, for_kernel(subsets, np.int64), widest)
 
     def centred(self, values: Floats) -> Floats:
@@ -90,4 +94,4 @@ class Discriminants:
         share = self.outcomes.prevalence
         separation = self.weights(subsets) @ self.difference
         gain = self.outcomes.effective_patients * np.log1p(share * (1 - share) * separation)
-        return gain - penalty * np.diff(self._starts)[subsets].sum(axis=1)
+        return gain - penalty * self._widths[subsets].sum(axis=1)

@@ -6,7 +6,7 @@ from medsel_core.arrays import Floats, Ints, for_kernel
 from medsel_core.data.sample import Sample
 from medsel_core.methods.panel.discriminant import Discriminants
 from medsel_core.outcomes.timed import Timed
-from medsel_core.stats.cox import RiskSets
+from medsel_core.stats.cox import LONGEST_STEP, Maximum, RiskSets
 from medsel_core.wording import significant
 
 _RIDGE_AT_FULL_SHRINKAGE = 100.0
@@ -27,9 +27,9 @@ class Hazards(Discriminants):
         for position, shift in zip(self._tailed.tolist(), self._shifts.tolist(), strict=True):
             self.log_shifts[position] = shift
         self.midpoint = np.zeros(len(self.midpoint))
-        self._prepared = for_kernel(self.centred(sample.values).T)
+        self._prepared = for_kernel(self.design.apply(logged.values[:, self.markers]))
         self._risk_sets, self._ridge = RiskSets.of(sample.outcomes), shrinkage * _RIDGE_AT_FULL_SHRINKAGE
-        self._fitted: dict[tuple[int, ...], Floats] = {(): np.zeros(len(self.midpoint))}
+        self._path: dict[tuple[int, ...], Maximum] = {}
 
     def weights(self, subsets: Ints) -> Floats:
         return np.array([self._slopes(tuple(subset)) for subset in subsets.tolist()])
@@ -38,6 +38,8 @@ class Hazards(Discriminants):
         return super().centred(self._logged(values))
 
     def _logged(self, values: Floats) -> Floats:
+        if not len(self._tailed):
+            return values
         logged = values.copy()
         logged[:, self._tailed] = np.log(np.maximum(values[:, self._tailed], self._least) + self._shifts)
         return logged
@@ -48,25 +50,27 @@ class Hazards(Discriminants):
 
     def criterion(self, subsets: Ints, penalty: float) -> Floats:
         """For subsets that differ in their last marker. Only the best by the score test is fitted, and has a merit."""
-        slopes = self._slopes(tuple(subsets[0, :-1].tolist()))
-        _, gradient, information = self._risk_sets.derivatives(self._prepared, self._prepared @ slopes)
-        gradient = gradient - self._ridge * slopes
-        steps = self._solved(information + (self._ridge + 1e-8) * np.eye(len(slopes)), gradient, subsets)
-        costs = penalty * np.diff(self._starts)[subsets].sum(axis=1)
-        best = int((steps @ gradient - costs).round(9).argmax())
-        slopes = self._slopes(tuple(subsets[best].tolist()), start=slopes)
+        before = self._maximum(tuple(subsets[0, :-1].tolist()), np.zeros(len(self.midpoint)))
+        steps = self._solved(before.information, before.gradient, subsets)
+        costs = penalty * self._widths[subsets].sum(axis=1)
+        best = int((steps @ before.gradient - costs).round(9).argmax())
+        step = steps[best] / max(1, np.abs(self._prepared @ steps[best]).max() / LONGEST_STEP)
         merits = np.full(len(subsets), -np.inf)
-        likelihood = self._risk_sets.log_likelihood(self._prepared @ slopes)
-        merits[best] = 2 * likelihood - self._ridge * slopes @ slopes - costs[best]
+        merits[best] = 2 * self._maximum(tuple(subsets[best].tolist()), before.slopes + step).merit - costs[best]
         return merits
 
-    def _slopes(self, subset: tuple[int, ...], start: Floats | None = None) -> Floats:
-        if subset not in self._fitted:
-            columns, slopes = self.design.columns_of(subset), np.zeros(len(self.midpoint))
-            start = None if start is None else start[columns]
-            slopes[columns] = self._risk_sets.fit(self._prepared[:, columns], self._ridge, start, _CLOSE_ENOUGH)
-            self._fitted[subset] = slopes
-        return self._fitted[subset]
+    def _maximum(self, subset: tuple[int, ...], start: Floats) -> Maximum:
+        if subset not in self._path:
+            free = np.array(self.design.columns_of(subset), dtype=int)
+            self._path[subset] = self._risk_sets.maximum(self._prepared, free, self._ridge, start, _CLOSE_ENOUGH)
+        return self._path[subset]
+
+    def _slopes(self, subset: tuple[int, ...]) -> Floats:
+        if subset in self._path:
+            return self._path[subset].slopes
+        columns, slopes = self.design.columns_of(subset), np.zeros(len(self.midpoint))
+        slopes[columns] = self._risk_sets.fit(self._prepared[:, columns], self._ridge, within=_CLOSE_ENOUGH)
+        return slopes
 
 
 def _long_tails(sample: Sample) -> tuple[Ints, Floats, Floats]:
@@ -74,15 +78,16 @@ def _long_tails(sample: Sample) -> tuple[Ints, Floats, Floats]:
 
     In a straight line, a few high values would stand for hazards that nobody has. The outcome plays no part.
     """
-    values = sample.values
-    is_known, least, most = ~np.isnan(values), np.fmin.reduce(values), np.fmax.reduce(values)
+    least = np.fmin.reduce(sample.values)
+    amounts = [j for j in np.flatnonzero(least >= 0) if sample.features[j].levels is None]
+    values = sample.values.T[amounts]
+    is_known = ~np.isnan(values)
     with np.errstate(all="ignore"):
-        scaled = np.where(is_known, values / most, 0)
-        off = is_known * (scaled - scaled.sum(axis=0) / is_known.sum(axis=0))
+        scaled, known = np.where(is_known, values / np.fmax.reduce(values, axis=1)[:, None], 0), is_known.sum(axis=1)
+        off = is_known * (scaled - (scaled.sum(axis=1) / known)[:, None])
         squares = off * off
-        skewness = (squares * off).sum(axis=0) / squares.sum(axis=0) ** 1.5 * np.sqrt(is_known.sum(axis=0))
-    skewed = np.flatnonzero((least >= 0) & (skewness > _LONG_TAIL))
-    distinct = {j: np.unique(values[is_known[:, j], j]) for j in skewed if sample.features[j].levels is None}
+        skewness = (squares * off).sum(axis=1) / squares.sum(axis=1) ** 1.5 * np.sqrt(known)
+    distinct = {amounts[k]: np.unique(values[k, is_known[k]]) for k in np.flatnonzero(skewness > _LONG_TAIL)}
     tailed = np.array([j for j, seen in distinct.items() if len(seen) > _FEWEST_VALUES], dtype=int)
     shifts = [0.0 if least[j] else significant(distinct[j][1], 1) for j in tailed]
     return tailed, least[tailed], np.array(shifts)
