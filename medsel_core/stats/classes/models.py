@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit
 
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
@@ -119,8 +119,13 @@ class ClassModel(ABC):
     def _shared(self, columns: Floats) -> Floats:
         """Scores by columns by parameters: the information between new slopes and all that the model holds."""
         _, _, mixed, of_scores = self._parts
-        rows = self.design.shape[1]
-        with_slopes = [columns @ (each[:, None] * self.design).reshape(-1, rows).T for each in of_scores]
+        scores, rows = len(self.slopes), self.design.shape[1]
+        if len(columns) < 2 * scores:  # the same sums, from fewer products
+            sums = of_scores.reshape(-1, rows) @ (columns[:, None] * self.design).reshape(-1, rows).T
+            by_score = sums.reshape(scores, scores, len(columns), len(self.design)).swapaxes(1, 2)
+            with_slopes = by_score.reshape(scores, len(columns), self.slopes.size)
+        else:
+            with_slopes = np.array([columns @ (each[:, None] * self.design).reshape(-1, rows).T for each in of_scores])
         return np.concatenate([columns @ mixed.mT, with_slopes], axis=2)
 
     @cached_property
@@ -141,7 +146,9 @@ class Multinomial(ClassModel):
 
     @cached_property
     def risk(self) -> Floats:
-        return softmax(self.log_odds(self.design), axis=0)
+        log_odds = self.log_odds(self.design)
+        odds = np.exp(log_odds - log_odds.max(axis=0))  # at this size, SciPy's softmax is mostly overhead
+        return odds / odds.sum(axis=0)
 
     def _derivatives(self) -> tuple[Floats, Floats]:
         expected = self.risk * self.targets.sum(axis=0)
