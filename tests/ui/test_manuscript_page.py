@@ -105,8 +105,10 @@ def test_pins_are_ordered_removed_and_say_when_their_data_has_changed(author):
     assert list(map(list, after.items[1].rows)) == now != list(map(list, before.items[1].rows))
 
 
-def test_a_column_that_is_left_out_after_pinning_is_pointed_out(author):
-    assert "pinned without" not in author.click("Pin result").go("manuscript").text
+def test_labels_join_a_pin_and_a_column_that_is_left_out_later_is_pointed_out(author):
+    author.click("Pin result").go().edit("noise0", {"Label": "Shoe size"}).go("panels").click("Pin result")
+    assert len(author.study.pins) == 1 and "pinned without" not in author.go("manuscript").text
+    author.click("Results").sees("Shoe size, mean (SD)")
     author.go().choose("Leave out", "noise0").go("manuscript").sees("now made on the Data page: --ignore=noise0")
 
 

@@ -24,6 +24,7 @@ from medsel_core.views.blocks import Chart
 DPI = 300
 ONE_COLUMN, TWO_COLUMNS = 85 / 25.4 * 72, 170 / 25.4 * 72  # in points
 _KEY_WIDTH, _KEY_HEIGHT = 34, 1.5 * TYPE_SIZE
+_FOR_JOURNALS = ("Arial", "Liberation Sans")
 # For the letters that matplotlib's own font lacks, such as Chinese.
 _OTHER_SCRIPTS = ("Noto Sans CJK", "Microsoft YaHei", "Malgun", "Nirmala", "Arial Unicode", "WenQuanYi", "Droid Sans F")
 _STYLE = {
@@ -110,4 +111,5 @@ def _add_legend(figure: Figure, keys: list[tuple[Any, str]], width: float, heigh
 @cache
 def _fonts() -> list[str]:
     others = sorted(name for name in get_font_names() if name.startswith(_OTHER_SCRIPTS))
-    return ["DejaVu Sans", *others[:3], "sans-serif"]
+    usual = [name for name in _FOR_JOURNALS if name in get_font_names()]
+    return [*usual[:1], "DejaVu Sans", *others[:3], "sans-serif"]

@@ -18,6 +18,7 @@ from medsel_core.ui.widgets.blocks import offer_document, show_blocks, show_view
 from medsel_core.ui.widgets.display import emphasis, offer_table, title_row
 from medsel_core.ui.widgets.downloads import offer
 from medsel_core.ui.widgets.saving import offer_card, offer_result
+from medsel_core.views.blocks import Document
 from medsel_core.views.external.report import external_report
 from medsel_core.views.model.scored import scored_view
 
@@ -74,7 +75,8 @@ def offer_documents(chosen: Chosen, file: ScoredFile | None = None) -> None:
     external = file and file.scored.external
     with title_row():
         if chosen.result:
-            offer_result(chosen.result, [external] if external else [])
+            in_view = _validation_report(chosen, external, file) if file and external else None
+            offer_result(chosen.result, [external] if external else [], in_view=in_view)
             return
         if file and external:
             offer_validation(chosen, external, file)
@@ -86,7 +88,10 @@ def offer_documents(chosen: Chosen, file: ScoredFile | None = None) -> None:
 
 def offer_validation(chosen: Chosen, external: ExternalValidation, file: ScoredFile) -> None:
     """The report that opens with the verdict, and the card that carries it."""
-    remedy = recalibrated_from(chosen, external)
-    report = partial(external_report, external, chosen.model, file.table, chosen.file_name, file.options, remedy)
-    offer_document(report, "validation")
+    offer_document(_validation_report(chosen, external, file), "validation")
     offer_card(chosen.model, [external])
+
+
+def _validation_report(chosen: Chosen, external: ExternalValidation, file: ScoredFile) -> partial[Document]:
+    remedy = recalibrated_from(chosen, external)
+    return partial(external_report, external, chosen.model, file.table, chosen.file_name, file.options, remedy)

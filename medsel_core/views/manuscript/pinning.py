@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.storage.pins import Piece, Pin
@@ -78,13 +79,22 @@ def with_pinned(pins: Sequence[Pin], report: Document, shown: Shown, name: Name 
 
 def other_roles(pin: Pin, roles: Roles) -> list[str]:
     """The roles that its command lacks, such as a column that has since been found to leak and left out."""
-    if " --outcome=" not in pin.command.replace("'", ""):
-        return []
-    return [option for option in roles.arguments() if f" {shlex.quote(option)} " not in f"{pin.command} "]
+    words = _words(pin)
+    has_roles = any(word.startswith("--outcome=") for word in words)
+    return [option for option in roles.arguments() if has_roles and option not in words]
+
+
+def _words(pin: Pin) -> list[str]:
+    try:
+        return shlex.split(pin.command)
+    except ValueError:  # a study may come from anywhere
+        return [pin.command]
 
 
 def _identity(pin: Pin) -> tuple[object, ...]:
-    return pin.title, pin.fingerprint, pin.reproducing, pin.answer[:1]
+    """Labels, which authors often add last, change no number."""
+    options = [word for before, word in pairwise(["", *_words(pin)]) if "--label" not in (before, word)]
+    return pin.title, pin.fingerprint, options, pin.answer[:1]
 
 
 def _pin_of(report: Document, fingerprint: str) -> Pin:
