@@ -83,13 +83,13 @@ def measure() -> Iterator[Row]:
         ratio = ours / plain
         yield Row("The same, against `pandas.read_csv`", f"{ratio:.1f}× its {duration(plain)}", "≤ 5×", ratio <= 5)
         wide = _simulated(folder / "wide.csv", 100, 20_000)
-        yield within("100 × 20,000, read and typed", seconds(lambda: read_table(wide)), 3)
+        yield within("100 × 20,000, read and typed", seconds(lambda: read_table(wide), runs=1, warm=False), 3)
 
         growth = ours / seconds(lambda: read_table(half))
         yield Row("Time for twice the rows", f"{growth:.1f}×", "≤ 2.5×", growth <= 2.5)
         header, body = tall.read_bytes().split(b"\n", 1)
         (tenfold := folder / "tenfold.csv").write_bytes(header + b"\n" + body * 10)
-        growth = seconds(lambda: read_table(tenfold)) / ours
+        growth = seconds(lambda: read_table(tenfold), runs=2, warm=False) / ours
         yield Row("Time for ten times the rows", f"{growth:.1f}×", "≤ 12.5×", growth <= 12.5)
         small, large = _alone(half)[1], _alone(tall)[1]
         yield Row("Memory for twice the rows", f"{small:,.0f} MB to {large:,.0f} MB", "≤ 2.5×", large <= 2.5 * small)

@@ -185,7 +185,7 @@ def _is_like_a_patient(grid: Grid, rows: Ints, label: int) -> bool:
 
 def _lacks_the_essentials(filled: Bools) -> bool:
     """Of the columns that every patient fills, the first two and a quarter in all are empty."""
-    return len(filled) >= 8 and not filled[:2].any() and filled.mean() <= 0.75
+    return bool(len(filled) >= 8 and not filled[:2].any() and filled.mean() <= 0.75)
 
 
 def _adds_up(grid: Grid, rows: Ints) -> bool:

@@ -31,7 +31,6 @@ from medsel_core.data.table import Table
 from medsel_core.errors import InputError
 from medsel_core.wording import listing
 
-_SAMPLE = 100
 _STATED_UNIT = re.compile(r"(.+?) ?[(\[](.+)[)\]]")
 _CHOSEN_KIND = Wording("chosen_kind", "{column}: read as {kind}, as you chose.")
 _DESCRIBED = Wording("described", "{n:column} read as {file} declares.")
@@ -213,8 +212,8 @@ def _proposed_for_numbers(column: Column, numbers: Floats) -> Kind:
     filled = numbers[~np.isnan(numbers)]
     if dates.are_serial_dates(column.name, filled):
         return "date"
-    is_padded = column.is_text and matching(column.cells.slice(0, _SAMPLE), r"^0\d{3,}$").any()
-    if is_padded and len(np.unique(filled)) == len(filled) > MOST_LEVELS:
+    never_repeat = len(filled) > MOST_LEVELS and not filled[0] % 1 and len(np.unique(filled)) == len(filled)
+    if never_repeat and column.is_text and matching(column.cells, r"^0\d{3,}$").any():  # padded, as 00417 is
         return "identifier"
     return kind_of_numbers(column.name, filled)
 
