@@ -76,3 +76,9 @@ def test_the_alphabet_is_never_proposed_as_an_order(user):
     for cause in ("haemolysis", "viral hepatitis", "alcoholic hepatitis", "bile duct obstruction"):
         user.choose("From mildest to worst", cause)
     assert user.study.cohort.outcomes.ordered and user.study.cohort.labels.levels[0] == "haemolysis"
+
+
+def test_the_genetic_page_has_a_search_for_each_class(user, tmp_path):
+    table = pd.DataFrame({"a": range(30), "b": [3, 1, 4, 1, 5] * 6, "grade": sorted("xyz" * 10)})
+    table.assign(a=table.a * 1.5 + table.b * 2).to_csv(tmp_path / "t.csv", index=False)
+    user.go().upload(tmp_path / "t.csv").choose("Outcome", "grade").go("risk_factors").sees("one against the rest")

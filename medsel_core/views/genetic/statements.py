@@ -27,8 +27,8 @@ _ENDINGS = {
 
 
 def trace_of(result: Result) -> Trace | None:
-    """None where the factors were picked by hand."""
-    return result.model.trace_
+    """None where the factors were picked by hand, or several classes had a search each."""
+    return getattr(result.model, "trace_", None)
 
 
 def names_of(tried: Tried, cohort: Cohort) -> tuple[str, ...]:
