@@ -5,9 +5,6 @@ measurements, six diagnoses): one fit and its 15 folds. Each simulated study has
 four classes of unequal size; with signal, three predictors shift with the class. The truth is the final model's mean
 AUC on 5,000 new patients."""
 
-import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -16,20 +13,11 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import SHARED, Row, seconds, within
+from benchmarks.harness import SHARED, Row, against_peers, seconds, within
 from medsel_core.progress import keep_blas_serial
 
 STUDIES = 12
 _SHARES = (0.4, 0.3, 0.2, 0.1)
-
-
-def _against_peers() -> Iterator[Row]:
-    check = [sys.executable, SHARED.parent / "check_outcomes.py", "classes"]
-    printed = subprocess.run(check, capture_output=True, text=True).stdout
-    pattern = r"^classes (\w+) (\w+) its target: AUC (\S+) \(>= (\S+)\), size (\S+) \(<= (\S+)\)"
-    for method, verdict, auc, least, size, most in re.findall(pattern, printed, re.M):
-        what = f"{method}, against {'a tuned CART tree' if method == 'rules' else 'the multinomial lasso'}"
-        yield Row(what, f"AUC {auc}, size {size}", f"≥ {least}, ≤ {most}", verdict == "meets")
 
 
 def _six_classes() -> Iterator[Row]:
@@ -77,7 +65,7 @@ def _honesty(method: str, ordered: bool, signal: float) -> Row:
 def measure() -> Iterator[Row]:
     keep_blas_serial()  # as the page and the command do
     threadpool_limits(1)  # for NumPy, which is loaded already
-    yield from _against_peers()
+    yield from against_peers("classes")
     yield from _six_classes()
     for method, ordered in (("panel", False), ("rules", False), ("points", True)):
         yield _honesty(method, ordered, signal=0)

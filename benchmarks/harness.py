@@ -3,6 +3,7 @@
 import inspect
 import json
 import os
+import re
 import resource
 import statistics
 import subprocess
@@ -46,7 +47,7 @@ def command(*arguments: object, checkout: Path = ROOT) -> bytes:
 
 
 def in_own_environment(requirement: str, script: str, task: Any) -> Any:
-    """For a peer that pins an old NumPy. The script reads its task, and prints its answer last, as JSON."""
+    """For a peer that pins an old NumPy or pandas. The script reads its task, and prints its answer last, as JSON."""
     line = [sys.executable, "-m", "uv", "run", "--no-project", "--isolated", "--python", "3.11", "--with", requirement]
     printed = subprocess.check_output([*line, "python", "-c", script], input=json.dumps(task), text=True)
     return json.loads(printed.splitlines()[-1])
@@ -74,6 +75,16 @@ def peak_memory(what: str, limit_mb: float) -> Row:
     """Of this whole process so far, imports included. Each benchmark has a process of its own."""
     used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return Row(what, f"{used:,.0f} MB", f"≤ {limit_mb:,.0f} MB", used <= limit_mb)
+
+
+def against_peers(kind: str) -> Iterator[Row]:
+    """The verdicts of the reference data's own check, for `timed` outcomes or several `classes`."""
+    check = [sys.executable, SHARED.parent / "check_outcomes.py", kind]
+    printed = subprocess.run(check, capture_output=True, text=True).stdout
+    pattern = rf"^{kind} (\w+) (\w+) its target: AUC (\S+) \(>= (\S+)\), size (\S+) \(<= (\S+)\)"
+    for method, verdict, auc, least, size, most in re.findall(pattern, printed, re.M):
+        what = f"{method}, against {'a tuned CART tree' if method == 'rules' else 'the lasso'}"
+        yield Row(what, f"AUC {auc}, size {size}", f"≥ {least}, ≤ {most}", verdict == "meets")
 
 
 def reference_cohort(name: str) -> Any:

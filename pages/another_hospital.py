@@ -6,7 +6,7 @@ from medsel_core.ui.predict.choosing import Chosen
 from medsel_core.ui.predict.model_in_use import describe_model, require_model
 from medsel_core.ui.predict.scored_file import ScoredFile, offer_validation, scored_file, show_findings, show_rows
 from medsel_core.ui.state.workspace import study
-from medsel_core.ui.widgets.blocks import show_view
+from medsel_core.ui.widgets.blocks import show_blocks
 from medsel_core.ui.widgets.display import show_answer, show_cautions, show_title, title_row
 from medsel_core.ui.widgets.saving import offer_result
 from medsel_core.views.centres.view import held_out_sections
@@ -27,7 +27,7 @@ def show_answer_so_far(chosen: Chosen, file: ScoredFile | None) -> None:
     elif chosen.result and (sections := held_out_sections(chosen.result)):
         with title_row():
             offer_result(chosen.result)
-        show_view(sections, "hospital.centres")
+        show_blocks(block for section in sections for block in section.contents())
     else:
         show_answer("Does the model hold elsewhere? Open another hospital's patients, with their outcomes.")
         st.caption("If your own table holds several centres or years, name that column on the Data page instead.")

@@ -16,6 +16,7 @@ from medsel_core.wording import exact, plural
 
 CENSORED, EVENT, COMPETING = 0, 1, 2
 FEWEST_AT_HORIZON = 10
+_YEAR = 365.25  # days
 _THIN, _THIN_SHARE = 30, 0.1  # of patients at the horizon; fewer than either bring a caution
 
 
@@ -102,7 +103,9 @@ class Timed(YesNo):
         ]
 
     def worded(self, labels: Labels) -> Labels:
-        by = f"by {span(self.horizon, self.unit)}"
+        years = round(self.horizon / _YEAR)
+        is_whole_years = self.unit == "days" and years and abs(self.horizon - years * _YEAR) <= 1
+        by = f"by {span(years, 'years') if is_whole_years else span(self.horizon, self.unit)}"
         return replace(labels, ill=f"{labels.ill} {by}", well=f"{labels.well} {by}")
 
 

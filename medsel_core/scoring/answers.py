@@ -115,7 +115,15 @@ def _validated_within_the_criteria(
         note = f"The figures leave out {plural(int((~rows).sum()), 'row')} not shown to meet the model's criteria."
     else:
         note, rows = "The figures are for patients outside the model's criteria.", ~rows
-    external = validate_externally(model, _only(table, rows), assessment.take(rows), in_doubt[rows], training)
+    try:
+        external = validate_externally(model, _only(table, rows), assessment.take(rows), in_doubt[rows], training)
+    except InputError as error:
+        if rows.all():
+            raise
+        raise InputError(
+            f"{error} The other {plural(int((~rows).sum()), 'row')} do not meet the model's criteria, and count only "
+            "if you take them alone (--where)."
+        ) from error
     return external and replace(external, notes=(*external.notes, note))
 
 

@@ -30,9 +30,10 @@ def middling_answers(validation: Validation[Any]) -> Ints:
 
 def telling_times(outcomes: Timed) -> Floats:
     """The horizon, and times with enough events before them and enough patients after."""
-    events = np.sort(outcomes.time[outcomes.event == EVENT])[_FEWEST_EVENTS - 1 :]
+    events = np.sort(outcomes.time[outcomes.event == EVENT])
+    events = events[max(_FEWEST_EVENTS - 1, len(events) // 10) :]
     spread = np.linspace(events[0], events[-1], _TIMES) if len(events) else ()
-    times = {significant(time, 2) for time in spread}
+    times = {significant(time, 2) for time in spread if not np.isclose(time, outcomes.horizon, rtol=0.1)}
     usable = (time for time in times if _has_enough(outcomes.at(time)))
     return np.unique([outcomes.horizon, *usable])
 

@@ -28,4 +28,5 @@ def test_a_centre_column_brings_the_forest_plot_and_open_patients_keep_their_mod
     user.go("panels").sees("AUC by centre").go("another_hospital").sees("In a new centre, expect")
     hospital(9).to_csv(tmp_path / "new.csv", index=False)
     user.go("predict").click("A file of patients").upload(tmp_path / "new.csv", nth=1).sees("Marker panel:")
-    user.go("markers").go("predict").sees("Marker panel:")
+    user.go("markers").go("another_hospital").sees("Marker panel:").click("Take only some of its rows")
+    user.type("Rows that meet", "weight > 70").sees(f"new.csv ({(hospital(9).weight > 70).sum()} patients")

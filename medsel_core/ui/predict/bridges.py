@@ -1,4 +1,4 @@
-"""A formula for one of the model's columns from what another hospital records, such as bands from millimetres."""
+"""Formulas on a file of new patients: which rows to take, and the model's columns from what is recorded there."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from medsel_core.data.prepare.formulas.syntax import literal
 from medsel_core.data.prepare.prepared import prepare
-from medsel_core.data.prepare.steps import Derived
+from medsel_core.data.prepare.steps import Criterion, Derived
 from medsel_core.data.reading import Dictionary, ReadOptions, open_bytes
 from medsel_core.data.table import Table
 from medsel_core.ui.widgets.display import show_lines
@@ -17,20 +17,29 @@ Bridges = tuple[Derived, ...]
 _EXAMPLES = ('"small" if size <= 20 else "medium" if size <= 50 else "large"', "glucose * 18", "death or relapse")
 
 
-def read_bridged(upload: tuple[str, bytes], options: ReadOptions, dictionary: Dictionary, bridges: Bridges) -> Table:
+def read_bridged(
+    upload: tuple[str, bytes], options: ReadOptions, dictionary: Dictionary, bridges: Bridges, where: str
+) -> Table:
     """A bridged column meets the model's dictionary only once it is derived."""
     names = [bridge.name for bridge in bridges]
     unbridged = replace(options, real={name: codes for name, codes in options.real.items() if name not in names})
     table = open_bytes(*upload, unbridged, dictionary.only(dictionary.by_name().keys() - names))
-    if not bridges:
+    steps = [Criterion(where), *bridges] if where else [*bridges]
+    if not steps:
         return table
-    table = prepare(table, bridges, replaceable=names)
+    table = prepare(table, steps, replaceable=names)
     return replace(table, options=replace(table.options, real=table.options.real | options.real))
+
+
+def ask_where(where: str) -> str:
+    with st.expander("Take only some of its rows", expanded=bool(where)):
+        example = 'hospital == "North" and age >= 18'
+        return st.text_input("Rows that meet", where, placeholder=example, autocomplete="off").strip()
 
 
 def ask_bridges(dictionary: Dictionary, bridges: Bridges, is_needed: bool) -> Bridges:
     entries = dictionary.by_name()
-    with st.expander("Work out a column that this file records otherwise", expanded=is_needed):
+    with st.expander("Work out a column that this file records otherwise", expanded=is_needed or bool(bridges)):
         for bridge in bridges:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{bridge.name} = {bridge.formula}")

@@ -10,7 +10,7 @@ from medsel_core.errors import InputError
 from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.ui.data.ledger import ask_raised, show_notes
 from medsel_core.ui.data.read_options import ask_about, ask_layout
-from medsel_core.ui.predict.bridges import ask_bridges, read_bridged
+from medsel_core.ui.predict.bridges import ask_bridges, ask_where, read_bridged
 from medsel_core.ui.predict.matching import ask_matching
 from medsel_core.ui.state.new_patients import NewPatients
 from medsel_core.ui.state.study import table_bytes
@@ -38,14 +38,14 @@ def new_patients(model: FrozenModel, needs_outcome: bool) -> Table | None:
     before, bridges = file.options_for(dictionary), file.bridges.get(dictionary, ())
 
     def read() -> tuple[Table, Table]:
-        given = read_bridged(file.upload, before, dictionary, bridges)
+        given = read_bridged(file.upload, before, dictionary, bridges, file.where)
         table = model.completed(given)
         room.check_room(table_bytes(table))
         return given, table
 
     given, table, options = None, None, before
     try:
-        key = file.upload, dictionary, model.recipe, repr(before), bridges
+        key = file.upload, dictionary, model.recipe, repr(before), bridges, file.where
         given, table = computed(_SCOPE, key, read, "Reading") or (None, None)
     except InputError as error:
         options = ask_about(error, options, _SCOPE)
@@ -55,13 +55,14 @@ def new_patients(model: FrozenModel, needs_outcome: bool) -> Table | None:
         unused = {entry.plain_name for entry in table.dictionary.entries if entry.name not in dictionary.by_name()}
         options = ask_raised([finding for finding in table.raised if finding.column not in unused], options, _SCOPE)
         options = ask_matching(model, table, options, needs_outcome)
-    bridged = ask_bridges(dictionary, bridges, is_needed=_needs_a_formula(model, table) if table else bool(bridges))
+    bridged = ask_bridges(dictionary, bridges, is_needed=table is not None and _needs_a_formula(model, table))
+    where = ask_where(file.where)
     with st.expander(plain(f"How {file.upload[0]} is read")):
         options = ask_layout(options, table.layout if table else None, _SCOPE)
         show_notes(table.notes if table else ())
-    if options != before or bridged != bridges:
-        answers = file.answers | {dictionary: options}
-        study().new_patients = replace(file, answers=answers, bridges=file.bridges | {dictionary: bridged})
+    if (options, bridged, where) != (before, bridges, file.where):
+        answers, every_bridge = file.answers | {dictionary: options}, file.bridges | {dictionary: bridged}
+        study().new_patients = replace(file, answers=answers, bridges=every_bridge, where=where)
         st.rerun()
     return given if table and not model.lacking(table) else None
 

@@ -12,6 +12,7 @@ class NewPatients:
     upload: tuple[str, bytes] = field(repr=False)  # name, content
     answers: dict[Dictionary, ReadOptions] = field(default_factory=dict)  # for each model that it was tried with
     bridges: dict[Dictionary, tuple[Derived, ...]] = field(default_factory=dict)  # likewise
+    where: str = ""  # the formula that its rows must meet, if not all are taken
 
     def options_for(self, dictionary: Dictionary) -> ReadOptions:
         """What was said about the file as a whole holds for every model."""
@@ -32,4 +33,6 @@ class NewPatients:
         sources = {name: source for name, source in said.sources.items() if source in present}
         meanings = {name: words for name, words in said.meanings.items() if name in present}
         missing = {name: codes for name, codes in said.missing.items() if name in present}
-        return cls(upload, {dictionary: ReadOptions(sources=sources, meanings=meanings, missing=missing)})
+        options = ReadOptions(sources=sources, meanings=meanings, missing=missing)
+        # A formula such as chemo = 1 is true of one hospital, so it carries over only to a file of the same name.
+        return cls(upload, {dictionary: options}, old.bridges if upload[0] == old.upload[0] else {})

@@ -101,7 +101,8 @@ def _time_title(outcomes: Timed) -> str:
 
 def _mark_horizon(figure: Chart, outcomes: Timed) -> None:
     style = {"color": theme.APPARENT, "dash": "dot", "width": 1.5}
-    figure.add_vline(outcomes.horizon, line=style, name=f"Horizon: {exact(outcomes.horizon)}", showlegend=True)
+    name = f"Horizon: {exact(outcomes.horizon)} {outcomes.unit}".strip()
+    figure.add_vline(outcomes.horizon, line=style, name=name, showlegend=True)
 
 
 def _curves_figure(groups: Sequence[Group], whole: Timed, ticks: Floats, has_horizon: bool) -> Chart:
