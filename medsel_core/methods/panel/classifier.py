@@ -108,9 +108,12 @@ class PanelClassifier(ThresholdClassifier):
             forced = forced_positions(self.forced, seen, self.max_markers, "max_markers")
             return search.fit(own) if own else search.walk(self.max_markers, self.penalty, forced)
 
+        best = fitted(sample, tried=2)
+        scores = best.scores(sample.values)
+        if kept := shrinkage(scores, sample):
+            return best.predictor(scores / kept)
         # The inner folds only show how far a search flatters itself, for which a hastier one will do.
-        held_out = held_out_scores(lambda seen: fitted(seen, tried=1).scores, sample, folds=3, seed=seed)
-        return fitted(sample, tried=2).predictor(held_out)
+        return best.predictor(held_out_scores(lambda seen: fitted(seen, tried=1).scores, sample, folds=3, seed=seed))
 
     def _choose(self, sample: Sample, seed: int) -> tuple[Discriminants, tuple[int, ...]]:
         own = sample.positions(dict.fromkeys(self.markers))

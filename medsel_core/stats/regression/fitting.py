@@ -35,6 +35,7 @@ class Fit:
 
 def standardised(x: Floats) -> tuple[Floats, Floats, Floats]:
     """The columns with mean 0 and SD 1, then their centres and scales. A constant becomes 0."""
+    x = np.asfortranarray(x)  # sums down a few long columns are then several times quicker
     varies = x.max(axis=0) > x.min(axis=0)
     unit = np.where(varies, np.abs(x).max(axis=0), 1.0)  # keeps the squares of huge values within range
     small = np.where(varies, x / unit, 0)
