@@ -26,6 +26,7 @@ from medsel_core.ui.widgets.remembered import open_tab, remembered
 from medsel_core.ui.widgets.results import require_cohort
 from medsel_core.ui.widgets.text import plain
 from medsel_core.views.by_outcome import views_for
+from medsel_core.views.classes.view import roc_figure as roc_by_class
 from medsel_core.views.history import history_table, tried_sentence
 from medsel_core.views.model import statements
 from medsel_core.views.model.figures import roc_figure
@@ -108,7 +109,8 @@ def show_pinned(cohort: Cohort, side: str, trials: dict[int, Trial], default: in
         assert result.validated
         st.markdown(f"**{plain(statements.headline(result))}**")
         st.markdown(plain(views_for(cohort.outcomes).trust(result.validated, cohort.labels)))
-        show_figure(roc_figure(result), f"ROC curve, {side}")
+        draw = roc_figure if cohort.outcomes.form == "yes_no" else roc_by_class
+        show_figure(draw(result), f"ROC curve, {side}")
         show_lines(result.predictor.lines(cohort.labels))
 
 

@@ -79,6 +79,11 @@ def test_the_alphabet_is_never_proposed_as_an_order(user):
 
 
 def test_the_genetic_page_has_a_search_for_each_class(user, tmp_path):
-    table = pd.DataFrame({"a": range(30), "b": [3, 1, 4, 1, 5] * 6, "grade": sorted("xyz" * 10)})
+    table = pd.DataFrame({"a": range(12), "b": [3, 1, 4] * 4, "grade": sorted("xyz" * 4)})  # too few to validate
     table.assign(a=table.a * 1.5 + table.b * 2).to_csv(tmp_path / "t.csv", index=False)
     user.go().upload(tmp_path / "t.csv").choose("Outcome", "grade").go("risk_factors").sees("one against the rest")
+
+
+def test_explore_draws_a_pinned_run(user):
+    user.example("Causes of jaundice (simulated)").go("markers").go("explore").click("History and pinned runs")
+    user.sees("most often confuses")

@@ -12,7 +12,7 @@ from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.validation.class_performance import ClassFigures, ClassPerformance
 from medsel_core.validation.crossvalidation import auc_among, for_one_class
-from medsel_core.views.blocks import Block, Choice, Figure, Note, Section, Table, Tile, Tiles
+from medsel_core.views.blocks import Block, Chart, Choice, Figure, Note, Section, Table, Tile, Tiles
 from medsel_core.views.classes import figures as charts
 from medsel_core.views.classes.statements import ABOUT_BANDS, trust
 from medsel_core.views.classes.tables import answers_table, class_table, performance_table
@@ -80,12 +80,17 @@ def _accuracy(result: Result) -> Iterator[Block]:
     yield Table("Performance", performance_table(columns), basis(result.cohort.outcomes))
 
 
+def roc_figure(result: Result) -> Chart:
+    performance, cohort = next(iter(_performances(result).values())), result.cohort
+    return charts.roc_figure(performance, as_classes(cohort.outcomes), cohort.labels, result.validation)
+
+
 def _curves(result: Result) -> list[Block]:
     kind, performance = next(iter(_performances(result).items()))
     judged = performance, as_classes(result.cohort.outcomes), result.cohort.labels
     about = f"{kind}; each class against the rest."
     return [
-        Figure("ROC curve", partial(charts.roc_figure, *judged, result.validation), half_width=True, note=about),
+        Figure("ROC curve", partial(roc_figure, result), half_width=True, note=about),
         Figure("Calibration", partial(charts.calibration_figure, *judged), half_width=True, note=about),
     ]
 
