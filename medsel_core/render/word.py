@@ -98,7 +98,8 @@ class _WordFile:
                 for point in points:
                     self.paragraph(point, "List Bullet")
             case Printed(lines):
-                self.paragraph("\n".join(lines).replace("− ", "−\u00a0"), "Code")
+                signed = (line if " --" in f" {line}" else _with_minus_signs(line) for line in lines)  # not a command
+                self.paragraph("\n".join(signed).replace("− ", "−\u00a0"), "Code")
             case Table(title, rows, note):
                 cut = f" (the first {_MOST_ROWS} of {len(rows):,} lines)" if len(rows) > _MOST_ROWS else ""
                 self.caption("Table", title + cut)

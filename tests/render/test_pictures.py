@@ -84,9 +84,9 @@ def test_word_has_its_own_headings_captions_and_tables():
 
 
 def test_a_negative_number_keeps_its_sign_in_word_and_a_command_its_hyphens():
-    blocks = ["Gain -0.1 (-0.3 to 0.1) in IL-6", Printed(["--set x=1 -1"])]
+    blocks = ["Gain -0.1 (-0.3 to 0.1) in IL-6", Printed(["--set x=1 -1", "x / -2"])]
     word = docx.Document(io.BytesIO(document_bytes(Document("", blocks), "a.docx")))
-    assert [each.text for each in word.paragraphs] == ["Gain −0.1 (−0.3 to 0.1) in IL-6", "--set x=1 -1"]
+    assert [each.text for each in word.paragraphs] == ["Gain −0.1 (−0.3 to 0.1) in IL-6", "--set x=1 -1\nx / −2"]
 
 
 def test_a_command_writes_word_and_a_file_for_each_figure(medsel, tmp_path):
