@@ -20,7 +20,7 @@ CODE_PAGES = {
     "Korean": "cp949",
 }
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_WORDS_ONLY = bytes.maketrans(b"0123456789,.;\t\r\n", b" " * 16)  # a table's numbers would outvote its few words
+_WORDS_ONLY = bytes.maketrans(b"0123456789,.;\t\r\n", b" " * 16)
 _SNIFFED_CHARACTERS = 8_000
 _TAB_BETWEEN_CELLS = re.compile(r'[^,;|"\s]\t+[^,;|\s]')  # not padding beside another separator
 
@@ -29,8 +29,9 @@ def encoding_of(content: bytes, code_pages: Iterable[str] = CODE_PAGES.values())
     """None if it is not text."""
     import chardet
 
-    offered = [*_UNICODE, *code_pages]
-    return chardet.detect(content.translate(_WORDS_ONLY), include_encodings=offered, max_bytes=len(content))["encoding"]
+    # A table's numbers and repeated levels would outvote its few telling words, so each word is shown once.
+    words = b" ".join(dict.fromkeys(content.translate(_WORDS_ONLY).split())) + b" "
+    return chardet.detect(words, include_encodings=[*_UNICODE, *code_pages], max_bytes=len(words))["encoding"]
 
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:

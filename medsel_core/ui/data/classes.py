@@ -21,6 +21,7 @@ _WAYS = {"classes": "As separate classes", "grades": "As grades, in an order", "
 def chosen_way(table: Table, name: str) -> str | None:
     """None until the user says, where the table looks timed: one of the levels may then mean lost to follow-up."""
     saved = study().suggested_roles
+    default: str | None
     if saved and saved.outcome == name:
         default = "pooled" if saved.positive else "grades" if saved.order else "classes"
     else:

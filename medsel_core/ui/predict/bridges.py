@@ -24,7 +24,7 @@ def read_bridged(
     names = [bridge.name for bridge in bridges]
     unbridged = replace(options, real={name: codes for name, codes in options.real.items() if name not in names})
     table = open_bytes(*upload, unbridged, dictionary.only(dictionary.by_name().keys() - names))
-    steps = [Criterion(where), *bridges] if where else [*bridges]
+    steps: list[Criterion | Derived] = [Criterion(where), *bridges] if where else [*bridges]
     if not steps:
         return table
     table = prepare(table, steps, replaceable=names)

@@ -68,7 +68,7 @@ def show_form(table: Table) -> None:
         why = None if step else "Complete the step above first."
         taken = st.button("Add step" if is_new else "Save step", type=emphasis(), disabled=step is None, help=why)
         if not is_new:
-            st.button("Cancel", on_click=lambda: study().forget(FORM))
+            st.button("Cancel", on_click=_cancel)
     if taken and step:
         _take(table, [*steps[:place], step, *steps[place + 1 :]])
 
@@ -122,6 +122,10 @@ def show_steps(table: Table) -> None:
 
 def _button(label: str, place: int, disabled: bool = False) -> bool:
     return st.button(label, key=f"step/{place}/{label}", type="tertiary", size="small", disabled=disabled)
+
+
+def _cancel() -> None:
+    study().forget(FORM)
 
 
 def _take(table: Table, steps: Sequence[Step]) -> None:

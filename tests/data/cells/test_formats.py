@@ -129,6 +129,10 @@ def test_stata_dates_labels_and_an_old_code_page(tmp_path):
     [
         ("cp1250", ["płeć", "mężczyzna", "kobieta"]),
         ("cp1252", ["Geschlecht", "männlich", "weiblich"]),
+        ("cp1252", ["età", "giovane", "anziano"]),
+        ("cp1252", ["año", "sí", "no"]),
+        ("cp1252", ["kön", "död", "frisk"]),
+        ("cp1251", ["пол", "муж", "жен"]),
         ("cp1252", ["Größe", "klein", "mittel"]),
         ("cp1252", ["signe", "fièvre", "toux"]),
         ("cp1253", ["φύλο", "άνδρας", "γυναίκα"]),
