@@ -1,11 +1,24 @@
 """Panels: every subset of the first 10 breast cancer columns, scored by AUC on the same 5 folds, one core each.
+mlxtend fails on scikit-learn 1.10, so it has an environment of its own.
 Cut-off interval: Youden's rule on `s100b` of aSAH, timed inside R for pROC."""
 
 import subprocess
 from collections.abc import Iterator
 
-from benchmarks.harness import SHARED, Row, faster, seconds, slider_seconds, visitor, within
+from benchmarks.harness import SHARED, Row, faster, in_own_environment, seconds, slider_seconds, visitor, within
 
+_MLXTEND = """
+import json, sys, time
+import numpy as np
+from mlxtend.feature_selection import ExhaustiveFeatureSelector
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+task = json.load(sys.stdin)
+peer = ExhaustiveFeatureSelector(LinearDiscriminantAnalysis(), 1, 10, False, scoring="roc_auc", cv=task["folds"])
+start = time.perf_counter()
+peer.fit(np.array(task["X"]), np.array(task["y"]))
+print(json.dumps([time.perf_counter() - start, peer.best_score_]))
+"""
 _PROC = """suppressMessages(library(pROC)); data(aSAH); curve <- roc(aSAH$outcome, aSAH$s100b, quiet = TRUE)
 once <- function() system.time(ci.coords(curve, "best", ret = "threshold", boot.n = 2000, best.policy = "random"))[[3]]
 cat(median(replicate(3, once())))"""
@@ -13,9 +26,7 @@ cat(median(replicate(3, once())))"""
 
 def measure() -> Iterator[Row]:
     import pandas as pd
-    from mlxtend.feature_selection import ExhaustiveFeatureSelector
     from sklearn.datasets import load_breast_cancer
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     from medsel_core.data.sample import Sample
     from medsel_core.methods.panel.combinations import best_combinations
@@ -30,14 +41,14 @@ def measure() -> Iterator[Row]:
     def ours() -> float:
         return max(found.merit for found in best_combinations(Sample.of(X, outcomes), range(10), folds, 0, 0, most=10))
 
-    peer = ExhaustiveFeatureSelector(LinearDiscriminantAnalysis(), 1, 10, False, scoring="roc_auc", cv=folds)
-    theirs = seconds(lambda: peer.fit(X.to_numpy(), y.to_numpy()), runs=1, warm=False)
+    task = {"X": X.to_numpy().tolist(), "y": y.tolist(), "folds": [[rows.tolist() for rows in fold] for fold in folds]}
+    theirs, their_best = in_own_environment("mlxtend==0.25.0,scikit-learn<1.10", _MLXTEND, task)
     yield faster("Exhaustive panel search, 1,023 subsets", seconds(ours), "mlxtend with LDA", theirs, 200)
     yield Row(
         "AUC of the best subset",
-        f"{ours():.6f}; mlxtend {peer.best_score_:.6f}",
+        f"{ours():.6f}; mlxtend {their_best:.6f}",
         "equal",
-        abs(ours() - peer.best_score_) < 1e-6,
+        abs(ours() - their_best) < 1e-6,
     )
 
     asah = pd.read_csv(SHARED / "cohorts" / "asah.csv")

@@ -3,7 +3,7 @@ on the first 4 breast cancer columns (569 rows): 3 rules, 100 solutions for 100 
 smoothing and no refinement, one core each, medians over 31 seeds. Ours uses its default, blended migration; mealpy
 has 2 elites and also keeps a parent that beats its child. The whole `fit` also runs three inner searches, for its
 held-out curve and calibration. Every final error is recomputed in double precision. mealpy pins an old NumPy, so it
-runs in an environment of its own, made in a temporary folder."""
+runs in an environment of its own."""
 
 import statistics
 import time

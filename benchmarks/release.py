@@ -27,7 +27,7 @@ def _run(checkout: Path, *arguments: object) -> tuple[float, dict[str, float]]:
     printed = []
     taken = seconds(lambda: printed.append(command(*arguments, *ROLES, "--json", checkout=checkout)), 1, False)
     summary = json.loads(printed[0])
-    return taken, {each["method"]: each["auc"] for each in summary.get("methods", [summary])}
+    return taken, {each["method"]: each["validated"]["auc"] for each in summary.get("methods", [summary])}
 
 
 def _against_release(release: Path, small: Path, long: Path) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from threading import Event
 from typing import Any
 
@@ -84,6 +85,19 @@ def keep_blas_serial() -> None:
         os.environ.setdefault(variable, "1")
 
 
+def serial_blas() -> Any:
+    """The same within a `with` block, for a program of the user's that has imported NumPy already."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which is found only once it is loaded
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def _finish[Item, Value](work: Callable[[Item], Value], item: Item, monitor: Monitor) -> list[Value]:
     """The value, or nothing if Stop cut the work short."""
     with watched_by(monitor):
@@ -105,12 +119,12 @@ def each_finished[Item, Value](work: Callable[[Item], Value], items: Sequence[It
     pool = Parallel(n_jobs=1 if outer.is_inner else -1, prefer="threads", return_as="generator")
     values: list[Value] = []
     is_whole = True
-    for done, finished in enumerate(
-        pool(delayed(_finish)(work, item, inner) for item in items if not outer.stop.is_set()), 1
-    ):
-        is_whole = is_whole and bool(finished)
-        values += finished if is_whole else []
-        report(done / len(items))
+    tasks = (delayed(_finish)(work, item, inner) for item in items if not outer.stop.is_set())
+    with serial_blas():
+        for done, finished in enumerate(pool(tasks), 1):
+            is_whole = is_whole and bool(finished)
+            values += finished if is_whole else []
+            report(done / len(items))
     return values
 
 

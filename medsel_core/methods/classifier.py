@@ -25,6 +25,7 @@ from medsel_core.methods.several.predictors import NO_OWN_LIMITS
 from medsel_core.methods.target import follow_up_in, read_target
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.outcome import Form, Labels, Outcome
+from medsel_core.progress import serial_blas
 from medsel_core.settings import check_all, declared, setting
 from medsel_core.stats.diagnostic import ILL, UNDECIDED
 from medsel_core.validation.performance import Assessment
@@ -135,7 +136,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         target = read_target(y, groups, self.positive, self.horizon)
         check_consistent_length(frame, target.outcomes.patient)
         self.classes_, self.labels_, self.levels_ = target.classes, target.labels, target.levels
-        self.fit_sample(Sample.of(frame, target.outcomes))
+        with serial_blas():
+            self.fit_sample(Sample.of(frame, target.outcomes))
         used = frame[self.predictor_.names]
         leaks = hindsight_reasons(used, target.outcomes, has_follow_up=False)
         leaks |= {name: FOLLOW_UP for name, column in used.items() if is_follow_up(column)}

@@ -6,9 +6,11 @@ import pytest
 from scipy.special import expit, logit
 from statsmodels.discrete.discrete_model import Logit
 from statsmodels.tools import add_constant
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from medsel_core.data.sample import Sample
 from medsel_core.outcomes.yes_no import YesNo
+from medsel_core.progress import each
 from medsel_core.stats.calibration import logistic_line
 from medsel_core.validation.optimism import shrinkage
 from medsel_core.workflows.catalogue import METHODS
@@ -75,3 +77,14 @@ def test_a_fold_makes_the_same_network_without_the_held_out_curve():
     )
     assert shown.predictor_ == in_fold.predictor_
     assert shown.curves_.held_out is not None and in_fold.curves_.held_out is None
+
+
+def test_folds_run_without_blas_threads_and_the_callers_setting_comes_back():
+    def threads(_=None):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        before = threads()
+        assert each(threads, range(2)) == [{1}, {1}]
+        METHODS["cutoff"].estimator().fit(*study(50, 0))
+        assert threads() == before

@@ -34,12 +34,12 @@ def following(gaps: pd.DataFrame, groups: pd.Series) -> list[str]:
 
     The test is Pearson's chi-squared, with Bonferroni's allowance for the number of columns.
     """
-    from scipy.stats import chi2
+    from scipy.special import chdtrc
 
     by_group = gaps.groupby(groups)
     shares, sizes = by_group.mean(), by_group.size()
     overall = shares.mul(sizes, axis=0).sum() / sizes.sum()
     statistic = ((shares - overall) ** 2).mul(sizes, axis=0).sum() / (overall * (1 - overall))
     spread = shares.max() - shares.min()
-    is_clear = chi2.sf(statistic, len(sizes) - 1) * len(gaps.columns) < _LEVEL
+    is_clear = chdtrc(len(sizes) - 1, statistic) * len(gaps.columns) < _LEVEL
     return list(spread[is_clear & (spread >= _WORTH_TELLING)].sort_values(ascending=False).index)
