@@ -1,6 +1,7 @@
 """Centres that were left out in turn, and the split by date: as sections, and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -62,7 +63,7 @@ def _auc_table(results: Sequence[Result], title: str) -> pd.DataFrame:
     rows = []
     for result in results:
         if title == "Centres":
-            found = leave_out_centres(result)
+            found = _in_words(leave_out_centres(result), result.cohort.roles.centre)
             areas = {f"In {centre.name}": centre.auc.alone for centre in found.centres} | {"Pooled": found.auc.mean}
         else:
             later = split_by_date(result).later
@@ -86,6 +87,7 @@ def held_out_methods(roles: Roles) -> list[str]:
 
 
 def _centres(result: Result, found: ByCentre) -> Iterator[Block]:
+    found = _in_words(found, result.cohort.roles.centre)
     judged = [centre for centre in found.centres if centre.figures]
     yield centres_sentence(found)
     yield from map(Caution, _cautions(found.centres))
@@ -108,6 +110,12 @@ def _centres(result: Result, found: ByCentre) -> Iterator[Block]:
     yield Table("Each centre left out", pd.DataFrame([*table, *totals]).fillna(""), _HOW_TO_READ)
     if found.unplaced:
         yield Note(f"Left out here, as {result.cohort.roles.centre} is missing: {plural(found.unplaced, 'row')}.")
+
+
+def _in_words(found: ByCentre, column: str | None) -> ByCentre:
+    """Beside an AUC, a centre's bare number would read as a figure."""
+    named = (replace(each, name=f"{column} {each.name}") if each.name.isdecimal() else each for each in found.centres)
+    return replace(found, centres=tuple(named))
 
 
 def centres_sentence(found: ByCentre) -> str:
