@@ -74,11 +74,11 @@ class _Parts:
 
     def course(self) -> Iterator[Block]:
         one_each = list({finding.measure.pair.course: finding for finding in self.findings}.values())
-        yield from self._figure("Means at each visit", courses.course_figure, _MOST_PANELS, one_each)
-        yield Note(
+        about = (
             "Means with 95% intervals, of everyone who has the measure at that visit; geometric on a log scale. "
             "Their numbers stand under the visit, in the order of the legend."
         )
+        yield from self._figure("Means at each visit", courses.course_figure, _MOST_PANELS, one_each, note=about)
         if len(self.result.programme.visits) > 2:
             yield from self._table("Course", tables.course_table)
         yield from self._table("Means of the patients with both visits", tables.means_table)
@@ -86,22 +86,23 @@ class _Parts:
     def separation(self) -> Iterator[Block]:
         if self.result.has_several_arms:
             yield from self._e()
-        yield from self._figure("J before against J after", figures.j_figure)
-        yield Note("Above the dotted line, the arms moved apart. Far to the right, they already differed at the start.")
+        about = "Above the dotted line, the arms moved apart. Far to the right, they already differed at the start."
+        yield from self._figure("J before against J after", figures.j_figure, note=about)
         yield from self._table("J and E", tables.e_table)
         yield from self._figure("E at the other visits", figures.e_figure, findings=self.other_visits)
         yield from self._table("J and E at the other visits", tables.e_table, self.other_visits)
 
     def subsets(self) -> Iterator[Block]:
+        how = "The search adds two measures and removes one, by J at the later visit."
+        flattered = "A winner's E is flattered."
         for arm, search in self.result.searches.items():
             whose = f"{arm}: " if self.result.has_several_arms else ""
             yield whose + statements.search_sentence(search, self.result)
             if not isinstance(search, str):
-                yield Figure(f"{whose}E by subset size", partial(figures.size_figure, search))
-                yield Table(f"{whose}Best subset of each size", tables.subsets_table(search))
+                yield Figure(f"{whose}E by subset size", partial(figures.size_figure, search), note=flattered)
+                yield Table(f"{whose}Best subset of each size", tables.subsets_table(search), f"{how} {flattered}")
                 path = Table(f"{whose}Search path", tables.path_table(search))
                 yield Section(f"{whose}Every step of the search", partial(list, [path]), in_terminal=False)
-        yield Note("The search adds two measures and removes one, by J at the later visit. A winner's E is flattered.")
 
     def dropouts(self) -> Iterator[Block]:
         programme = self.result.programme
@@ -116,15 +117,15 @@ class _Parts:
         yield from self._table("Patients who have each measure at both visits", tables.completeness_table)
 
     def _e(self) -> Iterator[Block]:
-        yield from self._figure("Effectiveness E", figures.e_figure)
-        yield Note(f"Triangles point the way of the adjusted difference; lines are 95% intervals. {grounds.ABOUT_E}")
+        about = f"Triangles point the way of the adjusted difference; lines are 95% intervals. {grounds.ABOUT_E}"
+        yield from self._figure("Effectiveness E", figures.e_figure, note=about)
 
     def _forest(self) -> Iterator[Block]:
-        yield from self._figure("Forest plot", figures.forest_figure)
-        yield Note(
+        about = (
             "Squares: the difference at the later visit between patients who started alike (ANCOVA). Circles: how much "
             "more the treated arm changed. Each 95% interval stands alone; p-values allow for how many there are."
         )
+        yield from self._figure("Forest plot", figures.forest_figure, note=about)
 
     def _figure(
         self,
@@ -132,13 +133,14 @@ class _Parts:
         draw: Callable[[Effect, Sequence[Finding]], Chart],
         most: int = _MOST_DRAWN,
         findings: list[Finding] | None = None,
+        note: str = "",
     ) -> Iterator[Block]:
         """The clearest findings are drawn first, so a figure of only some must not pass for all of them."""
         findings = self.findings if findings is None else findings
-        if findings:
-            yield Figure(title, partial(draw, self.result, findings[:most]))
         if len(findings) > most:
-            yield Note(f"The figure shows the first {most} of {len(findings):,} measures, by verdict.")
+            note = f"The figure shows the first {most} of {len(findings):,} measures, by verdict. {note}".strip()
+        if findings:
+            yield Figure(title, partial(draw, self.result, findings[:most]), note=note)
 
     def _table(
         self,
@@ -149,10 +151,6 @@ class _Parts:
         findings = self.findings if findings is None else findings
         shown = findings[: self.most_rows]
         rows = make(self.result, shown)
-        if rows.empty:
-            return
-        yield Table(title, rows)
-        if len(shown) < len(findings):
-            yield Note(
-                f"The table covers the first {len(shown):,} of {len(findings):,} measures; --json holds them all."
-            )
+        cut_short = f"The table covers the first {len(shown):,} of {len(findings):,} measures; --json holds them all."
+        if not rows.empty:
+            yield Table(title, rows, cut_short if len(shown) < len(findings) else "")
