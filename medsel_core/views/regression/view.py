@@ -66,7 +66,7 @@ def _ratios(found: Ratios) -> Iterator[Block]:
     for curve in found.curves:
         title = statements.compared(found, f"Curve of {curve.term.feature.name}", curve.equation)
         yield Figure(title, partial(curve_figure, curve, ratio))
-        yield Note(
+        yield (
             f"The curve of {curve.term.feature.name} is against its median, {number(curve.median)}, with knots at "
             f"{', '.join(map(number, curve.term.points))}. Test against a straight line: {p_is(curve.p_bend)}."
         )
