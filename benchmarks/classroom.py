@@ -93,10 +93,13 @@ async def _behind_long_jobs(address: str, cookies: list[str]) -> tuple[float, fl
         return student
 
     async with AsyncExitStack() as stack:
-        polling = []
-        for cookie in cookies[:3]:
-            student = await stack.enter_async_context(_seated(address, cookie, "compare"))
+        three = [await stack.enter_async_context(_seated(address, cookie, "compare")) for cookie in cookies[:3]]
+        for student in three:  # each comparison first, so that none has to take turns with a long job
             await student.rerun()
+            while student.polls:
+                await student.poll()
+        polling = []
+        for student in three:
             text = await student.rerun(WidgetState(id=student.widgets["Permutation test"], string_value="499 shuffles"))
             while "Shuffling the outcomes" not in text:
                 text = await student.poll()
@@ -149,14 +152,15 @@ def measure() -> Iterator[Row]:
         serving(Path(folder, "log"), "--host", "127.0.0.1", env={"MEDSEL_TOKEN": token}) as address,
     ):
         with chromium() as browser:
+            user = Visitor(browser, address)  # one for all, since it keeps the app's scripts in its cache
             for number in range(VISITORS):
                 cleveland.frame().rename(columns={"heart disease": f"illness{number}x"}).to_csv(
                     Path(folder, "own.csv"), index=False
                 )
-                user = Visitor(browser, address).go(f"?token={token}").upload(Path(folder, "own.csv"))
+                user.go(f"?token={token}").upload(Path(folder, "own.csv"))
                 user.choose("Outcome", f"illness{number}x").click("yes (139 rows)")
                 cookies.append("; ".join(f"{each['name']}={each['value']}" for each in user.context.cookies()))
-                user.context.close()
+                user.context.clear_cookies()
 
         async def lesson() -> list[tuple[list[float], int]]:
             return await asyncio.gather(*(_attend(address, cookie, number) for number, cookie in enumerate(cookies)))

@@ -25,7 +25,8 @@ def offer_to_open(label: str, method: Method, settings: Mapping[str, Any], seed:
 
 def open_method(method: Method, settings: Mapping[str, Any], seed: int) -> None:
     current = study()
-    earlier = current.forget(f"{method.name}.")
+    earlier = {name: value for name, value in current.choices.items() if name.startswith(f"{method.name}.")}
+    current.forget(f"{method.name}.")
     defaults = resolve(method.estimator)
     changes = {name: value for name, value in settings.items() if value != defaults[name]}
     if any(not name.endswith(".view") for name in earlier):

@@ -92,11 +92,8 @@ class Study:
         for old in list(self.downloads)[:-_MOST_DOWNLOADS]:
             self.downloads.pop(old, None)
 
-    def forget(self, prefix: str) -> dict[str, Any]:
-        """Returns the choices that it took away."""
-        taken = {name: value for name, value in self.choices.items() if name.startswith(prefix)}
-        self.choices = {name: value for name, value in self.choices.items() if name not in taken}
-        return taken
+    def forget(self, prefix: str) -> None:
+        self.choices = {name: value for name, value in self.choices.items() if not name.startswith(prefix)}
 
     def suggest_model(self, name: str) -> None:
         """Predict opens with the model last seen, until the user picks another there, or opens new patients for it."""
