@@ -19,7 +19,7 @@ def show_answer_so_far(chosen: Chosen, file: ScoredFile | None) -> None:
         show_findings(chosen, file)
     elif chosen.model.derivation is None:
         show_answer("A model that was saved from Python does not know its outcome, so it cannot be validated here.")
-    elif file:
+    elif file and file.scored.why_not_validated not in file.table.cautions:  # or else the form asks it
         show_answer(f"{file.table.name} does not validate the model yet.")
         show_cautions([file.scored.why_not_validated])
     elif opened := study().new_patients:

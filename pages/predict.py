@@ -21,4 +21,6 @@ else:
     if file:
         with answer:
             show_findings(chosen, file)
+            if file.scored.external:
+                st.subheader("The file, and its answers", anchor=False)
         show_rows(file)
