@@ -70,7 +70,7 @@ def _diagnosis(user: Any, folder: Path, rows: int, columns: int, reruns: dict) -
     from medsel_core.views.model.view import model_report
     from medsel_core.workflows.catalogue import METHODS
     from medsel_core.workflows.compare import compare
-    from medsel_core.workflows.frontier import frontier
+    from medsel_core.workflows.frontier.steps import frontier
     from medsel_core.workflows.markers import rank_markers
     from medsel_core.workflows.regress.analysis import regress
     from medsel_core.workflows.regress.plan import Plan

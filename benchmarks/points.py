@@ -45,7 +45,7 @@ def measure() -> Iterator[Row]:
     from sklearn.metrics import roc_auc_score
 
     from medsel_core import LogisticClassifier, PointsClassifier, RoughSetClassifier
-    from medsel_core.workflows.frontier import frontier
+    from medsel_core.workflows.frontier.steps import frontier
     from tests.cohorts import example_cohort
 
     sys.path.insert(0, str(SHARED))

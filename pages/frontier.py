@@ -17,7 +17,7 @@ from medsel_core.ui.widgets.text import plain
 from medsel_core.views.blocks import Figure
 from medsel_core.views.points.frontier import frontier_report, frontier_view
 from medsel_core.wording import exact, listing
-from medsel_core.workflows.frontier import Frontier, frontier
+from medsel_core.workflows.frontier.steps import Frontier, frontier
 
 
 def ask_costs(cohort: Cohort) -> tuple[str, ...]:

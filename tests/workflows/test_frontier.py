@@ -1,7 +1,7 @@
 import pytest
 
 from medsel_core.workflows.catalogue import METHODS
-from medsel_core.workflows.frontier import frontier
+from medsel_core.workflows.frontier.steps import frontier
 from medsel_core.workflows.result import run
 from tests.cohorts import cohort_of, planted
 

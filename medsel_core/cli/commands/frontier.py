@@ -28,7 +28,7 @@ def frontier(
     from medsel_core.storage.files import check_destinations
     from medsel_core.views.blocks import Note
     from medsel_core.views.points.frontier import frontier_report, frontier_summary, frontier_view
-    from medsel_core.workflows.frontier import frontier as find_frontier
+    from medsel_core.workflows.frontier.steps import frontier as find_frontier
 
     check_destinations([report], source.paths)
     cohort = roles.cohort(source.table())

@@ -12,7 +12,7 @@ from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sample_size import enough_patients
 from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_guide, label, new_figure, with_intervals
 from medsel_core.wording import listing, number, plural, two_places
-from medsel_core.workflows.frontier import CEILINGS, Frontier, Step
+from medsel_core.workflows.frontier.steps import CEILINGS, Frontier, Step
 
 _HELD_OUT = (
     "Each fold finds its own score of that size and cost, so the measurements named are those found in all the "

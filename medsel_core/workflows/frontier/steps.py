@@ -18,7 +18,7 @@ from medsel_core.stats.roc import mean_auc
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS, corrected_mean, validated_auc
 from medsel_core.validation.folds import Split, patient_folds
 from medsel_core.workflows.catalogue import Method
-from medsel_core.workflows.frontier_searches import search_on
+from medsel_core.workflows.frontier.searches import search_on
 from medsel_core.workflows.result import learn
 from medsel_core.workflows.yardsticks import yardstick
 

@@ -1,0 +1,1 @@
+"""Scores of growing size or cost."""
