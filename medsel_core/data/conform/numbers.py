@@ -261,7 +261,7 @@ class _TypedNumbers:
                 grouped = doubtful & matching(digits, f"[{thousands}]")
                 digits = pc.if_else(grouped, pc.replace_substring(digits, thousands, ""), digits)
         column.count(grouped.sum(), "read without the mark between thousands")
-        column.count(pc.sum(pc.match_substring(digits, ",")).as_py(), "read with a decimal comma")
+        column.count(pc.match_substring(digits, ",").true_count, "read with a decimal comma")
         values = np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False))
         others = np.abs(values[~grouped & ~np.isnan(values)])
         may_be_slips = grouped.any() and not column.edits.mark and (others % 1).any()
