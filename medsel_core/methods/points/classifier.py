@@ -12,9 +12,9 @@ from medsel_core.errors import InputError
 from medsel_core.methods.classifier import estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.points.banding import banded
-from medsel_core.methods.points.grades import GradePoints
+from medsel_core.methods.points.predictors import GradePoints, PointsPredictor
 from medsel_core.methods.points.search import Search
-from medsel_core.methods.points.table import PointsPredictor, PointsTable
+from medsel_core.methods.points.table import PointsTable
 from medsel_core.methods.points.typed import typed_items
 from medsel_core.methods.several.against_rest import AgainstTheRest
 from medsel_core.methods.several.cuts import Bands

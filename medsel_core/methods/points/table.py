@@ -1,4 +1,4 @@
-"""The table of bands and points, and the table of risk. Printed, the two are the whole model."""
+"""The table of bands and points. Printed, with the risk of each total, it is the whole model."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,13 +9,10 @@ import pandas as pd
 
 from medsel_core.arrays import Floats, Ints
 from medsel_core.data.features import Feature
-from medsel_core.methods.predictor import Predictor, Reason
-from medsel_core.outcomes.outcome import Labels
-from medsel_core.wording import exact, listing, percent, plural
+from medsel_core.methods.predictor import Reason
+from medsel_core.wording import exact
 
 MISSING = "missing"
-NO_SCORE = "There is no score, as no measurement earns a point."
-_TOTALS_TO_A_LINE = 8
 
 
 @dataclass(frozen=True, order=True)
@@ -111,39 +108,3 @@ class PointsTable:
         rows = [(item.feature.name, band, points) for item in self.items for band, points in item.rows()]
         frame = pd.DataFrame(rows, columns=["measurement", "band", "points"])
         return frame.astype({"points": int}) if (frame["points"] % 1 == 0).all() else frame
-
-
-@dataclass(frozen=True)
-class PointsPredictor(Predictor):
-    table: PointsTable
-
-    @property
-    def score_name(self) -> str:
-        return "total"
-
-    @property
-    def gap_note(self) -> str:
-        return "the points for a missing value were used"
-
-    def score(self, values: Floats) -> Floats:
-        return self.table(values)
-
-    def summary(self, labels: Labels) -> str:
-        if not self.features:
-            return NO_SCORE
-        size = plural(len(self.features), "measurement")
-        answer = self.cut.sentence("a total", labels, "suggests")  # "6 points to" would read as points
-        return f"A points score on {size} ({listing(self.names, most=5)}): {answer}"
-
-    def score_lines(self, labels: Labels) -> list[str]:
-        return self.table.lines()
-
-    def risk_lines(self, labels: Labels) -> list[str]:
-        totals = self.table.totals()
-        risks = self.risk(np.array(totals))
-        cells = [f"{exact(total)}: {percent(risk)}" for total, risk in zip(totals, risks, strict=True)]
-        rows = (cells[start : start + _TOTALS_TO_A_LINE] for start in range(0, len(cells), _TOTALS_TO_A_LINE))
-        return [f"Risk of {labels.ill}, by total", *(f"    {';  '.join(row)}" for row in rows)]
-
-    def explain(self, row: Floats, labels: Labels) -> list[Reason]:
-        return [self.place(row, "The total {}"), *self.table.reasons(row)]

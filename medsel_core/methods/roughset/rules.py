@@ -157,10 +157,6 @@ class RulePredictor(Predictor):
             f"Where a yes or no is needed, undecided counts as {labels.ill if self.cut.cutoff == 0 else labels.well}.",
         ]
 
-    def instructions(self, labels: Labels) -> list[str]:
-        """All that is printed below the rules."""
-        return [_HOW_TO_ADD, *self.cut_lines(labels), *self.risk_lines(labels)]
-
     @property
     def _is_cut_at_zero(self) -> bool:
         return self.cut in (cut_at_zero(True), cut_at_zero(False))

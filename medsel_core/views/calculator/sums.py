@@ -11,7 +11,7 @@ from medsel_core.methods.predictor import Predictor
 if TYPE_CHECKING:
     from medsel_core.methods.cutoff import CutoffPredictor
     from medsel_core.methods.panel.formula import PanelPredictor
-    from medsel_core.methods.points.table import PointsPredictor
+    from medsel_core.methods.points.predictors import PointsPredictor
     from medsel_core.methods.regression.predictor import RegressionPredictor
     from medsel_core.methods.roughset.rules import Condition, RulePredictor
 

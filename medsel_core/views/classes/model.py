@@ -10,7 +10,7 @@ import pandas as pd
 
 from medsel_core.data.cohort.building import Cohort, build_cohort
 from medsel_core.methods.panel.several import ClassFormulas
-from medsel_core.methods.points.grades import GradePoints
+from medsel_core.methods.points.predictors import GradePoints
 from medsel_core.methods.several.predictors import GradePredictor
 from medsel_core.outcomes.classes import as_classes
 from medsel_core.outcomes.outcome import Labels

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from medsel_core.methods.points.grades import GradePoints
-from medsel_core.methods.points.table import PointsPredictor
+from medsel_core.methods.points.predictors import GradePoints, PointsPredictor
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.settings import declared
 from medsel_core.validation.crossvalidation import corrected_mean
