@@ -58,7 +58,7 @@ def measure() -> Iterator[Row]:
 
     with visitor() as user:
         user.example().go("markers").choose("Marker", "max heart rate (bpm)").click("Move or round the limits")
-        drawn, _ = slider_seconds(user, "Cut-off slider", ".shapelayer", key="ArrowRight")
+        drawn, _ = slider_seconds(user, "Cut-off", ".shapelayer", key="ArrowRight")
         yield within("Cleveland: cut-off slider to redrawn chart", drawn, 0.5)
         drawn, validated = slider_seconds(
             user.go("panels").slide("Most markers", -2), "Most markers", ".scatterlayer", "ArrowLeft"

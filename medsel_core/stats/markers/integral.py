@@ -5,7 +5,7 @@ Scores are oriented so that disease is higher. S is the share of the well above 
 
 import numpy as np
 
-from medsel_core.arrays import Floats, kernel
+from medsel_core.arrays import Floats, for_kernel, kernel
 
 
 @kernel
@@ -57,7 +57,7 @@ def crossing(well: Floats, ill: Floats, s_weight: float, f_weight: float, level:
 
 class IntegralCurves:
     def __init__(self, values: Floats, well: Floats, ill: Floats) -> None:
-        self._well, self._ill = smooth_cdf(values, well), smooth_cdf(values, ill)
+        self._well, self._ill = (for_kernel(smooth_cdf(values, group)) for group in (well, ill))
 
     def at(self, x: Floats | float) -> tuple[Floats, Floats]:
         """S and F."""
