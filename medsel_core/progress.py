@@ -47,7 +47,8 @@ def watched_by(monitor: Monitor) -> Iterator[Monitor]:
 
 
 def report(fraction: float, snapshot: Any = None) -> None:
-    if monitor := _current.get():
+    monitor = _current.get()
+    if monitor:
         start, end = monitor.span
         monitor.fraction, monitor.snapshot = start + fraction * (end - start), snapshot
         monitor.wait_for_turn()

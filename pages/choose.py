@@ -68,7 +68,8 @@ def show_cards(cards: list[Card]) -> None:
 
 
 show_title("What do you want to know?")
-if in_hand := study().cohort:
+in_hand = study().cohort
+if in_hand:
     st.caption(plain(enough_patients(in_hand)))
 cards = every_card()
 suitable = [card for card in cards if not card.obstacle]

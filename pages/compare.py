@@ -42,11 +42,13 @@ with st.sidebar:
     seed = seed_control()
 
 comparing = partial(compare, cohort, seed=seed, published=published, terms=terms)
-if comparison := computed("comparison", (seed, published, terms), comparing, "Validating every method", 0):
+comparison = computed("comparison", (seed, published, terms), comparing, "Validating every method", 0)
+if comparison:
     for name, result in comparison.results.items():
         study().results[f"compared {name}"] = result
         study().record(trial_of(result))
-    if recommended := comparison.recommended(margin):
+    recommended = comparison.recommended(margin)
+    if recommended:
         study().suggest_model(f"compared {recommended}")
     test = None
     if shuffles:

@@ -65,7 +65,8 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
     if cohort and view == "Table 1":
         columns = {"options": group_columns(cohort), "index": None, "placeholder": "The outcome", "width": 320}
         by = remembered(st.selectbox, "manuscript.by", None, "Divided by", **columns)
-        if described := computed("table one", by, lambda: cohort_table_one(cohort, by), "Describing"):
+        described = computed("table one", by, lambda: cohort_table_one(cohort, by), "Describing")
+        if described:
             show_blocks([described])
     else:
         first = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
@@ -74,7 +75,8 @@ def show_details(table: Table, cohort: Cohort | None) -> None:
 
 
 def show_roles(table: Table) -> Cohort | None:
-    if cohort := choose_cohort(study(), table):
+    cohort = choose_cohort(study(), table)
+    if cohort:
         show_cohort(cohort)
     else:
         drafted = study().drafted_roles
@@ -108,7 +110,8 @@ def show_study(table: Table) -> None:
 
 def show_page() -> None:
     """In a function, since Streamlit keeps a page's globals with its widgets, and they would outlive "Clear data"."""
-    if table := study().table:
+    table = study().table
+    if table:
         show_study(table)
     else:
         show_welcome()

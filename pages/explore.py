@@ -53,7 +53,8 @@ def ask_plan(cohort: Cohort) -> dict[str, Any]:
             "format_func": lambda s: settings[s].label,
         }
         default, blank = (None, {"index": None, "placeholder": "None"}) if place else (first, {})
-        if chosen := remembered(st.selectbox, f"explore.{name}.{place}", default, label, **options, **blank):
+        chosen = remembered(st.selectbox, f"explore.{name}.{place}", default, label, **options, **blank)
+        if chosen:
             setting = settings[chosen]
             suggested = typed(list(cohort.X)[:5] if setting.columns else suggested_values(setting))
             about = plain(f"{setting.help} Separate values with commas; each is {setting.allowed}.")
@@ -73,7 +74,8 @@ def show_sweep(cohort: Cohort, plan: dict[str, Any]) -> None:
         return
     vary = {name: split_list(text) for name, text in plan["vary"].items()}
     work = partial(sweep, METHODS[plan["method"]], cohort, vary, None, plan["seeds"], plan["seed"], with_shuffled=True)
-    if swept := computed("sweep", repr(plan), work, "Sweeping"):
+    swept = computed("sweep", repr(plan), work, "Sweeping")
+    if swept:
         study().record_all(trials_of(swept))
         with title_row():
             offer_document(partial(sweep_report, swept, len(study().history)), "sweep")
@@ -121,7 +123,8 @@ def show_history(cohort: Cohort) -> None:
         return
     show_answer(tried_sentence(len(trials)))
     show_table(history_table(trials), "Run history")
-    if comparable := {number: trial for number, trial in trials.items() if trial.roles == cohort.roles}:
+    comparable = {number: trial for number, trial in trials.items() if trial.roles == cohort.roles}
+    if comparable:
         for column, side, default in zip(halves(), ("left", "right"), (min(comparable), max(comparable)), strict=True):
             with column:
                 show_pinned(cohort, side, comparable, default)

@@ -85,7 +85,8 @@ def show_classifier(name: str, lesson: Lesson, value: float) -> None:
 
 
 def show_effect(strength: float) -> None:
-    if result := computed("lesson", ("effect", strength), lambda: effect_lesson(strength), "Resampling"):
+    result = computed("lesson", ("effect", strength), lambda: effect_lesson(strength), "Resampling")
+    if result:
         above = sum((measure.e.value or 0) > 1 for measure in result.measures)
         show_answer(effect.headline(result))
         published, honest = st.columns(2, border=True)

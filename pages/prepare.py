@@ -52,7 +52,8 @@ def show_preparation(table: Table) -> None:
 
 def show_page() -> None:
     show_title("Prepare")
-    if table := study().table:
+    table = study().table
+    if table:
         show_preparation(table)
     else:
         st.info("Open a table first.")

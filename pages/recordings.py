@@ -92,7 +92,8 @@ if not recordings.files_of(chosen):
     raise NotYet
 heading.button("Remove recordings", icon=":material/delete:", on_click=recordings.remove_all, args=(chosen,))
 recordings.show_files(chosen)
-if found := recordings.measured(chosen):
+found = recordings.measured(chosen)
+if found:
     for problem in found.problems:
         st.error(plain(problem))
     if found.recordings:

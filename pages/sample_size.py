@@ -22,5 +22,6 @@ with st.container(horizontal=True):
     about = "From an earlier model of the same outcome. Without one, a cautious value is assumed."
     r2 = remembered(st.number_input, "size.r2", None, "Expected Cox-Snell R²", placeholder="Not known", help=about)
 show_blocks(sample_size_view(sample_size(parameters, prevalence / 100, r2), is_assumed=r2 is None))
-if cohort := study().cohort:
+cohort = study().cohort
+if cohort:
     show_blocks([section("The study in hand", [enough_patients(cohort)])])

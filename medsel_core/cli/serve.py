@@ -45,7 +45,8 @@ def serve(
     port = _free_port(address, [port] if port else range(8501, 9501))
     name = _LOOPBACK if address in _EVERYWHERE else f"[{address}]" if ":" in address else address
     link = f"http://{name}:{port}/"
-    if token := access_token(required=bool(host)):
+    token = access_token(required=bool(host))
+    if token:
         link += f"?token={quote(token)}"
         others = f" Others use this machine's name in place of {name}." if address in _EVERYWHERE else ""
         print(f"Only this link lets anyone in.{others}")

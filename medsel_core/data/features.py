@@ -80,7 +80,8 @@ def _numbers(texts: Sequence[str]) -> Floats:
 def encode(X: pd.DataFrame, features: Sequence[Feature]) -> Floats:
     """Rows by features. A category holds its level's position; a gap, an infinity or an unknown level is NaN."""
     dtypes = X.dtypes.to_dict()
-    if absent := [feature.name for feature in features if feature.name not in dtypes]:
+    absent = [feature.name for feature in features if feature.name not in dtypes]
+    if absent:
         raise InputError(f"The model needs {listing(absent)}; add each as a column with exactly that name.")
     values = np.empty((len(X), len(features)), order="F")
     plain = [j for j, f in enumerate(features) if f.levels is None and pd.api.types.is_numeric_dtype(dtypes[f.name])]

@@ -218,7 +218,8 @@ def by_column(assignments: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """Read arguments of the form COL=A,B."""
     found: dict[str, tuple[str, ...]] = {}
     for assignment in assignments:
-        if not (parts := _ASSIGNMENT.fullmatch(assignment)):
+        parts = _ASSIGNMENT.fullmatch(assignment)
+        if not parts:
             raise InputError(f"{assignment} does not name a column and a value; write it as COLUMN=VALUE.")
         column = parts[1] or parts[2]
         found[column] = (*found.get(column, ()), *split_list(parts[3]))

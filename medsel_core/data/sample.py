@@ -45,7 +45,8 @@ class Sample[Kind: Outcome = YesNo]:
 
     def positions(self, names: Iterable[str]) -> list[int]:
         wanted = list(names)
-        if unknown := [name for name in wanted if name not in self._position]:
+        unknown = [name for name in wanted if name not in self._position]
+        if unknown:
             choices = listing(self._position, last="or")
             raise InputError(f"{unknown[0]} is not among the predictors; choose from {choices}.")
         return [self._position[name] for name in wanted]

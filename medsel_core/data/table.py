@@ -108,7 +108,8 @@ class Table:
         digest = hashlib.sha256(repr((self.kinds, orders, *self.waiting)).encode())
         numbers = self.frame.select_dtypes("number")
         digest.update(numbers.to_numpy(float).tobytes())
-        if len(others := self.frame.drop(columns=numbers.columns).columns):
+        others = self.frame.drop(columns=numbers.columns).columns
+        if len(others):
             digest.update(pd.util.hash_pandas_object(self.frame[others], index=False).to_numpy().tobytes())
         return digest.hexdigest()[:16]
 

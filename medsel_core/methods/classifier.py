@@ -189,7 +189,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if form != "yes_no" and self._own_limits:
             raise InputError(NO_OWN_LIMITS)
         idle = (setting for setting in declared(type(self)).values() if setting.name in self.idle_settings(form))
-        if changed := [setting.label for setting in idle if getattr(self, setting.name) != setting.default]:
+        changed = [setting.label for setting in idle if getattr(self, setting.name) != setting.default]
+        if changed:
             self.notes_.append(f"With three or more classes, these settings have no effect: {listing(changed)}.")
 
     def with_limits(
@@ -338,7 +339,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         recipe = getattr(self, "recipe_", Recipe())
         dictionary = getattr(self, "dictionary_", None) or Dictionary().as_met(self.predictor_.features)
         table = from_python(frame, recipe, dictionary)
-        if absent := recipe.lacking(self.predictor_.names, table.kinds):
+        absent = recipe.lacking(self.predictor_.names, table.kinds)
+        if absent:
             raise InputError(f"The model needs {listing(absent)}; add each as a column with exactly that name.")
         return table
 

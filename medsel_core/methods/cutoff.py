@@ -171,7 +171,8 @@ class CutoffClassifier(ThresholdClassifier):
 
     def _tempered(self, curve: Calibration, x: Floats, sample: Sample, seed: int) -> Calibration:
         """The best of many markers looks better than it is, so take the slope from patients it was not picked on."""
-        if not (kept := shrinkage(curve.risk(x), sample)):
+        kept = shrinkage(curve.risk(x), sample)
+        if not kept:
             held_out = held_out_scores(self._log_odds, sample, folds=3, seed=seed)
             if held_out is None:
                 return curve

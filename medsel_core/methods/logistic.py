@@ -86,7 +86,8 @@ def _ridge_fit(columns: Floats, sample: Sample, seed: int) -> Floats:
     outcomes = sample.outcomes
     if is_large(outcomes):
         slopes = _solve(columns, outcomes.ill, outcomes.weights, _LOOSENESS[-1])
-        if kept := shrinkage(slopes @ columns, sample):
+        kept = shrinkage(slopes @ columns, sample)
+        if kept:
             return kept * slopes
     return _solve(columns, outcomes.ill, outcomes.weights, _best_looseness(columns, outcomes, seed))
 

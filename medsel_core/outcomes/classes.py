@@ -87,9 +87,11 @@ class Classes(Outcome):
     @property
     def cautions(self) -> list[str]:
         sizes, notes = dict(zip(self.names, self.counts, strict=True)), []
-        if few := [f"“{name}” ({plural(size, 'patient')})" for name, size in sizes.items() if 0 < size < _FEW]:
+        few = [f"“{name}” ({plural(size, 'patient')})" for name, size in sizes.items() if 0 < size < _FEW]
+        if few:
             notes.append(f"What is said of a small class is uncertain: {listing(few)}.")
-        if absent := [f"“{name}”" for name, size in sizes.items() if not size]:
+        absent = [f"“{name}”" for name, size in sizes.items() if not size]
+        if absent:
             notes.append(f"Nobody here has {listing(absent, last='or')}, so the mean AUC is that of the other classes.")
         return notes
 

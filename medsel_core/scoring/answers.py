@@ -40,7 +40,8 @@ class Scored:
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
     """`table` was read by `model.dictionary`. Rows that repeat the `training` predictors do not count as external."""
     given, table = table, model.completed(table)
-    if absent := model.lacking(table):
+    absent = model.lacking(table)
+    if absent:
         spare = spare_columns(model, table)
         answers = [Answer(f"{column} holds it", "sources", column, absent[0]) for column in spare[:_MOST_OFFERED]]
         offered = f", or say which of {listing(spare, last='or')} holds it" if spare else ""
@@ -51,7 +52,8 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
 
     refusal = ""
     try:
-        if external := _validated_within_the_criteria(model, table, assessment, in_doubt, training):
+        external = _validated_within_the_criteria(model, table, assessment, in_doubt, training)
+        if external:
             _refuse_a_choice_of_own_rows(model, given)
             external = replace(external, ledger=(*(step.sentence for step in steps_of(given)), *table.notes))
     except InputError as error:
@@ -141,7 +143,8 @@ def _refuse_a_choice_of_own_rows(model: FrozenModel, table: Table) -> None:
     if not included.any():
         return
     own = own_rows(model, _only(whole, included))
-    if shared := int(np.isin(table.row_numbers, own).sum()):
+    shared = int(np.isin(table.row_numbers, own).sum())
+    if shared:
         raise InputError(f"It was made from {shared:,} of them; remove those from the file.")
 
 

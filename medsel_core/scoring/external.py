@@ -60,7 +60,8 @@ def validate_externally(
     measured = [name for name, kind in table.kinds.items() if kind in ("number", "category")]
     if not analysed.patient:
         outcomes, copies = with_copies_joined(frame[measured], outcomes, frame[identifiers(table, roles)])
-        if patient := origin.roles.patient:
+        patient = origin.roles.patient
+        if patient:
             notes.append(f"The file has no patient column {patient}, so its rows count as different patients.")
         notes += copies
     judged, features = assessment.take(analysed.rows), model.predictor.features
@@ -85,7 +86,8 @@ def _roles_here(model: FrozenModel, table: Table) -> Roles:
     """The model's own, as far as this table has their columns and levels."""
     assert model.derivation
     roles = model.derivation.roles
-    if absent := [name for name in roles.outcome_columns if name not in table.kinds]:
+    absent = [name for name in roles.outcome_columns if name not in table.kinds]
+    if absent:
         raise InputError(f"The outcome needs its follow-up; add {listing(absent)} to the file.")
     table.check_settled(roles.outcome_columns)  # leaving such rows out could drop the hard cases
     levels = levels_of(table.frame[roles.outcome])
@@ -143,7 +145,8 @@ def own_rows(model: FrozenModel, table: Table, analysed: OutcomeRows | None = No
     if origin.rows_digest and (rows := rows_by_digest(values, (origin.rows_digest, origin.analysed_digest))):
         return table.row_numbers[rows]
     for population in filter(None, [origin.population, *(each.population for each in origin.recalibrations)]):
-        if rows := rows_like(population, values[analysed.rows], in_last_class(analysed.outcomes)):
+        rows = rows_like(population, values[analysed.rows], in_last_class(analysed.outcomes))
+        if rows:
             return table.row_numbers[analysed.rows][rows]
     return table.row_numbers[:0]
 

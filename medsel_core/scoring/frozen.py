@@ -162,7 +162,8 @@ def freeze(result: Result) -> FrozenModel:
     table, roles = cohort.table, cohort.roles
     if result.validated is None:
         raise InputError("Only a validated model can be saved; let the validation finish.")
-    if named := [*(name for name in names if table.kinds[name] == "date"), *personal(table, names)]:
+    named = [*(name for name in names if table.kinds[name] == "date"), *personal(table, names)]
+    if named:
         raise InputError(f"The model uses {named[0]}, which may identify patients; leave it out, or change its kind.")
     outcomes = [name for name in roles.outcome_columns if not personal(table, [name])]
     recipe = Recipe.of(table, [*names, *outcomes])
@@ -207,7 +208,8 @@ def freeze_estimator(model: Classifier) -> FrozenModel:
     method = next((each for each in EVERY_METHOD.values() if type(model) is each.estimator), None)
     if method is None or not hasattr(model, "predictor_"):
         raise InputError("Only a fitted medsel classifier can be saved.")
-    if origin := getattr(model, "origin_", None):
+    origin = getattr(model, "origin_", None)
+    if origin:
         return _as_it_is_now(origin, model)
     classes = tuple((model.classes_ if model.levels_ is None else model.levels_).tolist())
     ill = _ill_class(model) if model.levels_ is None else None

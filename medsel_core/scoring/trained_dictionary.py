@@ -26,7 +26,8 @@ def trained_dictionary(cohort: Cohort, names: Sequence[str], recipe: Recipe) -> 
     entries |= {name: own[name] for name in cohort.roles.outcome_columns[1:]}
     for name in ancestors(cohort.roles.outcome_columns[1:], recipe.sources):
         entries[name] = replace(entries[name], seen=None)
-    if (time := cohort.roles.time) and own[time].kind == "number":
+    time = cohort.roles.time
+    if time and own[time].kind == "number":
         entries[time] = replace(entries[time], median_follow_up=significant(table.frame[time].median(), 2))
     entries[outcome] = _of_the_outcome(cohort, own[outcome])
     for name in ancestors(names, recipe.sources):

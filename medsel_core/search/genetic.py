@@ -76,7 +76,8 @@ class _Archive:
 
     def errors(self, population: Bools) -> Floats:
         keys = [row.tobytes() for row in np.packbits(population, axis=1)]
-        if new := {key: i for i, key in enumerate(keys) if key not in self._errors}:
+        new = {key: i for i, key in enumerate(keys) if key not in self._errors}
+        if new:
             fresh = population[list(new.values())]
             errors, sizes = np.maximum(self._errors_of(fresh), LEAST_ERROR).tolist(), fresh.sum(axis=1).tolist()
             self._errors.update(zip(new, errors, strict=True))
@@ -124,7 +125,8 @@ class GeneticSearch:
             order = np.lexsort((errors, values))
             population, values = population[order], values[order]
             history.append(Generation(np.packbits(population, axis=1), values))
-            if ending := self._ending(history):
+            ending = self._ending(history)
+            if ending:
                 if self.prune:
                     _prune(population[0], genome.forced, archive)
                 return archive.trace(fitness, history, genome.most, ending)

@@ -50,7 +50,8 @@ def _cleaned(values: Floats, rate: float) -> tuple[Floats, Floats]:
     bridged = values if known.all() else np.interp(samples, samples[known], values[known])
     # Each QRS complex would make a wider notch ring through the P wave.
     ecg = filtered(resampled(bridged - bridged.mean(), rate, RATE), RATE, "highpass", 0.5, 2, notch_hz=0.1)
-    if (size := qrs_size(ecg)) < _SMALLEST_QRS_MV:
+    size = qrs_size(ecg)
+    if size < _SMALLEST_QRS_MV:
         raise Unmeasurable("flat: lead off, or a wrong unit")
     if size > _LARGEST_QRS_MV:
         raise Unmeasurable("too large for an ECG: check the unit")

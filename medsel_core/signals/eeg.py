@@ -30,7 +30,8 @@ _FLAT_UV = 0.1
 def measure_epochs(epochs: Floats, rate: float, artefact_uv: float) -> list[Window]:
     reasons = _artefacts(epochs, rate, artefact_uv)
     windows = [Window(reason=reason) for reason in reasons]
-    if len(good := np.flatnonzero(reasons == "")):
+    good = np.flatnonzero(reasons == "")
+    if len(good):
         clean = epochs[good] - epochs[good].mean(axis=1, keepdims=True)
         power = _power(clean, rate)
         slow = resampled(filtered(clean, rate, "lowpass", _HIGHEST, 8, notch_hz=2), rate, _RATE)

@@ -17,7 +17,8 @@ class Source:
 
     @property
     def content(self) -> bytes:
-        if (content := self.find(PurePath(self.name).name)) is None:
+        content = self.find(PurePath(self.name).name)
+        if content is None:
             raise InputError(f"There is no file {self.name}; check its name and folder.")
         return content
 

@@ -50,14 +50,18 @@ def headline(batch: Batch, table: pd.DataFrame) -> str:
 def cautions(batch: Batch, table: pd.DataFrame) -> list[str]:
     noun, notes = batch.kind.noun, []
     usable = table[table[REASON].isna()]
-    if lost := len(table) - len(usable):
+    lost = len(table) - len(usable)
+    if lost:
         reasons = "; ".join(f"{reason} ({n:,})" for reason, n in table[REASON].value_counts().items())
         notes.append(f"No values, and so not analysed, in {plural(lost, noun)}: {reasons}.")
-    if absent := sorted(set(table[PATIENT]) - set(usable[PATIENT])):
+    absent = sorted(set(table[PATIENT]) - set(usable[PATIENT]))
+    if absent:
         notes.append(f"No {noun} could be measured in {plural(len(absent), 'patient')}; a result will not cover them.")
-    if 0 < (unlabelled := int(usable[LABEL].isna().sum())) < len(usable):
+    unlabelled = int(usable[LABEL].isna().sum())
+    if 0 < unlabelled < len(usable):
         notes.append(f"No label, or one that changes midway, in {plural(unlabelled, f'measured {noun}')}.")
-    if len(channels := usable[CHANNEL].unique()) > 1:
+    channels = usable[CHANNEL].unique()
+    if len(channels) > 1:
         notes.append(
             f"The recordings were measured on different channels ({listing(channels)}); "
             "a model may tell the channels apart instead of the patients."

@@ -243,7 +243,8 @@ def unfolded(
             case RestsOn():
                 yield block.text
             case Section():
-                if contents := list(inner(block.contents(), deeper=1)):
+                contents = list(inner(block.contents(), deeper=1))
+                if contents:
                     yield Heading(block.title, depth)
                     yield from contents
             case Slow(on_request=True) if not answers.get(block.name):

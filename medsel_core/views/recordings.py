@@ -43,7 +43,8 @@ def spectrogram_figure(epochs: list[Window], seconds: int) -> go.Figure:
     together = -(-len(epochs) // _MOST_COLUMNS)
     power = np.full((-(-len(epochs) // together), len(FREQUENCIES)), np.nan, np.float32)
     for column in range(len(power)):
-        if spectra := [each.curve for each in epochs[column * together : (column + 1) * together] if not each.reason]:
+        spectra = [each.curve for each in epochs[column * together : (column + 1) * together] if not each.reason]
+        if spectra:
             power[column] = np.mean(np.array(spectra), axis=0)
     unit, length = ("s", 1) if len(epochs) * seconds <= 600 else ("min", 60)
     decibels = 10 * np.log10(np.maximum(power.T, 1e-3))

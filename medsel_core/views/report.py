@@ -72,7 +72,8 @@ def participants(cohort: Cohort) -> list[Block]:
         *preparation(cohort.table, cohort.flow, groups),
         f"The analysis had {plural(outcomes.patients, 'patient')} ({sizes}).",
     ]
-    if both := sum(group.patients for group in groups) - outcomes.patients:
+    both = sum(group.patients for group in groups) - outcomes.patients
+    if both:
         blocks.append(f"Counted in both groups, as they have rows in both: {plural(both, 'patient')}.")
     blocks.append(cohort_table_one(cohort))
     if cohort.roles.centre in group_columns(cohort):

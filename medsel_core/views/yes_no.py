@@ -46,7 +46,8 @@ def trust(performance: Figures, labels: Labels, who: str = "In patients it had n
         f"{labels.ill} and cleared {_share(forced.specificity)} of the others; "
         f"AUC {performance.auc.text(two_places)}."
     )
-    if (unmeasured := performance.unmeasured) >= 0.5:
+    unmeasured = performance.unmeasured
+    if unmeasured >= 0.5:
         about = "" if forced.counts_patients else "about "
         sentence += f" Those two shares leave out {about}{count(round(unmeasured))} who lacked its measurements."
     undecided, right = 1 - (answers.coverage.value or 0), answers.decided.accuracy.value
@@ -146,7 +147,8 @@ def votes_table(result: Result) -> pd.DataFrame:
     )
     for answer, name in names.items():
         table[f"Rows answered “{name}”"] = pd.Series(verdict == answer).groupby(patient).sum()
-    if votes := by_patient(result):
+    votes = by_patient(result)
+    if votes:
         table["Vote, apparent"] = pd.Series(votes.apparent.assessment.verdict).map(names)
     if "validated" in correct:
         table["Rows called rightly, held out"] = correct.validated.map(percent)

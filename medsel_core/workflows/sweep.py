@@ -75,13 +75,15 @@ def sweep(
     vary = {name: list(dict.fromkeys(map(find(method.estimator, name).parse, values))) for name, values in vary.items()}
     if len(vary) not in (1, 2) or not all(vary.values()):
         raise InputError("Vary one or two settings, each over at least one value.")
-    if idle := sorted(method.estimator.idle_settings(cohort.outcomes.form) & vary.keys()):
+    idle = sorted(method.estimator.idle_settings(cohort.outcomes.form) & vary.keys())
+    if idle:
         raise InputError(f"With three or more classes, {idle[0]} has no effect; vary another setting.")
     grid = _grid(vary)
     if not 1 <= len(grid) * seeds <= MOST_RUNS:
         raise InputError(f"A sweep takes from 1 to {MOST_RUNS:,} runs (values times seeds); use fewer.")
     cohort.check_enough()
-    if marker := settings.get("marker"):
+    marker = settings.get("marker")
+    if marker:
         cohort = cohort.having(marker)
     # Seeds go outermost, so that a stopped sweep has seen every value.
     tasks = [(point, seed + number) for number in range(seeds) for point in grid]

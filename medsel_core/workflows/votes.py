@@ -26,7 +26,8 @@ def why_no_vote(cohort: Cohort) -> str | None:
         return "A vote needs several rows for each patient, and a patient column that says whose they are."
     if cohort.outcomes.classes > 2:
         return "A vote needs a yes/no outcome."
-    if mixed := cohort.outcomes.changing:
+    mixed = cohort.outcomes.changing
+    if mixed:
         return f"There is no vote, as the outcome changes from row to row within {plural(mixed, 'patient')}."
     return None
 

@@ -34,7 +34,8 @@ def inspect(
         output.print_json(table_summary(table))
         return
     output.print_blocks(table_view(table))
-    if to_settle := open_findings(table.raised):
+    to_settle = open_findings(table.raised)
+    if to_settle:
         output.print_lines(["To settle:", *to_settle])
     if len(table.suspects) > 1:
         declared = judged(table.options, table.suspects, "missing").arguments()

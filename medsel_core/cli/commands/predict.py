@@ -97,7 +97,8 @@ def predict(
     if recalibrated:
         blocks.append(f"Written to {new_file}. {recalibration_sentences(recalibrated)[0]}")
     output.print_blocks(blocks)
-    if to_settle := open_findings(finding for _, finding in table.findings_about(model.dictionary.by_name())):
+    to_settle = open_findings(finding for _, finding in table.findings_about(model.dictionary.by_name()))
+    if to_settle:
         output.print_lines(["", "To settle:", *to_settle])
 
 

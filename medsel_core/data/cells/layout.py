@@ -129,7 +129,8 @@ def _columns(grid: Grid, header: Header, rows: Ints, ledger: Ledger) -> list[Raw
     holds_values = set(np.flatnonzero((grid.filled & is_patient).any(axis=0)))
     is_named = grid.filled[[*header.headings, header.row]].sum(axis=0) > 0
     kept = [j for j, name in enumerate(header.names) if j in holds_values or (name and is_named[j])]
-    if blank := kept[-1] + 1 - len(kept):
+    blank = kept[-1] + 1 - len(kept)
+    if blank:
         ledger.add(_BLANK_COLUMNS(n=blank))
     if header.row >= 0 and (unnamed := [f"column {j + 1}" for j in kept if not header.names[j]]):
         ledger.add(_UNNAMED(names=unnamed))
@@ -157,7 +158,8 @@ def _has_row_names(grid: Grid, lengths: Ints, header: Header, rows: Ints, expect
 def _check_lengths(grid: Grid, lengths: Ints, rows: Ints, expected: int, ledger: Ledger) -> None:
     """A separator too many or too few moves every later value of the row into the wrong column."""
     odd_one_out = (lengths > expected) & (np.median(lengths) == expected)
-    if len(long := rows[grid.filled[rows, expected:].any(axis=1) | (odd_one_out & grid.filled[rows, expected - 1])]):
+    long = rows[grid.filled[rows, expected:].any(axis=1) | (odd_one_out & grid.filled[rows, expected - 1])]
+    if len(long):
         raise InputError(
             f"There are more cells than column names in {rows_named((long + 1).tolist())}, with the "
             f"{grid.layout.separator} as separator; put quotes around values that hold one, or name every column."

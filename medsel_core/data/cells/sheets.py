@@ -41,7 +41,8 @@ def sheet_columns(content: bytes, options: ReadOptions, ledger: Ledger) -> RawTa
     with suppress(BadZipFile), ZipFile(io.BytesIO(content)) as archive:  # xls is not packed
         limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
     sheet = run_apart(read_sheet, content, options.sheet)
-    if others := [name for name in sheet.every_name if name != sheet.name]:
+    others = [name for name in sheet.every_name if name != sheet.name]
+    if others:
         answers = [Answer(f"Read the sheet {name}", "sheet", name) for name in others]
         ledger.add(_OTHER_SHEETS(answers=answers, sheet=sheet.name, others=others))
     grid = _grid(sheet)
@@ -64,18 +65,22 @@ def _grid(sheet: Sheet) -> Grid:
 
 def _tell_formatting(formatting: Formatting, grid: Grid, table: RawTable, ledger: Ledger) -> None:
     rows = table.rows - 1
-    if len(hidden := _among(rows, formatting.hidden_rows)):
+    hidden = _among(rows, formatting.hidden_rows)
+    if len(hidden):
         ledger.add(_HIDDEN_ROWS(rows=hidden + 1, n=len(hidden)))
     named = {column.place: column for column in table.columns}
-    if len(hidden := _among(np.array(list(named)), formatting.hidden_columns)):
+    hidden = _among(np.array(list(named)), formatting.hidden_columns)
+    if len(hidden):
         ledger.add(_HIDDEN_COLUMNS(names=[named[place].name for place in hidden]))
     formulas = np.array(formatting.without_result, int).reshape(-1, 2)
     for place in np.intersect1d(formulas[:, 1], list(named)):
-        if len(empty := np.intersect1d(formulas[formulas[:, 1] == place, 0], rows)):
+        empty = np.intersect1d(formulas[formulas[:, 1] == place, 0], rows)
+        if len(empty):
             ledger.add(_WITHOUT_RESULT(named[place].name, empty + 1, n=len(empty)))
     for place, column in named.items() if formatting.merges else ():
         holds_text = pc.is_valid(column.values).to_numpy(zero_copy_only=False)
-        if len(covered := rows[holds_text & ~grid.filled[rows, place]]):
+        covered = rows[holds_text & ~grid.filled[rows, place]]
+        if len(covered):
             ledger.add(_MERGED(column.name, covered + 1, n=len(covered)))
 
 

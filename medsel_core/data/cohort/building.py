@@ -149,9 +149,11 @@ class Cohort:
 def build_cohort(table: Table, roles: Roles) -> Cohort:
     for name in (*roles.ignore, *roles.keep):
         table.column(name)
-    if both := [name for name in roles.ignore if name in roles.keep]:
+    both = [name for name in roles.ignore if name in roles.keep]
+    if both:
         raise InputError(f"{both[0]} is both left out and put back; choose one of the two.")
-    if own := [name for name in roles.outcome_columns[1:] if name in (*roles.keep, roles.patient)]:
+    own = [name for name in roles.outcome_columns[1:] if name in (*roles.keep, roles.patient)]
+    if own:
         raise InputError(f"{own[0]} is part of the outcome, so it can neither predict nor name the patient.")
     table.check_labels([roles.outcome, roles.patient])
     table.check_settled([*roles.outcome_columns[1:], *roles.keep])

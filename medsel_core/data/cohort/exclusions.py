@@ -106,7 +106,8 @@ def doubt_about(column: pd.Series, outcomes: YesNo) -> str | None:
     """A leak survives a typing slip or two. But so good a finding could be real, so it stays."""
     if is_follow_up(column):
         return f"{column.name} {FOLLOW_UP}. If that is what it holds, the figures are too good."
-    if reason := hindsight_reasons(column.to_frame(), outcomes, has_follow_up=False).get(str(column.name)):
+    reason = hindsight_reasons(column.to_frame(), outcomes, has_follow_up=False).get(str(column.name))
+    if reason:
         return f"{column.name} {reason}, so the figures may be too good."
     level, levels = pd.factorize(column.array)
     if len(levels) > _FEW_LEVELS or (agreement := _agreement(level, outcomes)) < _NEARLY_ALL:

@@ -49,7 +49,8 @@ def _yes_or_no(table: Table, roles: Roles) -> OutcomeRows:
         empty = labels.well if ill.any() else labels.ill
         raise InputError(f"The outcome has only one class, as nobody has {empty}; choose another threshold.")
     rows, notes = (ill | well).to_numpy(), []
-    if lost := int((~rows).sum()):
+    lost = int((~rows).sum())
+    if lost:
         notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
     patient, groups, on_patients = _whose(table, roles, ill[rows])
     not_for = _not_for(table.frame[roles.outcome][~rows])
@@ -68,7 +69,8 @@ def _one_of_several(table: Table, roles: Roles, names: Sequence[str]) -> Outcome
     rows, notes = codes.notna().to_numpy(), []
     if codes.nunique() < 2:
         raise InputError(f"{roles.outcome} holds fewer than two of the model's classes.")
-    if lost := int((~rows).sum()):
+    lost = int((~rows).sum())
+    if lost:
         notes.append(f"Not analysed, as {roles.outcome} is missing or at another level: {plural(lost, 'row')}.")
     patient, groups, on_patients = _whose(table, roles, codes[rows] == codes.mode()[0])
     outcomes = Classes(Patients.of(int(rows.sum()), groups), codes[rows].to_numpy(int), tuple(names), ordered)
@@ -82,7 +84,8 @@ def _by_a_time(table: Table, roles: Roles) -> OutcomeRows:
     if roles.horizon is None:
         raise InputError("Say by when the risk is wanted: give a horizon, in the unit of the follow-up times.")
     rows, notes = (time.notna() & event.notna()).to_numpy(), []
-    if lost := int((~rows).sum()):
+    lost = int((~rows).sum())
+    if lost:
         columns = listing(roles.outcome_columns, last="or")
         notes.append(f"Not analysed, as {columns} is missing: {plural(lost, 'row')}.")
     _check_times_of_both(event, time.notna(), roles)

@@ -64,7 +64,8 @@ def patient_column(table: Table, roles: Roles, ill: pd.Series) -> str | None:
     if roles.patient is not None:
         table.column(roles.patient)
         return roles.patient
-    if proposed := proposed_patient(table):
+    proposed = proposed_patient(table)
+    if proposed:
         return None if proposed in _placed(roles) else proposed
     for name, kind in table.kinds.items():
         if kind != "date" and name not in _placed(roles) and _names_patients(table.frame[name], kind, ill):

@@ -142,7 +142,8 @@ def _split_at_threshold(column: pd.Series, name: str, at: float, side: str) -> t
 def matching_level(wanted: str, levels: Sequence[str], column: str) -> str:
     """The level that the user means, whatever its case."""
     spellings = {level.casefold(): level for level in levels} | {level: level for level in levels}
-    if found := spellings.get(wanted, spellings.get(wanted.strip().casefold())):
+    found = spellings.get(wanted, spellings.get(wanted.strip().casefold()))
+    if found:
         return found
     # A long list may be of patients' own values.
     offered = listing(levels, last="or") if 0 < len(levels) <= 12 else f"from its {plural(len(levels), 'level')}"

@@ -77,7 +77,8 @@ def follow_up_times(table: Table, roles: Roles) -> pd.Series:
         raise InputError(f"{roles.time} is not read as numbers; choose a column of follow-up times, or set its kind.")
     else:
         times, fault = end.astype(float), f"The follow-up time {roles.time} is negative"
-    if len(wrong := table.row_numbers[(times < 0).to_numpy()]):
+    wrong = table.row_numbers[(times < 0).to_numpy()]
+    if len(wrong):
         rows = listing((f"{row:,}" for row in wrong), most=5)
         raise InputError(f"{fault} in {plural(len(wrong), 'row')} ({rows}); correct each, or leave it out.")
     return times

@@ -196,7 +196,8 @@ def _places(column: Column, sizes: Counter[str], scale: list[str]) -> list[Answe
 
 def _chosen_order(column: Column, present: set[str]) -> list[str]:
     spelt = spellings({as_text(level): 1 for level in column.edits.order or ()}, sorted(present))
-    if lacking := sorted(present - set(spelt.values())):
+    lacking = sorted(present - set(spelt.values()))
+    if lacking:
         raise InputError(
             f"The order for {column.name} lacks {listing(lacking)}; list every level, or declare it missing."
         )
@@ -219,7 +220,8 @@ def _declared_among(column: Column, levels: Iterable[str]) -> set[str]:
 
 def _ask_about_undeclared(column: Column, sizes: Mapping[str, int]) -> None:
     accepted = {*_declared_among(column, sizes), *column.edits.real, *(column.edits.order or ())}
-    if strays := [level for level in sizes if level not in accepted]:
+    strays = [level for level in sizes if level not in accepted]
+    if strays:
         answers = [
             column.answer("Declare missing", "missing", strays),
             column.answer("Keep as a level", "real", strays),

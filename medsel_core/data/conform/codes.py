@@ -59,7 +59,8 @@ def as_known(
     settled = {word: level for word, level in meant.items() if word not in foreign and word not in doubted}
     column.describe(spellings=tuple(settled.items()))
 
-    if changed := {word: level for word, level in settled.items() if word != level}:
+    changed = {word: level for word, level in settled.items() if word != level}
+    if changed:
         is_a_guess = any(level and is_code(word) and word not in chosen for word, level in changed.items())
         readings = [f"“{word}” as {level or 'missing'}" for word, level in sorted(changed.items())]
         column.report(_PRESUMED if is_a_guess else _READ, readings=readings)

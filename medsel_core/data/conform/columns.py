@@ -140,10 +140,12 @@ def _check_names(columns: list[Column], dictionary: Dictionary, options: ReadOpt
             raise InputError(f"The model has no column {name}; it has {listing(wanted)}.")
         if name not in matched:
             raise InputError(f"There is no spare column {source}; the columns are {present}.")
-    if twice := [name for name, uses in matched.items() if uses > 1]:
+    twice = [name for name, uses in matched.items() if uses > 1]
+    if twice:
         raise InputError(f"More than one column could be {twice[0]}; rename or remove the others.")
     names = {name for column in columns for name in (column.name, column.entry.source)}
-    if unknown := options.columns - names - wanted.keys():
+    unknown = options.columns - names - wanted.keys()
+    if unknown:
         raise InputError(f"There is no column {min(unknown)}; the columns are {present}.")
     if options.dictionary and not names & options.dictionary.columns.keys():
         raise InputError(
@@ -153,7 +155,8 @@ def _check_names(columns: list[Column], dictionary: Dictionary, options: ReadOpt
 
 
 def _tell_dictionary(columns: list[Column], options: ReadOptions, ledger: Ledger) -> None:
-    if file := options.dictionary:
+    file = options.dictionary
+    if file:
         others = [column.name for column in columns if not {column.name, column.entry.source} & file.columns.keys()]
         ledger.add(_DESCRIBED(file=file.name, n=len(columns) - len(others)))
         if others:

@@ -64,7 +64,8 @@ class Marks:
             return proven[0]
         of_file = self._of_file(used)
         if not proven:
-            if mark := _by_range_seen(column, in_doubt, used):
+            mark = _by_range_seen(column, in_doubt, used)
+            if mark:
                 return mark
             if of_file and (of_file in used or not _look_like_fractions(digits, in_doubt)):
                 return of_file

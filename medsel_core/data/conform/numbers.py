@@ -214,10 +214,12 @@ class _TypedNumbers:
         column, text, n = self.column, self.texts[code], self.counts[code]
         if written.limit:
             at = self.codes == code
-            if not np.isnan(limit := values[at][0]):
+            limit = values[at][0]
+            if not np.isnan(limit):
                 values[at], change = _past_limit(written, limit)
                 column.count(n, change)
-        if meaning := self._meaning(text):
+        meaning = self._meaning(text)
+        if meaning:
             column.count(n, f"of “{text}” read as {meaning}, as declared")
         elif text in self.durations:
             column.count(n, f"read as {column.entry.unit}")

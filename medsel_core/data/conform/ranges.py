@@ -64,7 +64,8 @@ def checked(column: Column, numbers: Floats) -> Floats:
         numbers = _within(column, numbers, column.entry.valid)
     trusted = numbers[~np.isnan(numbers)]
     for values, why in list(doubted(column.name, trusted)):
-        if unsettled := _raise(column, numbers, values, why):
+        unsettled = _raise(column, numbers, values, why)
+        if unsettled:
             trusted = trusted[~np.isin(trusted, unsettled)]
     if len(trusted):
         column.describe(seen=(float(trusted.min()), float(trusted.max())))
@@ -125,9 +126,11 @@ def _is_shifted(numbers: Floats, seen: tuple[float, float]) -> bool:
 def _raise(column: Column, numbers: Floats, values: list[float], why: str) -> list[float]:
     """Returns those that the user has not vouched for."""
     real = as_numbers(column.edits.real)
-    if vouched := [value for value in values if value in real]:
+    vouched = [value for value in values if value in real]
+    if vouched:
         column.count(np.isin(numbers, vouched).sum(), f"of {_listed(vouched)} confirmed as real")
-    if rest := [value for value in values if value not in real]:
+    rest = [value for value in values if value not in real]
+    if rest:
         texts, rows = list(map(exact, rest)), column.rows[np.isin(numbers, rest)]
         answers = [column.answer("Declare missing", "missing", texts), column.answer("Keep as real", "real", texts)]
         waits = column.known or (why == LIKE_A_CODE and len(rows) > few_cells(column))
@@ -150,7 +153,8 @@ def doubted_beyond(entry: Entry, numbers: Floats) -> Iterator[Doubt]:
         far = outside[_outside(outside, plausible_range(seen))]
         far = far[far != 0] if _may_be_zero(entry) else far
         why = "far outside the training range, like a slip or another unit"
-    if len(far := np.setdiff1d(far, codes)):
+    far = np.setdiff1d(far, codes)
+    if len(far):
         yield far.tolist(), why
 
 

@@ -81,9 +81,9 @@ def usual_order(levels: Collection[str]) -> list[str] | None:
         return None
     words = {level: _word(level) for level in levels}
     for rank_of in _SCALES:
-        ranks = {level: rank for level, word in words.items() if (rank := rank_of(word)) is not None}
-        if len(set(ranks.values())) == len(levels) and not _are_bare_codes(levels):
-            return None if _mix_units(words.values()) else sorted(levels, key=ranks.__getitem__)
+        ranks = {level: rank_of(word) for level, word in words.items()}
+        if len(set(ranks.values()) - {None}) == len(levels) and not _are_bare_codes(levels):
+            return None if _mix_units(words.values()) else sorted(levels, key=lambda level: ranks[level] or ())
     return None
 
 
@@ -115,7 +115,8 @@ def _are_bare_codes(levels: Collection[str]) -> bool:
 
 def _mix_units(words: Collection[str]) -> bool:
     """As 500 mg and 1 g do. Lengths of time can be compared, but a bare m may be minutes or months."""
-    after_numbers = {found[1] for word in words if (found := re.search(r"\d ?([^\W\d_]+)\b", word))}
+    matches = (re.search(r"\d ?([^\W\d_]+)\b", word) for word in words)
+    after_numbers = {found[1] for found in matches if found}
     units = [word for word in after_numbers if UNIT.fullmatch(word) or days_in(word)]
     return len({"time" if unit != "m" and days_in(unit) else unit for unit in units}) > 1
 

@@ -43,7 +43,8 @@ def doubted(name: str, values: Floats) -> Iterator[Doubt]:
     if codes:
         yield codes, LIKE_A_CODE
         values = values[~np.isin(values, codes)]
-    if slips := _far_beyond_the_rest(values):
+    slips = _far_beyond_the_rest(values)
+    if slips:
         yield slips, "far beyond the rest, like a slip or a number from another column"
         values = values[~np.isin(values, slips)]
     is_vital = names_a_vital(name)

@@ -66,7 +66,8 @@ class Written:
         digits, power = parts["digits"], parts["power"] or ""
         is_grouped = not re.match(SIMPLE, digits)
         if is_grouped:
-            if not (groups := _GROUPED.fullmatch(digits)):
+            groups = _GROUPED.fullmatch(digits)
+            if not groups:
                 return cls()
             digits, power = digits.replace(groups[1], ""), power or "e0"  # an exponent marks the digits as settled
         if not digits.isascii():
@@ -75,9 +76,11 @@ class Written:
 
 
 def _without_flag(text: str) -> tuple[str, str]:
-    if leading := _LEADING_FLAG.match(text):
+    leading = _LEADING_FLAG.match(text)
+    if leading:
         return leading[2], leading[1]
-    if trailing := _FLAG.search(text):
+    trailing = _FLAG.search(text)
+    if trailing:
         return text[: trailing.start()], trailing[1]
     return text, ""
 

@@ -18,11 +18,10 @@ _KEPT_AS_TEXT = re.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that stops a sp
 
 def read_dictionary(name: str, content: bytes) -> DictionaryFile:
     rows = _rows(name, content)
-    if fields := redcap.fields_in(rows):
-        columns = redcap.declared_by([field for field in fields if field["name"]] or fields)
-    else:
-        columns = _own(name, rows)
-    return DictionaryFile(name, columns)
+    fields = redcap.fields_in(rows)
+    if not fields:
+        return DictionaryFile(name, _own(name, rows))
+    return DictionaryFile(name, redcap.declared_by([field for field in fields if field["name"]] or fields))
 
 
 def _rows(name: str, content: bytes) -> list[dict[str, str]]:

@@ -29,7 +29,8 @@ def select(draft: Draft, step: Criterion) -> None:
     draft.check_settled(columns_used(step.formula, draft.kinds))
     if not passes(step, met).any():
         raise InputError("No row is left after this criterion; check its limits and units.")
-    if unknown := int(np.isnan(met).sum()):
+    unknown = int(np.isnan(met).sum())
+    if unknown:
         draft.findings.append((_NOT_EXCLUDED if step.excludes else _NOT_INCLUDED)(n=unknown, formula=step.formula))
     draft.keep(passes(step, met))
 
@@ -45,7 +46,8 @@ def derive(draft: Draft, step: Derived) -> None:
     draft.add(step.name, computed.column.astype("str") if kind in ("identifier", "text") else computed.column, kind)
     draft.sources[step.name] = sources
     impossible = draft.rows[computed.impossible]
-    if gaps := int(computed.column.isna().sum()) - len(impossible):
+    gaps = int(computed.column.isna().sum()) - len(impossible)
+    if gaps:
         draft.findings.append(_GAPS(step.name, n=gaps))
     if len(impossible):
         draft.findings.append(IMPOSSIBLE(step.name, impossible, n=len(impossible)))

@@ -54,9 +54,11 @@ def stack(draft: Draft, step: Stack, others: Mapping[str, Table], own_name: str)
         columns[name] = column.set_axis(np.flatnonzero(origin.isin(list(parts)))).reindex(range(sum(sizes)))
         if draft.kinds[name] == "identifier":
             files = pd.Series(origin.codes).groupby(columns[name]).nunique()
-            if shared := int((files > 1).sum()):
+            shared = int((files > 1).sum())
+            if shared:
                 draft.findings.append(_SHARED_KEYS(name, n=shared))
-    if partial := [name for name in draft.kinds if not all(name in each for each in kinds)]:
+    partial = [name for name in draft.kinds if not all(name in each for each in kinds)]
+    if partial:
         draft.findings.append(_NOT_IN_ALL(names=partial))
 
     draft.frame = pd.DataFrame(columns)

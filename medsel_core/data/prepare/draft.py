@@ -48,7 +48,8 @@ class Draft:
 
 
 def existing(typed: str, columns: list[str], where: str = "") -> str:
-    if name := column_named(typed, columns):
+    name = column_named(typed, columns)
+    if name:
         return name
     close = nearest(typed, columns)
     advice = f"did you mean {close}?" if close else "check its spelling."

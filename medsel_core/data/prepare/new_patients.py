@@ -91,12 +91,14 @@ def completed(table: Table, recipe: Recipe, dictionary: Dictionary) -> Completed
         if step.name not in bridged and set(uses) <= table.kinds.keys():
             computed = compute(step.formula, _as_trained(table, uses, dictionary), checks_levels=False)
             table = _held_to(table, computed.column.to_frame(step.name), dictionary)
-            if len(rows := table.row_numbers[computed.impossible]):
+            rows = table.row_numbers[computed.impossible]
+            if len(rows):
                 table = replace(table, findings=(*table.findings, IMPOSSIBLE(step.name, rows, n=len(rows))))
             worked_out[step.name] = uses
     met, unchecked = [], []
     for criterion, uses in recipe.criteria:
-        if absent := recipe.lacking(uses, table.kinds):
+        absent = recipe.lacking(uses, table.kinds)
+        if absent:
             unchecked.append(f"Not checked, for want of {listing(absent)}: {criterion.sentence}.")
         else:
             met.append((criterion, holds(criterion.formula, _as_trained(table, uses, dictionary), False)))

@@ -106,7 +106,8 @@ def _in_order(draft: Draft, step: OneRow | Carry) -> tuple[Ints, Timeline | None
     """Each row's patient, counted from 0; the visits; and the rows by patient and then by time."""
     draft.patient = draft.named(step.patient)
     patients = pd.factorize(draft.frame[draft.patient])[0]
-    if unnamed := int((patients < 0).sum()):
+    unnamed = int((patients < 0).sum())
+    if unnamed:
         raise InputError(f"{draft.patient} is empty in {plural(unnamed, 'row')}; fill it in, or exclude those rows.")
     if step.visit is None:
         return patients, None, np.argsort(patients, kind="stable")
@@ -114,7 +115,8 @@ def _in_order(draft: Draft, step: OneRow | Carry) -> tuple[Ints, Timeline | None
     if timeline.visits:
         wording = _BY_SPELLING if timeline.may_be_by_spelling else _ORDER
         draft.findings.append(wording(timeline.name, visits=timeline.visits))
-    if untimed := int(np.isnan(timeline.times).sum()):
+    untimed = int(np.isnan(timeline.times).sum())
+    if untimed:
         draft.findings.append(_UNTIMED(timeline.name, n=untimed))
     return patients, timeline, np.lexsort((timeline.times, patients))
 

@@ -25,7 +25,8 @@ def arrange(table: Table, design: VisitDesign) -> Programme:
     patients = find_patients(table, design)
     layout = (wide_layout if design.pairs else long_layout)(table, design, patients)
     scored = {place: _scored(table, place) for place in layout.places}
-    unusable = {place.name: reason for place, each in scored.items() if (reason := _why_unusable(place, each))}
+    flaws = {place: _why_unusable(place, each) for place, each in scored.items()}
+    unusable = {place.name: reason for place, reason in flaws.items() if reason}
     _check_pairs(scored, patients, design)
     measures = {p: each for p, each in scored.items() if isinstance(each, Scored) and p.name not in unusable}
     if not measures:
@@ -54,7 +55,8 @@ def arrange(table: Table, design: VisitDesign) -> Programme:
         patients.arms, arm[order], visits, _with_logs(pairs, design.log), covariates[order], tuple(notes), cautions
     )
     placed = {design.group, design.patient, design.visit, *design.ignore, *(c for p in measures for c in p.columns)}
-    if clusters := find_clusters(table, (name for name in table.kinds if name not in placed), patients):
+    clusters = find_clusters(table, (name for name in table.kinds if name not in placed), patients)
+    if clusters:
         return replace(programme, cluster_column=clusters[0], cluster=clusters[1][order])
     return programme
 
@@ -63,7 +65,8 @@ def called(pairs: Sequence[Pair], names: Iterable[str]) -> dict[Pair, str]:
     """The pairs that these names stand for, each with the name that was used."""
     wanted = set(names)
     found = {pair: min(wanted & pair.aliases) for pair in pairs if wanted & pair.aliases}
-    if unknown := sorted(wanted.difference(*(pair.aliases for pair in found))):
+    unknown = sorted(wanted.difference(*(pair.aliases for pair in found)))
+    if unknown:
         measures = listing(dict.fromkeys(pair.name for pair in pairs))
         raise InputError(f"There is no measure {listing(unknown, last='or')}; the measures are {measures}.")
     return found
@@ -125,7 +128,8 @@ def _with_logs(pairs: list[Pair], names: tuple[str, ...]) -> tuple[Pair, ...]:
     chosen = {pair.course for pair in called(pairs, set(names) - {EVERY_OTHER})}
     if EVERY_OTHER in names:
         chosen |= {pair.course for pair in pairs if not pair.course.levels}
-    if unfit := sorted(course.name for course in chosen if course.levels or (course.values <= 0).any()):
+    unfit = sorted(course.name for course in chosen if course.levels or (course.values <= 0).any())
+    if unfit:
         raise InputError(f"A log scale needs numbers above 0, and {listing(unfit)} holds others; use the plain scale.")
     logged = {course: replace(course, values=np.log(course.values), is_log=True) for course in chosen}
     return tuple(replace(pair, course=logged[pair.course]) if pair.course in logged else pair for pair in pairs)

@@ -55,14 +55,17 @@ def long_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
     rows = [patients.rows(f"at {column} = {visit}", visit_of_row == visit) for visit in visits]
 
     names = [name for name in table.kinds if name not in (design.group, design.patient, column, *design.covariates)]
-    left_out = {name: reason for name in names if (reason := _not_a_measure(name, table, design))}
+    reasons = {name: _not_a_measure(name, table, design) for name in names}
+    left_out = {name: reason for name, reason in reasons.items() if reason}
     step = visits.index(after)
     places = [Place(n, [n] * len(visits), rows, visits, visits, {step: n}) for n in names if n not in left_out]
     notes = []
-    if unused := sorted(set(levels) - set(visits)):
+    unused = sorted(set(levels) - set(visits))
+    if unused:
         advice = "" if order else " To use them, list all the visits in order."
         notes.append(f"Visits that are not used: {listing(unused)}.{advice}")
-    if undated := int(own.isna().sum()):
+    undated = int(own.isna().sum())
+    if undated:
         notes.append(f"Not used, as {column} is empty: {plural(undated, 'row')}.")
     is_reversed = not design.visits and (after not in later if order else comes_before(after, before))
     return Layout(visits, places, rows[0], left_out, notes, [(before, after)] if is_reversed else [])
@@ -110,7 +113,8 @@ def wide_layout(table: Table, design: VisitDesign, patients: Patients) -> Layout
 def _in_order(first: str, later: list[str]) -> dict[str, str]:
     """Column -> the visit that it names. The later ones stay as they were given, unless their names order them."""
     marks = dict(zip([first, *later], visits_of([first, *later]), strict=True))
-    if order := in_time_order(marks[column] for column in later):
+    order = in_time_order(marks[column] for column in later)
+    if order:
         later = sorted(later, key=lambda column: order.index(marks[column]))
     return {column: marks[column] for column in (first, *later)}
 

@@ -26,7 +26,8 @@ class Patients:
     def rows(self, where: str, among: pd.Series | None = None) -> Ints:
         """Each patient's one row `among` these, or -1."""
         patient = self.of_row if among is None else self.of_row[among[self.of_row.index]]
-        if twice := patient[patient.duplicated()].nunique():
+        twice = patient[patient.duplicated()].nunique()
+        if twice:
             raise InputError(
                 f"{patient.name} lists {plural(twice, 'patient')} twice or more {where}; keep one row each."
             )
@@ -43,7 +44,8 @@ def find_patients(table: Table, design: VisitDesign) -> Patients:
         arm_of_row, arms = pd.Series(EVERYONE, table.frame.index), (EVERYONE,)
     patient = _patient_of_row(table, design, arm_of_row.isin(arms))
     by_patient = arm_of_row[patient.index].groupby(patient.to_numpy())
-    if torn := int((by_patient.nunique() > 1).sum()):
+    torn = int((by_patient.nunique() > 1).sum())
+    if torn:
         raise InputError(
             f"{design.group} puts {plural(torn, 'patient')} in both arms; give each patient one arm, "
             f"and a {patient.name} of their own."
@@ -125,6 +127,7 @@ def _patient_of_row(table: Table, design: VisitDesign, needed: pd.Series) -> pd.
     if name is None or (name in design.ignore and not design.patient):
         return table.frame.index.to_series()
     column = table.column(name)
-    if unnamed := int(column[needed].isna().sum()):
+    unnamed = int(column[needed].isna().sum())
+    if unnamed:
         raise InputError(f"The patient column {name} is empty in {plural(unnamed, 'row')}; fill it in.")
     return pd.Series(pd.factorize(column.array)[0], name=name)[column.notna()]

@@ -222,7 +222,8 @@ def _measure_notes(measures: list[Measure]) -> list[str]:
         for levels in dict.fromkeys(measure.levels for measure in measures)
         if levels not in ((), ZERO_OR_ONE)
     ]
-    if apart := dict.fromkeys(m.name for m in measures if abs(m.baseline_difference or 0) >= _LARGE_BASELINE_GAP):
+    apart = dict.fromkeys(m.name for m in measures if abs(m.baseline_difference or 0) >= _LARGE_BASELINE_GAP)
+    if apart:
         notes.append(f"The arms started at least {_LARGE_BASELINE_GAP} SD apart in {listing(apart)}.")
     return notes
 
@@ -231,7 +232,8 @@ def _search_notes(measures: list[Measure], search: Search | str, patients: int) 
     if isinstance(search, str):
         return [f"Subsets were not searched, as {search}."]
     notes = []
-    if unsearched := [m.name for m in measures if m.e.value is None or not m.has_enough]:
+    unsearched = [m.name for m in measures if m.e.value is None or not m.has_enough]
+    if unsearched:
         notes.append(f"Not in the subset search, for want of an E or of patients: {listing(unsearched)}.")
     if search.patients < patients:
         notes.append(f"Subsets rest on {plural(search.patients, 'patient')}, as the others lack searched measures.")

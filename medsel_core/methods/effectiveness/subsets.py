@@ -82,7 +82,8 @@ def search_subsets(visits: TwoArms, measures: Sequence[Measure], settings: Effec
         Subset(tuple(compress(names, members[0])), float(first.of(members)[0]), float(merit[0]))
         for members, merit in zip(walk.members, walk.merits, strict=True)
     ]
-    if separating := next((step for step in path if max(step.j_before, step.j_after) > _SEPARATED), None):
+    separating = next((step for step in path if max(step.j_before, step.j_after) > _SEPARATED), None)
+    if separating:
         return f"{' with '.join(separating.names)} separates the arms perfectly; leave one out"
     best = [path[step] for step in walk.best_steps()[:, 0]]
 

@@ -157,7 +157,8 @@ class GeneticNetClassifier(ThresholdClassifier):
         self, sample: Sample, generations: int, seed: int, watch: Callable[[Trace], None] | None = None
     ) -> tuple[list[int], Network, Trace | None]:
         recipe = Recipe(self.hidden_units, self.weight_decay, self.epochs, self.clip)
-        if own := sample.positions(dict.fromkeys(self.factors)):
+        own = sample.positions(dict.fromkeys(self.factors))
+        if own:
             return own, Trainer(sample.select(own), recipe, seed).network(range(len(own))), None
         kept = forced_positions(self.forced, sample, self.max_factors, "max_factors")
         forced = np.isin(np.arange(len(sample.features)), kept)

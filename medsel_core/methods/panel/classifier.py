@@ -110,7 +110,8 @@ class PanelClassifier(ThresholdClassifier):
 
         best = fitted(sample, tried=2)
         scores = best.scores(sample.values)
-        if kept := shrinkage(scores, sample):
+        kept = shrinkage(scores, sample)
+        if kept:
             return best.predictor(scores / kept)
         # The inner folds only show how far a search flatters itself, for which a hastier one will do.
         return best.predictor(held_out_scores(lambda seen: fitted(seen, tried=1).scores, sample, folds=3, seed=seed))

@@ -123,7 +123,8 @@ class PointsClassifier(ThresholdClassifier):
         sample = search.sample
         forced = forced_positions(self.forced, sample, self.max_measurements, "max_measurements")
         costs = typed_costs(self.costs, sample)
-        if both := set(self.forced) & set(self.excluded):
+        both = set(self.forced) & set(self.excluded)
+        if both:
             raise InputError(f"{listing(sorted(both))} cannot be both always and never included; choose one.")
         costs[sample.positions(self.excluded)] = np.inf
         if self.budget is None:
@@ -153,7 +154,8 @@ class PointsClassifier(ThresholdClassifier):
         total = table(sample.values_for(table.features))
         if self.table:
             return table, total, None
-        if kept := shrinkage(total, sample, self.max_bands * len(table.features)):
+        kept = shrinkage(total, sample, self.max_bands * len(table.features))
+        if kept:
             return table, total, _standardising(total)(total) / kept
         return table, total, held_out_scores(self._scorer, sample, _INNER_FOLDS, seed)
 

@@ -79,7 +79,8 @@ class RegressionClassifier(ThresholdClassifier):
         equations = [
             tuple(map(_part, terms, (slopes[own] for own in places), typical, strict=True)) for slopes in fitted.slopes
         ]
-        if separating := [term.text for term, own in zip(terms, places, strict=True) if fitted.separating[own].any()]:
+        separating = [term.text for term, own in zip(terms, places, strict=True) if fitted.separating[own].any()]
+        if separating:
             self.notes_.append(f"The groups are separated by {listing(separating)}, so Firth's penalty was used.")
         intercepts = [significant(each, _DIGITS) for each in fitted.intercepts]
         return tuple(term.feature for term in terms), intercepts, equations

@@ -57,7 +57,8 @@ class Attribute:
     def bin_names(self) -> list[str]:
         if self.levels:
             return [*self.levels, "missing"]
-        if levels := self.feature.levels:
+        levels = self.feature.levels
+        if levels:
             edges = pairwise([0, *map(ceil, self.cuts), len(levels)])
             return [*(stretch(levels, first, after - 1) for first, after in edges), "missing"]
         cuts = [exact(cut) for cut in self.cuts]

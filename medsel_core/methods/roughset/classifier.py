@@ -217,7 +217,8 @@ class RoughSetClassifier(Classifier):
         self.attributes_, self.gamma_, self.gamma_of_all_ = found.attributes, found.gamma, found.gamma_of_all
         self.reduct_ = [found.attributes[a].feature.name for a in found.reduct]
         self.notes_ += found.notes
-        if unused := sorted(set(self.forced) - {feature.name for feature in found.features}):
+        unused = sorted(set(self.forced) - {feature.name for feature in found.features})
+        if unused:
             self.notes_.append(f"No rule could be made with {listing(unused)}, though it was always to be included.")
 
         if found.rules and np.average(total == 0, weights=outcomes.weights) > 0.5:

@@ -45,7 +45,8 @@ def add_panels(figure: Figure, parts: Parts) -> dict[Home, Axes]:
 
 
 def _domains(parts: Parts, home: Home) -> tuple[Any, ...]:
-    if across := parts.layout.get("grid.columns"):
+    across = parts.layout.get("grid.columns")
+    if across:
         row, column = divmod(int(home[0][1:] or 1) - 1, across)
         return (column, column + 1), (-row, 1 - row)
     return tuple(tuple(parts.axis(name).get("domain", (0, 1))) for name in home)
@@ -97,7 +98,8 @@ def _ticks(drawn: Any, axis: Axis, length: float) -> None:
             drawn.set_major_locator(MultipleLocator(step * (1 + np.ptp(drawn.get_view_interval()) / step // 15)))
     if d3_format or suffix or axis.is_log:
         drawn.set_major_formatter(lambda value, _: formatted(value, d3_format or "g") + suffix)
-    if named := axis.named_ticks():
+    named = axis.named_ticks()
+    if named:
         longest = max(len(line) for text in named.values() for line in text.split("\n"))
         is_crowded = drawn.axis_name == "x" and longest * LETTER * len(named) > length
         lean = {"rotation": 40, "ha": "left" if axis.get("side") == "top" else "right", "rotation_mode": "anchor"}
@@ -110,7 +112,8 @@ def _ticks(drawn: Any, axis: Axis, length: float) -> None:
 
 def _limits(axes: Axes, letter: str, axis: Axis) -> None:
     set_limits = getattr(axes, f"set_{letter}lim")
-    if (ends := axis.get("range")) is not None:
+    ends = axis.get("range")
+    if ends is not None:
         set_limits([10**end if axis.is_log and end is not None else end for end in ends])
     if axis.get("rangemode") in ("tozero", "nonnegative"):
         set_limits(0, None)

@@ -29,7 +29,8 @@ def scatter(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
     line_colour, marker_colour = trace.get("line.color"), trace.get("marker.color")
     colour = inks.colour(line_colour or (marker_colour if isinstance(marker_colour, str) else None))
     keys: list[Artist] = []
-    if fill := trace.get("fill"):
+    fill = trace.get("fill")
+    if fill:
         shade = rgba(trace.get("fillcolor")) if trace.get("fillcolor") else (*colour[:3], 0.5)
         fills: dict[str, Callable[..., Any]] = {"toself": axes.fill, "tozeroy": axes.fill_between}
         fills[fill](x, y, linewidth=0, facecolor=shade)
@@ -40,7 +41,8 @@ def scatter(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
         style = inks.dash(colour, dash, is_series=bool(trace.get("name")) and not is_guide)
         keys += axes.plot(x, y, color=colour, linewidth=width * POINTS, linestyle=style, drawstyle=_STEPS[steps])
     for letter in "xy":
-        if (lengths := errors(trace, letter)) is not None:
+        lengths = errors(trace, letter)
+        if lengths is not None:
             bars: dict[str, Any] = {
                 f"{letter}err": np.abs(lengths),
                 "ecolor": rgba(trace.get(f"error_{letter}.color") or "#555"),
@@ -151,7 +153,8 @@ def heatmap(axes: Axes, trace: Part, parts: Parts, inks: Inks) -> list[Artist]:
         scale = axes.figure.colorbar(mesh, ax=axes, label=trace.text("colorbar.title.text"), aspect=30)
         scale.ax.yaxis.set_major_formatter(lambda value, _: formatted(value, d3_format))
     greys = np.diff([_lightness(colour) for _, colour in stops])
-    if template := trace.get("texttemplate"):
+    template = trace.get("texttemplate")
+    if template:
         texts = np.broadcast_to(np.array(trace.get("text", ""), object), z.shape)
         for row, column in np.argwhere(~np.isnan(z)):
             ink = "black" if _lightness(mesh.to_rgba(z[row, column])) > 0.5 else "white"  # type: ignore[arg-type]

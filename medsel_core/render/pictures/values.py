@@ -47,7 +47,8 @@ def _of_trace(trace: Part, parts: Parts) -> pd.DataFrame:
     for letter, name in zip(table.columns.intersection(["x", "y"]), home, strict=False):
         table[f"{letter}_name"] = _names(parts.axis(name), table[letter].to_numpy())
         table[f"{letter}_axis"] = parts.axis(name).text("title.text") or None
-        if (lengths := errors(trace, letter)) is not None:
+        lengths = errors(trace, letter)
+        if lengths is not None:
             table[f"{letter}_low"], table[f"{letter}_high"] = table[letter] - lengths[0], table[letter] + lengths[1]
     table = table.dropna(subset=table.columns.intersection(["x", "y"]), how="all")
     return table.assign(panel=max(int(name[1:] or 1) for name in home), series=trace.text("name"))

@@ -89,6 +89,7 @@ def _timing(name: str, column: str | None, times: Floats, stated: float | None) 
             f"{name} is sampled at {number(timed)} Hz by its column {column}, not at {number(stated)} Hz; "
             "correct the sampling rate or leave it out."
         )
-    if not (rate := stated or timed):
+    rate = stated or timed
+    if not rate:
         raise InputError(f"{name} does not say its sampling rate; state the rate, or add a column time_s.")
     return rate, np.flatnonzero(is_jump) + 1

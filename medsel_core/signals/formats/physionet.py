@@ -34,7 +34,8 @@ def open_wfdb(name: str, content: bytes, find: Callable[[str], bytes | None]) ->
             )
         # Where the header omits the length, wfdb takes it from the first signal file.
         for file in {channel.file_name, (channel if header.n_frames else header.signals[0]).file_name}:
-            if (samples := find(file)) is None:
+            samples = find(file)
+            if samples is None:
                 raise InputError(f"{name} has no signal file; add {file} beside it.")
             files[file] = samples
         starts = range(0, header.n_frames or 1, _FRAMES_AT_ONCE)

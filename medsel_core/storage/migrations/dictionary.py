@@ -4,7 +4,8 @@ from medsel_core.storage.formats import Document
 
 
 def give_the_model_a_dictionary(document: Document) -> None:
-    if derivation := document["model"]["derivation"]:
+    derivation = document["model"]["derivation"]
+    if derivation:
         _cleaning_as_dictionary(derivation)
 
 

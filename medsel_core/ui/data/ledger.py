@@ -74,7 +74,8 @@ def ask_raised(raised: Sequence[Finding], options: ReadOptions, scope: str) -> R
 
 def _show_ledger(table: Table, above: Sequence[Finding]) -> None:
     shown = {finding.sentence for finding in above}
-    if not (notes := [note for note in table.notes if note not in shown]):
+    notes = [note for note in table.notes if note not in shown]
+    if not notes:
         return
     with st.expander(f"Ledger: {plural(len(notes), 'note')} on how the table was read", expanded=True):
         show_notes(notes)

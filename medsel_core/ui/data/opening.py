@@ -26,7 +26,8 @@ class _Waiting:
 
 def show_upload() -> None:
     label = "Your patient table, one row for each patient or visit: CSV, Excel, SPSS, Stata, SAS, or a saved study"
-    if upload := take_upload(label, "table", [*EXTENSIONS, studies.SUFFIX]):
+    upload = take_upload(label, "table", [*EXTENSIONS, studies.SUFFIX])
+    if upload:
         _open(upload, ReadOptions())
     waiting = st.session_state.get(_WAITING)
     if waiting is None or waiting.study != study().identity:

@@ -71,7 +71,8 @@ def _edit(item: Item, cohort: Cohort) -> None:
     if item.feature.answers is None:
         limits = [limit.value for limit in item.limits]
         parted = partial(without_commas, values=cohort.X[name].dropna())
-        if (typed := _ask_numbers(left, f"Limits of {name}", limits, parted)) != limits:
+        typed = _ask_numbers(left, f"Limits of {name}", limits, parted)
+        if typed != limits:
             _replace("band_limits", name, [f"{name}={exact(limit)}" for limit in typed])
             _replace("own_points", name, [])
             st.rerun()

@@ -49,7 +49,8 @@ def ask_bridges(dictionary: Dictionary, bridges: Bridges, is_needed: bool) -> Br
         name = st.selectbox("The model's column", list(entries), index=None, placeholder="Choose a column", key=afresh)
         if name is None:
             return bridges
-        if levels := entries[name].levels:
+        levels = entries[name].levels
+        if levels:
             st.caption(plain(f"The formula must give {listing(map(literal, levels), 30, 'or')}."))
         with st.form("bridge", border=False):
             formula = st.text_input("Formula, in this file's columns", autocomplete="off").strip()

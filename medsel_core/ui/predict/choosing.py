@@ -31,7 +31,8 @@ def choose_model() -> Chosen | None:
     with st.sidebar:
         st.header("Model")
         picker = st.container()
-        if upload := take_upload("Or open a model file", "model", ["json"]):
+        upload = take_upload("Or open a model file", "model", ["json"])
+        if upload:
             try:
                 current.model_file, current.choices["model"] = (upload[0], read_model(*upload)), FROM_FILE
             except InputError as error:

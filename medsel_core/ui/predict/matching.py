@@ -18,7 +18,8 @@ def ask_matching(model: FrozenModel, table: Table, options: ReadOptions, needs_o
     """What is already matched stays in the form, so that it can be changed."""
     absent = _absent(model, table)
     levels = _levels_to_match(model, table)
-    if needed := model.lacking(table):
+    needed = model.lacking(table)
+    if needed:
         advice = "say which column holds each, or work it out. If it was not recorded here, make the model without it"
         st.warning(plain(f"The model needs {listing(needed)}; {advice}."), icon=":material/help:")
     if not (absent or levels or options.sources):

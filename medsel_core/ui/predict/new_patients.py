@@ -26,7 +26,8 @@ _SCOPE = "new patients"
 def new_patients(model: FrozenModel, needs_outcome: bool) -> Table | None:
     """None until there is a file that holds every measurement of the model."""
     room, dictionary = workspace(), model.dictionary
-    if upload := take_upload(_what_to_open(model, needs_outcome), _SCOPE, list(EXTENSIONS)):
+    upload = take_upload(_what_to_open(model, needs_outcome), _SCOPE, list(EXTENSIONS))
+    if upload:
         room.check_room(len(upload[1]))
         try:
             study().new_patients = NewPatients.after(study().new_patients, upload, dictionary)

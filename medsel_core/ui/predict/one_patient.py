@@ -64,7 +64,8 @@ def show_one_patient(model: FrozenModel) -> None:
     st.markdown("\n".join(f"- {plain(reason.text)}" for reason in reasons if reason.push is None))
     if predictor.has_scale and np.isfinite(score := predictor.score(values)[0]):
         show_figure(zone_figure(predictor, float(score), model.labels), "The patient's place")
-    if pushing := [reason for reason in reasons if reason.push is not None]:
+    pushing = [reason for reason in reasons if reason.push is not None]
+    if pushing:
         show_figure(pushes_figure(pushing, _SIDES.get(model.form, model.labels)), "What each part adds")
 
 

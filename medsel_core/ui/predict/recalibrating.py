@@ -20,7 +20,8 @@ from medsel_core.views.external.statements import recalibration_sentences
 def offer_to_recalibrate(chosen: Chosen, external: ExternalValidation) -> None:
     if len(external.risks) > 1:
         return
-    if model := recalibrated_from(chosen, external):
+    model = recalibrated_from(chosen, external)
+    if model:
         _offer_the_new_model(model, _new_name(chosen))
         return
     about = "Makes a new model whose risks fit these patients. Its answers do not change, and this model stays."

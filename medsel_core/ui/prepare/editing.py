@@ -57,7 +57,8 @@ def show_form(table: Table) -> None:
     form = _TABS[open_tab("prepare", list(_TABS))] if is_new else _FORMS[type(steps[place])]
     step = None
     try:
-        if drafted := form(table if is_new else prepare(table, steps[:place]), None if is_new else steps[place]):
+        drafted = form(table if is_new else prepare(table, steps[:place]), None if is_new else steps[place])
+        if drafted:
             _show_effect(prepare(table, [*steps[:place], drafted], files_at_hand()), drafted)
             step = drafted
     except StepError as error:

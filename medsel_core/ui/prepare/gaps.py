@@ -25,7 +25,8 @@ def show_gaps(table: Table) -> None:
     first, second = st.columns(2)
     with first:
         centre = groups("Centre", next(filter(_CENTRE.search, grouping), None))
-    if cohort := study().cohort:
+    cohort = study().cohort
+    if cohort:
         classes = pd.Series(cohort.outcomes.truth, cohort.X.index, name=cohort.roles.outcome)
         outcome = classes.map(dict(enumerate(cohort.labels.levels))).reindex(table.frame.index)
     else:

@@ -32,7 +32,8 @@ _HEADERS = {
 def middleware() -> list[Middleware]:
     """With an access token, anyone who has it may enter; without one, only this machine may."""
     MultiPartParser.spool_max_size = sys.maxsize  # else an upload over 1 MB passes through a temporary file
-    if token := access_token():
+    token = access_token()
+    if token:
         return [Middleware(Guard, local_only=False), Middleware(TokenGate, token=token)]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     return [hosts, Middleware(Guard, local_only=True)]

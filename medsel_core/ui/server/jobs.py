@@ -75,7 +75,8 @@ class Jobs:
 
     def vacate(self, slot: str) -> None:
         with self._lock:
-            if job := self._slots.pop(slot, None):
+            job = self._slots.pop(slot, None)
+            if job:
                 job.stop()
                 if not job.was_stopped:
                     self._finished[slot, job.key] = job

@@ -41,7 +41,8 @@ class Workspace:
 
     def go_back(self, identity: str) -> None:
         """The study that is left takes the place of the earlier one, so going back loses nothing either."""
-        if wanted := next((each for each in self.earlier if each.identity == identity), None):
+        wanted = next((each for each in self.earlier if each.identity == identity), None)
+        if wanted:
             self._switch_to(wanted, [self.study, *(each for each in self.earlier if each is not wanted)])
 
     def clear(self) -> None:

@@ -83,7 +83,8 @@ def _progress(slot: str, doing: str, live: Callable[[Any], None] | None) -> None
 def _delay(job: Job) -> str:
     if turns.is_behind_own(job.ticket):
         return "Waiting for your earlier work to stop."
-    if others := turns.other_visitors(job.ticket):
+    others = turns.other_visitors(job.ticket)
+    if others:
         return f"Taking turns with {plural(others, 'other visitor')}."
     if warmup.is_compiling():
         return "medsel has just started, and is still preparing its methods."

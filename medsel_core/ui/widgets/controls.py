@@ -86,7 +86,8 @@ def settings_panel(
 
 def _go_back(method: str) -> None:
     current = study()
-    if earlier := current.replaced.get(method):
+    earlier = current.replaced.get(method)
+    if earlier:
         current.forget(f"{method}.")
         current.choices |= earlier.pop()
 

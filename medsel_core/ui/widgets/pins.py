@@ -32,7 +32,8 @@ def note_shown(block: Block) -> PinName:
 
 
 def note_tab(title: str) -> None:
-    if in_view := study().in_view.get(this_tab()):
+    in_view = study().in_view.get(this_tab())
+    if in_view:
         in_view.shown.tab = title
 
 

@@ -62,7 +62,8 @@ def _draw(
     widget: Callable[..., Any], name: str, value: Any, label: str, options: dict[str, Any], keep: Callable[..., None]
 ) -> Any:
     key = f"{study().identity}/{name}/{widget.__name__}{options.pop('edition', '')}"
-    if describe := options.get("format_func"):  # Streamlit keeps it, and a page's function holds the page's data
+    describe = options.get("format_func")
+    if describe:  # Streamlit keeps it, and a page's function holds the page's data
         options["format_func"] = partial(_label, {option: describe(option) for option in options["options"]})
     # A value set through the state is sent once, and is lost if a rerun overtakes it. So it is either sent on every
     # run or, where that would interrupt typing or dragging, made the widget's own default.
@@ -85,7 +86,8 @@ def _slider(
     widget: Callable[..., Any], name: str, value: float, default: float, label: str, options: dict[str, Any]
 ) -> float:
     """A typed value need not fall on one of the slider's steps."""
-    if steps := options.get("options"):
+    steps = options.get("options")
+    if steps:
         limits = {"min_value": min(steps), "max_value": max(steps)}
     else:
         limits, value = {}, type(default)(value)

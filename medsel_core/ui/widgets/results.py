@@ -45,7 +45,8 @@ def fitted(
     key, jobs, slot = key_of(settings, seed), study().jobs, f"{method.name}/{slot}"
     if cohort.outcomes.classes > 2:  # a live view follows one yes/no search
         live = None
-    if (before := jobs.current(slot)) and before.key != key:
+    before = jobs.current(slot)
+    if before and before.key != key:
         jobs.vacate(f"{method.name}/validation")  # frees the cores for the new fit
     result = computed(slot, key, lambda: fit(method, cohort, settings, seed), "Fitting", live=live)
     if result is None:

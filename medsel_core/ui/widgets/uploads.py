@@ -24,5 +24,6 @@ def _take(name: str, key: str) -> None:
     files = dropped if isinstance(dropped, list) else list(filter(None, [dropped]))
     st.session_state[f"uploaded/{name}"] = [(file.name, file.getvalue()) for file in files]
     st.session_state[f"uploads/{name}"] = st.session_state.get(f"uploads/{name}", 0) + 1
-    if context := get_script_run_ctx():
+    context = get_script_run_ctx()
+    if context:
         context.uploaded_file_mgr.remove_session_files(context.session_id)

@@ -48,7 +48,8 @@ def fields_of(model: FrozenModel, total: Sum) -> list[Field]:
         columns = [entries.get(name) for name in (step.name, *uses)]
         if step.name not in listed and all(each and each.kind == "number" for each in columns):
             formula = parse(step.formula)
-            if (tree := _tree(formula, formula.tree, uses)) is not None:
+            tree = _tree(formula, formula.tree, uses)
+            if tree is not None:
                 trees[step.name] = tree
     needed = ancestors(features, {name: recipe.sources[name] for name in trees})
     fields = []

@@ -128,7 +128,8 @@ def _rules(predictor: RulePredictor) -> Sum:
     levels = {feature.name: feature.levels for feature in predictor.features}
 
     def test(condition: Condition) -> Test:
-        if (known := levels[condition.name]) is not None:
+        known = levels[condition.name]
+        if known is not None:
             return Test(condition.name, values=[known.index(level) for level in condition.levels])
         return Test(condition.name, condition.low, condition.high)
 

@@ -85,5 +85,6 @@ def _distributions(result: Result) -> Iterator[Block]:
         draw = partial(integral_figure, name, sample.values[:, sample.positions([name])[0]], outcomes, labels)
         return [Figure("Integral PDFs of a measurement, by class", draw, note=_ABOUT_CURVES)]
 
-    if numbers := list(dict.fromkeys(f.name for f in (*predictor.features, *sample.features) if f.levels is None)):
+    numbers = list(dict.fromkeys(f.name for f in (*predictor.features, *sample.features) if f.levels is None))
+    if numbers:
         yield Choice("by class", "Measurement", numbers[0], numbers, of_measurement)

@@ -24,7 +24,8 @@ def trust(figures: ClassFigures, labels: Labels, who: str = "In patients it had 
         )
     sentence += f"; mean AUC {figures.auc.text(two_places)}."
     found = {k: forced.sensitivity(k).value for k in range(len(labels.levels))}
-    if shares := {k: share for k, share in found.items() if share is not None}:
+    shares = {k: share for k, share in found.items() if share is not None}
+    if shares:
         worst = min(shares, key=shares.__getitem__)
         sentence += f" It was weakest on {labels.of_class(worst)}, of which it found {percent(shares[worst])}."
     if forced.undecided >= 0.5:

@@ -33,7 +33,8 @@ def recommendation(comparison: Comparison, margin: float) -> str:
     if not comparison.differences(rival):
         return f"{sentence}."
     to_beat = "the published score" if rival == PUBLISHED else _named(rival)
-    if winners := comparison.beating(rival):
+    winners = comparison.beating(rival)
+    if winners:
         return f"{sentence}; shown to beat {to_beat}: {listing(map(_named, winners))}."
     return f"{sentence}; nothing here is shown to beat {to_beat}."
 
@@ -113,7 +114,8 @@ def subgroup_columns(cohort: Cohort) -> list[str]:
 
 
 def check_subgroup(cohort: Cohort, column: str) -> None:
-    if column not in (usable := subgroup_columns(cohort)):
+    usable = subgroup_columns(cohort)
+    if column not in usable:
         choices = f"choose {listing(usable, last='or')}" if usable else "this table has none"
         raise InputError(f"A subgroup column needs 2 to {_MOST_SUBGROUPS} levels; {choices}.")
 

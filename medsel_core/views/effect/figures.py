@@ -52,7 +52,8 @@ def e_figure(result: Effect, findings: Sequence[Finding] = ()) -> go.Figure:
             **with_intervals("x", [shown[i].measure.e for i in rows], style["marker"]["color"]), y=rows, **style
         )
     for row, finding in enumerate(shown):
-        if reason := finding.measure.e.reason:
+        reason = finding.measure.e.reason
+        if reason:
             figure.add_annotation(x=1, y=row, text=f"undefined: {reason}", showarrow=False, xanchor="left", xshift=6)
     return figure.add_annotation(x=1, y=1, yref="paper", yanchor="bottom", text="E = 1", showarrow=False)
 
@@ -138,7 +139,8 @@ def _rows_figure(x_title: str, shown: list[Finding], result: Effect, guide: floa
 def _by_verdict(shown: list[Finding], result: Effect) -> Iterator[tuple[list[int], dict[str, Any]]]:
     """For each verdict that occurs: its places in `shown`, and the style of its points."""
     for verdict in Verdict:
-        if rows := [i for i, finding in enumerate(shown) if finding.verdict == verdict]:
+        rows = [i for i, finding in enumerate(shown) if finding.verdict == verdict]
+        if rows:
             symbols = [_SYMBOLS[shown[i].measure.direction] for i in rows]
             marker = {"color": _COLOURS.get(verdict, APPARENT), "symbol": symbols, "size": 13}
             names = [label(title(shown[i], result)) for i in rows]

@@ -82,7 +82,8 @@ def methods(result: Effect) -> str:
         said.append(f"As each {programme.cluster_column} lay within one arm, their adjusted means were compared.")
     if design.primary:
         said.append(f"The primary measure, {design.primary}, was tested first; the others were judged only if it was.")
-    if logged := dict.fromkeys(pair.course.name for pair in programme.pairs if pair.course.is_log):
+    logged = dict.fromkeys(pair.course.name for pair in programme.pairs if pair.course.is_log)
+    if logged:
         said.append(f"The logarithm was taken of {listing(logged)}, so means are geometric and differences are ratios.")
     if any(measure.mixed for measure in result.measures):
         said.append(
@@ -120,7 +121,8 @@ def _about_losses(result: Effect) -> list[str]:
             lossy.append(visit)
             each = listing(f"{percent(share)} of {role}" for share, role in zip(shares, roles, strict=True))
             said.append(f"{each} lack “{programme.visits[visit]}”.")
-    if gappy := dict.fromkeys(m.name for m in result.measures if m.mixed and {0, m.pair.visit}.isdisjoint(lossy)):
+    gappy = dict.fromkeys(m.name for m in result.measures if m.mixed and {0, m.pair.visit}.isdisjoint(lossy))
+    if gappy:
         said.append(f"Over a tenth of an arm lack {listing(gappy, 4)} at one of its visits.")
     if not said:
         return []

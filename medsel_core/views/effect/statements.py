@@ -34,7 +34,8 @@ def headline(result: Effect) -> str:
     said = [f"Primary measure: {_summary(primary, result)}" if primary else _summary(findings, result)]
     if primary and any(finding.verdict.is_claim for finding in others):
         said.append(f"Other measures: {_summary(others, result)}")
-    if leads := [finding for finding in others if finding.verdict == Verdict.EXPLORATORY]:
+    leads = [finding for finding in others if finding.verdict == Verdict.EXPLORATORY]
+    if leads:
         ways = [f"{title(finding, result)} ({_reading(finding)})" for finding in leads]
         said.append(f"Exploratory only: {listing(ways, _MOST_NAMED)}.")
     if not result.programme.has_control and any(finding.verdict.is_claim for finding in findings):
@@ -109,7 +110,8 @@ def _deeds(claims: list[Finding], result: Effect, is_short: bool) -> str:
     voice = (0 if result.settings.randomised else 1) if has_control else 2
     parts = []
     for verdict, verbs in _CLAIMS.items():
-        if names := [finding.measure.name for finding in claims if finding.verdict == verdict]:
+        names = [finding.measure.name for finding in claims if finding.verdict == verdict]
+        if names:
             parts.append(f"{verbs[voice]} {listing(names) if is_short else len(names)}")
     return "; it ".join(parts) if is_short and has_control and not result.has_several_arms else listing(parts)
 
@@ -120,7 +122,8 @@ def _without_claims(findings: list[Finding], result: Effect) -> str:
 
     noun, visits = "effect" if result.programme.has_control else "change", _visits(findings, result)
     for verdict, why in _DOUBTS.items():
-        if doubted := names(verdict):
+        doubted = names(verdict)
+        if doubted:
             return f"No {noun} is established: in {listing(doubted, _MOST_NAMED)}, {why}{visits}."
     if names(Verdict.TOO_FEW) and not names(Verdict.NOT_SHOWN, Verdict.TOO_SMALL):
         return f"There are too few patients to judge: each arm needs at least {FEWEST_IN_AN_ARM} with both visits."

@@ -14,7 +14,8 @@ def calibration_figure(risk: Floats, outcomes: YesNo) -> Chart:
     shares = {"range": [-0.02, 1.02], "tickformat": ".0%"}
     figure = new_figure("Predicted risk", "Observed risk", 440, xaxis=shares, yaxis=shares)
     add_guide(figure, [0, 1], [0, 1], "Perfect")
-    if curve := smooth_curve(risk, outcomes):
+    curve = smooth_curve(risk, outcomes)
+    if curve:
         grid, observed, low, high = curve
         add_band(figure, grid, low, high, "95% band", VALIDATED)
         add_line(figure, grid, observed, "Smooth curve", VALIDATED)

@@ -72,7 +72,8 @@ def outcome_sentences(model: FrozenModel) -> list[str]:
     assert model.derivation
     roles, sentences = model.derivation.roles, []
     parts = ancestors(roles.outcome_columns, model.recipe.sources)
-    if formulas := [step.sentence for step, _ in model.recipe.derived if step.name in parts]:
+    formulas = [step.sentence for step, _ in model.recipe.derived if step.name in parts]
+    if formulas:
         sentences.append(f"The outcome was worked out: {'; '.join(formulas)}.")
     if roles.competing:
         sentences.append(f"The risk allows for {roles.outcome} = {listing(roles.competing, last='or')} coming first.")

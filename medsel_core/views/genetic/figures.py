@@ -104,7 +104,8 @@ def effects_figure(found: Sequence[Effect], labels: Labels) -> Chart:
     for i, effect in enumerate(found):
         axes = {"xaxis": f"x{i + 1}", "yaxis": f"y{i + 1}", "hovertemplate": "%{x}: %{y:.0%}<extra></extra>"}
         x_axis = {"title_text": label(effect.feature.name), "automargin": True, "zeroline": False}
-        if levels := effect.feature.levels:
+        levels = effect.feature.levels
+        if levels:
             figure.add_bar(y=effect.risks, marker_color=ILL, width=0.5, **axes)
             x_axis |= level_ticks([levels[int(code)] for code in effect.values])
         else:

@@ -46,7 +46,8 @@ def card(model: FrozenModel, external: Sequence[ExternalValidation] = ()) -> Doc
         f"It uses {plural(len(features), 'measurement')}. "
         f"With {f'fewer than {fewest}' if fewest > 1 else 'none'} of these known, the answer is undecided."
     )
-    if categories := [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]:
+    categories = [f"{f.name}: {listing(f.answers, 30, 'or')}" for f in features if f.answers]
+    if categories:
         needs += f" It is also undecided for any category but these ({'; '.join(categories)})."
     outside = [
         " ".join([verdict_sentence(each, model), external_sentence(each, model), *each.notes]) for each in external

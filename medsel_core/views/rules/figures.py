@@ -121,5 +121,6 @@ def beta_figures(sweep: Sweep) -> Iterator[Figure]:
         return bands_figure(sweep, lines, title).update_yaxes(axis)
 
     for title, lines in wanted.items():
-        if present := {column: line for column, line in lines.items() if column in sweep.runs}:
+        present = {column: line for column, line in lines.items() if column in sweep.runs}
+        if present:
             yield Figure(f"{title}, against beta", partial(draw, title, present), half_width=True)

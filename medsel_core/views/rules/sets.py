@@ -78,7 +78,8 @@ class Regions:
             f"{plural(len(self.attributes), 'attribute')} ({plural(blocks, 'block')}): "
             f"{'weighted ' if is_weighted else ''}gamma is {two_places(float(self.blocks.gamma(self.beta)))}."
         )
-        if (alone := (np.bincount(self.blocks.of_row) == 1).sum() / rows) > 1 / 3:
+        alone = (np.bincount(self.blocks.of_row) == 1).sum() / rows
+        if alone > 1 / 3:
             sentence += f" That flatters: {percent(alone)} of the rows are alone in their block, and so always count."
         return sentence
 
@@ -104,7 +105,8 @@ class Regions:
         attribute, codes = model_of(self.result).attributes_[a], self.table.codes[a]
         names, x = attribute.bin_names(), self.result.cohort.sample.values_for([attribute.feature])[:, 0]
         for code in range(attribute.bins if attribute.cuts else 0):
-            if len(inside := x[codes == code]) and np.ptp(inside) == 0:
+            inside = x[codes == code]
+            if len(inside) and np.ptp(inside) == 0:
                 names[code] = as_text(inside[0])
         return attribute.feature.name, [names[code] for code in codes[:most]]
 
@@ -157,7 +159,8 @@ def modes_table(cohort: Cohort, settings: Mapping[str, Any], seed: int) -> pd.Da
 def _mode_column(cohort: Cohort, settings: Mapping[str, Any], seed: int, mode: str) -> dict[str, str]:
     result = (fit if cohort.too_few else run)(METHODS["rules"], cohort, {**settings, "mode": mode}, seed)
     model, column = model_of(result), {}
-    if held_out := result.validated:
+    held_out = result.validated
+    if held_out:
         kind = validated_label(result)
         column = {
             f"{kind}: AUC": held_out.auc.text(two_places),

@@ -41,7 +41,8 @@ def _first(most: int, count: int, noun: str) -> str:
 def _rules(result: Result) -> Iterator[Block]:
     yield Printed(result.predictor.lines(result.cohort.labels))
     count = len(model_of(result).rules_)
-    if shown := evidence(result, range(1, min(count, _MOST_RULES) + 1)):
+    shown = evidence(result, range(1, min(count, _MOST_RULES) + 1))
+    if shown:
         table = pd.DataFrame({"Rule": each.number, "Evidence": each.text()} for each in shown)
         yield Table("What stands behind each rule", table, _first(_MOST_RULES, count, "rule"))
         yield confidence(shown)

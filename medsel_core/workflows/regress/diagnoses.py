@@ -72,7 +72,8 @@ def collinearity(terms: Sequence[Term], x: Floats) -> Iterator[str]:
     for term, own in zip(terms, places_of(terms), strict=True):
         block = np.ix_(own, own)
         inflation[term.text] = np.linalg.det(correlation[block] @ inverse[block]) ** (1 / len(own))
-    if inflated := [name for name, factor in inflation.items() if factor > _HIGHEST_INFLATION]:
+    inflated = [name for name, factor in inflation.items() if factor > _HIGHEST_INFLATION]
+    if inflated:
         yield (
             f"Collinearity: the other terms say nearly the same as {listing(inflated)} (variance inflation up to "
             f"{max(inflation.values()):,.0f}), so those adjusted ratios are unsteady. Keep one of the terms that "

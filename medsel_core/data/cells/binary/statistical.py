@@ -106,7 +106,8 @@ def _as_array(cells: list[Any], stored_as: str, shown_as: str) -> np.ndarray:
     if not isinstance(first, int | float):
         return np.array(cells, object)
     numbers = np.array(cells, float)
-    if months := _MONTHS_IN.get(shown_as[:3]):
+    months = _MONTHS_IN.get(shown_as[:3])
+    if months:
         return (np.datetime64("1960-01") + (numbers * months).astype("timedelta64[M]")).astype("datetime64[us]")
     if stored_as == "float":  # single precision: 3.7 would show as 3.70000005
         distinct, places = np.unique(numbers.astype(np.float32), return_inverse=True)

@@ -114,7 +114,8 @@ class Evaluator(SimpleEval):
             return token.value
         if token.kind == "number":
             return self._finite(np.float64, token.value)
-        if column := column_named(token.value, self.frame.columns):
+        column = column_named(token.value, self.frame.columns)
+        if column:
             return values.from_column(self.frame[column])
         if token.value.casefold() in _CONSTANTS:
             return _CONSTANTS[token.value.casefold()]
@@ -133,7 +134,8 @@ class Evaluator(SimpleEval):
             raise Unfit("a sign is missing before the bracket.")
         function = FUNCTIONS.get(token.value.casefold())
         if function is None:
-            if column := column_named(token.value, self.frame.columns):
+            column = column_named(token.value, self.frame.columns)
+            if column:
                 raise Unfit(f"{token.value} is not a function; write {quoted(column)} with a sign after it.")
             close = nearest(token.value, FUNCTIONS)
             advice = f"did you mean {close}?" if close else f"choose from {', '.join(FUNCTIONS)}."
