@@ -79,9 +79,9 @@ def _large_tables() -> Iterator[Row]:
 
 
 def measure() -> Iterator[Row]:
-    from threadpoolctl import threadpool_limits
+    from medsel_core.progress import serial_blas
 
-    with threadpool_limits(1):
+    with serial_blas():
         yield from _against_peer()
     yield from _large_tables()
     with visitor() as user:

@@ -139,6 +139,8 @@ def _keep_number(read: Callable[[str], float], before: Any, default: Any, name: 
     """Text that is refused leaves the box, so that the box always shows the value in use."""
     current = study()
     current.refusals.pop(name, None)
+    if text == number_text(before):  # nothing was typed: a late poll has sent back a box that the slider replaced
+        return
     try:
         current.choices[name] = read(text) if text.strip() else default
     except InputError as error:
