@@ -43,6 +43,20 @@ def two_places(share: float) -> str:
     return f"{min(share, 0.999):.3f}" if 0.995 <= share < 1 - 1e-9 else f"{share:.2f}"
 
 
+def hundredths(value: float) -> str:
+    """For a ratio or a slope, which unlike an AUC has no ceiling at 1."""
+    return f"{value:z.2f}"
+
+
+def thousandths(value: float) -> str:
+    return f"{value:z.3f}"
+
+
+def with_sign(value: float) -> str:
+    """A difference in AUC or net benefit."""
+    return f"{value:+z.3f}"
+
+
 def count(value: float) -> str:
     """Counts averaged over repeats, or weighted by patient, need not be whole."""
     return f"{value:,.1f}".removesuffix(".0")

@@ -21,7 +21,7 @@ from medsel_core.views.lessons import LESSONS, Lesson, effect_lesson, fit_lesson
 from medsel_core.views.model import statements
 from medsel_core.views.model.view import model_view
 from medsel_core.views.timed.lesson import censoring_lesson
-from medsel_core.views.yes_no import trust
+from medsel_core.views.yes_no.statements import trust
 from medsel_core.wording import as_text, percent, plural, two_places
 from medsel_core.workflows.result import validate
 

@@ -71,6 +71,11 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return flat
 
 
+def names_what_to_predict(roles: Roles, table: Table) -> bool:
+    """The ill level, or an outcome of several classes."""
+    return bool(roles.positive or (roles.outcome and roles.has_classes and table.column(roles.outcome).nunique() > 2))
+
+
 @dataclass
 class RoleOptions(StartsFromStudy):
     outcome: Annotated[str | None, Option(metavar="COL", help="The diagnosis column; a study has its own.")] = None
@@ -112,7 +117,7 @@ class RoleOptions(StartsFromStudy):
         roles = self._roles(table)
         if not roles.outcome:
             raise InputError("Name the diagnosis column with --outcome, and the level that means ill with --positive.")
-        if not (roles.positive or (roles.has_classes and table.column(roles.outcome).nunique() > 2)):
+        if not names_what_to_predict(roles, table):
             raise InputError(f"Name the level of {roles.outcome} that means ill with --positive.")
         if roles.is_timed and not (roles.time and roles.horizon is not None):
             raise InputError(

@@ -3,8 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from medsel_core.data.cohort.hindsight import hindsight_reasons
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
 from medsel_core.methods.cut import Limits
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.predictor import Predictor
 from medsel_core.methods.several.against_rest import AGAINST_THE_REST, AgainstTheRest, against_the_rest
 from medsel_core.methods.several.predictors import NO_OWN_LIMITS
@@ -35,31 +35,6 @@ if TYPE_CHECKING:
     from medsel_core.data.prepare.new_patients import Completed
 
 _OF_ONE_CUT = ("rule", "zone", "target")
-_SHARED_PARAMETERS = """positive : optional
-        The class that counts as ill; without it, the later of the two in sorted order. Wrappers such as
-        `VotingClassifier` and `cross_val_predict` recode y as 0 and 1: there, code ill as 1 and leave this out.
-    horizon : float, optional
-        For an outcome with follow-up times: the time by which the risk is wanted.
-    random_state : int, default 0
-        One seed gives one model."""
-
-
-@dataclass_transform(kw_only_default=True, eq_default=False)
-def estimator[Class: type](cls: Class) -> Class:
-    """Make the constructor from the declared settings, leaving equality and printing to scikit-learn.
-
-    `{settings}` in the docstring becomes their entries under Parameters, so that each is still described once.
-    """
-    dataclass(kw_only=True, eq=False, repr=False)(cls)
-    entries = [f"{s.name} : {s.allowed}, default {s.default!r}\n        {s.help}" for s in declared(cls).values()]
-    cls.__doc__ = (cls.__doc__ or "").replace("{settings}", "\n    ".join([*entries, _SHARED_PARAMETERS]))
-    return cls
-
-
-def clip_setting() -> Any:
-    """For the methods that prepare their numbers with a `Design`."""
-    about = "The share of patients at each end of a measurement whose extreme values are pulled in."
-    return setting(0.02, "Clipping", about, published=0.0, low=0, high=0.2, step=0.01)
 
 
 @estimator
@@ -157,11 +132,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         self._name_classes(sample.outcomes)
-        for name in (
-            "dictionary_",
-            "recipe_",
-            "origin_",
-        ):  # those of a saved model do not describe these patients
+        for name in ("dictionary_", "recipe_", "origin_"):  # a saved model's do not describe these patients
             self.__dict__.pop(name, None)
         self.notes_: list[str] = list(sample.outcomes.cautions)
         self._cut_notes: list[str] = []  # they lapse when the user moves the cut

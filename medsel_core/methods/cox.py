@@ -8,8 +8,8 @@ from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
 from medsel_core.methods.cut import Cut
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
 from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.outcome import UNKNOWN, Labels

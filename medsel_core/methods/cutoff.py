@@ -11,8 +11,8 @@ from scipy.special import logit
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
 from medsel_core.methods.cut import Cut, Limits, answer_names, printable
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.marker_grades import GradeMarker
 from medsel_core.methods.markers import Marker, all_markers, marker_link, marker_values
 from medsel_core.methods.predictor import Predictor, Reason
@@ -102,10 +102,7 @@ class CutoffClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
 
     Examples
     --------

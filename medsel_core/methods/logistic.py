@@ -8,7 +8,7 @@ from scipy.special import logit
 from medsel_core.arrays import Bools, Floats
 from medsel_core.data.design import Design
 from medsel_core.data.sample import Sample
-from medsel_core.methods.classifier import estimator
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.panel.formula import Formula, PanelPredictor
 from medsel_core.methods.panel.several import ClassFormulas, GradeFormula, ridge_on_all
 from medsel_core.methods.thresholds import ThresholdClassifier
@@ -46,10 +46,7 @@ class LogisticClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
 
     Examples
     --------

@@ -3,8 +3,9 @@
 import numpy as np
 
 from medsel_core.arrays import Floats
-from medsel_core.methods.classifier import Classifier, estimator
+from medsel_core.methods.classifier import Classifier
 from medsel_core.methods.cut import Cut, Limits, printable
+from medsel_core.methods.estimator import estimator
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.settings import setting
 from medsel_core.stats.markers.cutoffs import optimal_cutoffs

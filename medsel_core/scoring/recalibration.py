@@ -12,14 +12,13 @@ from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel, Recalibration
 from medsel_core.scoring.verdict import spread_is_off
-from medsel_core.stats.calibration import Calibration
-from medsel_core.stats.risk_accuracy import RiskAccuracy, log_odds_of
+from medsel_core.stats.calibration import LEAST_SLOPE, Calibration, log_odds_of
+from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
 from medsel_core.validation.folds import patient_folds
 
 Refit = Literal["auto", "intercept", "both"]
 _FEWEST = 10  # patients in each group
-_LEAST_SLOPE = 0.02  # keeps the order of the risks
 
 
 def recalibrate(
@@ -58,5 +57,5 @@ def _line(risk: Floats, outcomes: YesNo, refit: Refit) -> tuple[float, float]:
     """A slope that chance could explain is left alone, since refitting it would only add noise."""
     found, slope = RiskAccuracy.of(risk, outcomes), 1.0
     if found.slope.value is not None and (refit == "both" or (refit == "auto" and spread_is_off(found))):
-        slope = max(found.slope.value, _LEAST_SLOPE)
+        slope = max(found.slope.value, LEAST_SLOPE)
     return Calibration.with_slope(slope, log_odds_of(risk), outcomes).intercept, slope

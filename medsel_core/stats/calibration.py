@@ -14,7 +14,7 @@ from medsel_core.stats.diagnostic import TwoByTwo
 from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.wording import exact, signed, significant
 
-_LEAST_SLOPE = 0.02  # a useless score gives nearly the prevalence, and keeps its order
+LEAST_SLOPE = 0.02  # a useless score gives nearly the prevalence, and keeps its order
 _SHORT_OF_ONE = 0.98  # keeps atanh finite at the ends
 _DIGITS = 5  # of a printed equation
 
@@ -76,7 +76,7 @@ class Calibration:
         weights, cases = outcomes.weights, outcomes.prevalence * outcomes.patients
         # Platt's softened targets keep the slope finite where the groups separate.
         targets = np.where(outcomes.ill, (cases + 1) / (cases + 2), 1 / (outcomes.patients - cases + 2))
-        slope = max(logistic_line(link(score) if held_out is None else held_out, targets, weights)[1], _LEAST_SLOPE)
+        slope = max(logistic_line(link(score) if held_out is None else held_out, targets, weights)[1], LEAST_SLOPE)
         return cls.with_slope(slope, score, outcomes, link)
 
     @classmethod
@@ -123,7 +123,7 @@ def logistic_line(x: Floats, targets: Floats, weights: Floats) -> tuple[float, f
 
 def calibration_line(risk: Floats, outcomes: YesNo) -> tuple[float, float]:
     """Calibration-in-the-large (0 is ideal) and slope (1 is ideal; lower means too sure). Repeats are averaged."""
-    log_odds = logit(np.atleast_2d(risk).clip(1e-9, 1 - 1e-9))
+    log_odds = log_odds_of(np.atleast_2d(risk))
     intercepts = [Calibration.with_slope(1.0, each, outcomes).intercept for each in log_odds]
     slopes = [logistic_line(each, outcomes.ill * 1.0, outcomes.weights)[1] for each in log_odds]
     return float(np.mean(intercepts)), float(np.mean(slopes))
@@ -160,3 +160,7 @@ def calibration_points(risk: Floats, outcomes: YesNo, fold: Ints | None = None) 
     points = np.array([predicted[filled] / patients[filled], observed[filled] / patients[filled], patients[filled]])
     predicted, observed, patients = points[:, points[0].argsort()]
     return predicted, observed, patients
+
+
+def log_odds_of(risk: Floats) -> Floats:
+    return logit(risk.clip(1e-9, 1 - 1e-9))

@@ -26,6 +26,10 @@ class Estimate:
         """Without its interval."""
         return Estimate(self.value, reason=self.reason)
 
+    def brief(self, style: Callable[[float], str], if_undefined: str = "–") -> str:
+        """With neither interval nor reason."""
+        return if_undefined if self.value is None else style(self.value)
+
     def text(self, style: Callable[[float], str] = number) -> str:
         if self.value is None:
             return f"undefined: {self.reason}"

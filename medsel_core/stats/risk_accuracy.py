@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
-from medsel_core.stats.calibration import Calibration, logistic_line, net_benefit
+from medsel_core.stats.calibration import Calibration, log_odds_of, logistic_line, net_benefit
 from medsel_core.stats.diagnostic import proportion
 from medsel_core.stats.estimate import Z95, Estimate
 from medsel_core.stats.survival import risk_curve
@@ -54,10 +54,6 @@ class RiskAccuracy:
             "calibration_intercept": self.intercept,
             "calibration_slope": self.slope,
         }
-
-
-def log_odds_of(risk: Floats) -> Floats:
-    return logit(risk.clip(1e-9, 1 - 1e-9))
 
 
 def _observed(outcomes: YesNo) -> tuple[Floats, Floats]:

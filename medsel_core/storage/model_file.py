@@ -97,12 +97,49 @@ def open_model(path: Path) -> FrozenModel:
 
 
 def load_model(path: str | Path) -> Classifier:
-    """A fitted classifier that predicts exactly as the one that was saved."""
+    """A fitted classifier that predicts exactly as the one that was saved.
+
+    Parameters
+    ----------
+    path : str or Path
+        A model file from the dashboard, a command or `save_model`, of this version or an earlier one.
+
+    Returns
+    -------
+    Classifier
+        Of the method that the file names.
+
+    Raises
+    ------
+    InputError
+        If the file is absent, damaged, edited or from a later medsel.
+
+    Examples
+    --------
+    >>> from medsel_core import CutoffClassifier, load_model, save_model
+    >>> save_model(CutoffClassifier().fit([[1], [2], [4], [3], [5], [6]], [0, 0, 0, 1, 1, 1]), "marker.json")
+    >>> load_model("marker.json").predict([[1], [6]]).tolist()
+    [0, 1]
+    """
     return open_model(Path(path)).estimator()
 
 
 def save_model(model: Classifier, path: str | Path) -> None:
-    """Save a fitted classifier. One from `load_model` keeps its derivation, formulas and criteria."""
+    """Save a fitted classifier. One from `load_model` keeps its derivation, formulas and criteria.
+
+    Parameters
+    ----------
+    model : Classifier
+        With two classes in words other than yes and no, it needs `positive`.
+    path : str or Path
+        The JSON file to write, whole or not at all. It holds no patient's row.
+
+    Examples
+    --------
+    >>> from medsel_core import CutoffClassifier, save_model
+    >>> model = CutoffClassifier(positive="ill").fit([[1], [2], [4], [3], [5], [6]], ["well"] * 3 + ["ill"] * 3)
+    >>> save_model(model, "marker.json")
+    """
     write_new(Path(path), model_bytes(freeze_estimator(model)))
 
 

@@ -1,6 +1,6 @@
 """The one place where the type of an outcome picks its wording, tables and figures.
 
-A new type adds a module that has the functions of `OutcomeViews`, as `yes_no` does, and its lines in `_MODULES`.
+A new type adds a module that has the functions of `OutcomeViews`, as `yes_no.view` does, and lines in `_MODULES`.
 """
 
 from collections.abc import Sequence
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 
 # A saved model keeps no outcomes, so the type of its figures stands for them.
 _MODULES = {
-    YesNo: "yes_no",
+    YesNo: "yes_no.view",
     Timed: "timed.view",
-    Figures: "yes_no",
+    Figures: "yes_no.view",
     Classes: "classes.view",
     ClassFigures: "classes.view",
 }

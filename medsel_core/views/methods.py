@@ -200,7 +200,9 @@ def _cox(fit: _Fit) -> str:
 def _regression(fit: _Fit) -> str:
     terms = "Named terms" if fit.settings["terms"] else "All measurements"
     model = f"{_MODELS.get(fit.form, 'logistic')} regression"
-    if fit.is_timed:
+    if fit.has_competing:
+        model = "logistic regression of the event by the horizon"
+    elif fit.is_timed:
         model = "Cox regression, whose score was calibrated to the risk by the horizon"
     return (
         f"{terms} were fitted by {model}. A gap took its term's mean. There was no penalty, except Firth's where the "

@@ -152,3 +152,15 @@ def test_the_checklists_have_every_item():
     for name, last, count in (("STARD 2015", 30, 34), ("TRIPOD+AI", 27, 52)):
         numbers = [int(item[0].rstrip("abcdefg")) for item in CHECKLISTS[name]]
         assert (sorted(set(numbers)), len(numbers)) == (list(range(1, last + 1)), count)
+
+
+def test_the_command_divides_table_one_of_several_classes_as_the_page_does(user, medsel, tmp_path):
+    X, _ = planted(0, patients=90, noise=1, shifts=(1.2,))
+    X.round(2).assign(kind=["a", "b", "c"] * 30, ward=["east"] * 40 + ["west"] * 50).to_csv(
+        tmp_path / "k.csv", index=False
+    )
+    user.go().upload(tmp_path / "k.csv").choose("Outcome", "kind").go("markers").click("Pin result").go("manuscript")
+    saved = user.choose("Table 1 by", "ward").download("Save study (holds patient data)")
+    study = saved.rename(tmp_path / "k.medsel")
+    for options in ([], ["--by", "ward"]):
+        assert "Characteristics of the patients, by ward" in medsel("manuscript", study, *options)

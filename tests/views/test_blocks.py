@@ -22,7 +22,7 @@ from medsel_core.views.blocks import (
 )
 from medsel_core.views.model.view import model_report, model_view
 from medsel_core.views.sweep.statements import sweep_sentence
-from medsel_core.views.yes_no import votes_table
+from medsel_core.views.yes_no.votes import votes_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import fit, run
 from medsel_core.workflows.sweep import sweep

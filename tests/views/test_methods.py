@@ -23,6 +23,8 @@ COMPETING = Roles("ill", "yes", time="days", horizon=30, competing=("died",))
         ("cutoff", {"marker": "crp", "cutoff": 5.0}, "yes_no", PLAIN, "cut-off: 5; marker: crp", "cut-off was set"),
         ("points", {"table": ("age >= 65: 1",)}, "yes_no", PLAIN, "as written", "one at a time"),
         ("genetic", {}, "grades", PLAIN, "against the rest", "each grade is given"),
+        ("regression", {}, "yes_no", TIMED, "Cox regression", "logistic"),
+        ("regression", {}, "yes_no", COMPETING, "logistic regression of the event", "Cox"),
         ("regression", {}, "grades", PLAIN, "proportional odds", "against the rest"),
     ],
 )

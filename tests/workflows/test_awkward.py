@@ -18,7 +18,7 @@ from medsel_core.views.compare.view import comparison_report, comparison_summary
 from medsel_core.views.markers.ranking import marker_summary
 from medsel_core.views.model import statements
 from medsel_core.views.model.view import model_report, result_summary
-from medsel_core.views.yes_no import performance_table
+from medsel_core.views.yes_no.tables import performance_table
 from medsel_core.workflows.catalogue import METHODS, REGRESSION
 from medsel_core.workflows.compare import compare
 from medsel_core.workflows.markers import rank_markers

@@ -15,7 +15,7 @@ from medsel_core.validation.crossvalidation import auc_among
 from medsel_core.validation.folds import patient_folds
 from medsel_core.views.compare import statements
 from medsel_core.views.sweep.statements import suggested_values
-from medsel_core.views.yes_no import subgroup_table
+from medsel_core.views.yes_no.tables import subgroup_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.compare import compare, permutation_test
 from medsel_core.workflows.result import run

@@ -19,7 +19,7 @@ from medsel_core.views.model.figures import patients_figure
 from medsel_core.views.model.view import model_report
 from medsel_core.views.neurofuzzy import experiments, figures
 from medsel_core.views.neurofuzzy import network as analysis
-from medsel_core.views.yes_no import votes_table
+from medsel_core.views.yes_no.votes import votes_table
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.result import fit, run
 from medsel_core.workflows.votes import by_patient, correct_by_patient, why_no_vote

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from medsel_core.cli.options import Report, with_groups
+from medsel_core.cli.options import Report, names_what_to_predict, with_groups
 from medsel_core.errors import InputError
 
 
@@ -36,7 +36,7 @@ def manuscript(
     check_destinations([report], [study_file])
     study = open_study(study_file)
     characteristics, saved_by = None, study.page.get(draft.BY)
-    if (by or saved_by) and study.roles and study.roles.positive:
+    if (by or saved_by) and study.roles and names_what_to_predict(study.roles, study.table):
         cohort = build_cohort(study.table, study.roles)
         if by or saved_by in group_columns(cohort):
             characteristics = cohort_table_one(cohort, study.table.spelt(by) if by else saved_by)

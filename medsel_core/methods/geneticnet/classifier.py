@@ -7,7 +7,7 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
-from medsel_core.methods.classifier import clip_setting, estimator
+from medsel_core.methods.estimator import clip_setting, estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.geneticnet.network import AS_IT_IS, PLACES, Network, NetworkPredictor
 from medsel_core.methods.geneticnet.trainer import Recipe, Trainer
@@ -35,10 +35,7 @@ class GeneticNetClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
     trace_ : Trace or None
         The course of the search, with its Pareto `front`; None if the factors were named.
 

@@ -10,8 +10,8 @@ from medsel_core.arrays import Floats
 from medsel_core.data.design import Design
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import clip_setting, estimator
 from medsel_core.methods.cut import Cut
+from medsel_core.methods.estimator import clip_setting, estimator
 from medsel_core.methods.forced import forced_first, forced_positions, forced_setting
 from medsel_core.methods.neurofuzzy.inputs import choose_inputs
 from medsel_core.methods.neurofuzzy.network import SquaredError, output
@@ -41,10 +41,7 @@ class NeuroFuzzyClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
     curves_ : Curves
         The training and held-out errors, generation by generation.
 

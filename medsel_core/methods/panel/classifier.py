@@ -7,7 +7,7 @@ import numpy as np
 
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
-from medsel_core.methods.classifier import clip_setting, estimator
+from medsel_core.methods.estimator import clip_setting, estimator
 from medsel_core.methods.forced import forced_first, forced_positions, forced_setting
 from medsel_core.methods.panel.combinations import best_combinations
 from medsel_core.methods.panel.discriminant import Discriminants
@@ -36,10 +36,7 @@ class PanelClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
 
     Examples
     --------

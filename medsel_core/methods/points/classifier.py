@@ -9,7 +9,7 @@ import pandas as pd
 from medsel_core.arrays import Floats
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.forced import forced_positions, forced_setting
 from medsel_core.methods.points.banding import banded
 from medsel_core.methods.points.predictors import GradePoints, PointsPredictor
@@ -45,6 +45,7 @@ class PointsClassifier(ThresholdClassifier):
 
     Attributes
     ----------
+    {attributes}
     points_ : pandas.DataFrame
         The columns `measurement`, `band` and `points`. Each measurement has a band for a missing value.
 

@@ -9,8 +9,8 @@ from medsel_core.arrays import Floats
 from medsel_core.data.features import Feature
 from medsel_core.data.sample import Sample
 from medsel_core.errors import InputError
-from medsel_core.methods.classifier import estimator
 from medsel_core.methods.cut import Cut
+from medsel_core.methods.estimator import estimator
 from medsel_core.methods.regression.predictor import Part, RegressionPredictor, summed
 from medsel_core.methods.regression.several import ClassRegression, GradeRegression
 from medsel_core.methods.regression.terms import Term, blocks_of, learn_terms, places_of
@@ -37,10 +37,7 @@ class RegressionClassifier(ThresholdClassifier):
 
     Attributes
     ----------
-    selected_features_ : list of str
-        The columns that a patient must have measured.
-    notes_ : list of str
-        Cautions about this fit.
+    {attributes}
 
     Examples
     --------

@@ -8,10 +8,9 @@ from scipy.special import log_softmax, softmax
 
 from medsel_core.arrays import Floats
 from medsel_core.outcomes.classes import Classes
-from medsel_core.stats.calibration import STRAIGHT, Calibration, Link
+from medsel_core.stats.calibration import LEAST_SLOPE, STRAIGHT, Calibration, Link
 from medsel_core.stats.classes.models import ClassModel
 
-_LEAST_SLOPE = 0.02  # a useless score gives nearly the classes' shares, and keeps its order
 _RIDGE = 0.05  # keeps the slope finite where the grades separate
 
 
@@ -28,7 +27,7 @@ class Softmax:
         true = outcomes.members * outcomes.weights
         softened = true + outcomes.shares[:, None].clip(1e-3) * outcomes.weights / outcomes.patients  # as Platt's
         if slope is None:
-            slope = _softmax_line(scores if held_out is None else held_out, softened, (_LEAST_SLOPE, None))[-1]
+            slope = _softmax_line(scores if held_out is None else held_out, softened, (LEAST_SLOPE, None))[-1]
         intercepts = _softmax_line(scores, softened, (slope, slope))[:-1].tolist()
         return cls(tuple(round(each, 3) for each in intercepts), round(float(slope), 4))
 
@@ -74,7 +73,7 @@ class Cumulative:
         slope = 0.0
         if known.any():
             slope = ClassModel.empty(outcomes.take(known), _RIDGE).adding(x[known][None]).slopes.item()
-        return cls.with_slope(max(slope, _LEAST_SLOPE), score, outcomes, link)
+        return cls.with_slope(max(slope, LEAST_SLOPE), score, outcomes, link)
 
     @classmethod
     def with_slope(cls, slope: float, score: Floats, outcomes: Classes, link: Link = STRAIGHT) -> Cumulative:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from medsel_core.stats.estimate import Estimate
 from medsel_core.stats.pooling import Pooled
 from medsel_core.views.blocks import Chart
-from medsel_core.views.theme import APPARENT, VALIDATED, label, new_figure, with_intervals, wrapped
+from medsel_core.views.frames import (
+    forest_frame,
+)
+from medsel_core.views.theme import APPARENT, VALIDATED, label, with_intervals, wrapped
 from medsel_core.wording import two_places
-
-_GUIDE = {"color": APPARENT, "dash": "dot", "width": 1}
 
 
 def forest_figure(
@@ -20,16 +21,9 @@ def forest_figure(
         lines.append(("Pooled", pooled.mean, "diamond", VALIDATED))
         lines.append(("Range in a new centre", pooled.new_centre, "line-ns-open", VALIDATED))
     lines = [line for line in lines if line[1].value is not None]
-    places = {"tickvals": list(range(len(lines))), "range": [len(lines) - 0.5, -0.5], "showgrid": False}
-    figure = new_figure(
-        axis,
-        "",
-        110 + 36 * len(lines),
-        showlegend=False,
-        xaxis={"type": "log", "dtick": "D2", "minorloglabels": "complete"} if is_ratio else {},
-        yaxis=places | {"ticktext": [wrapped(name, 36) for name, *_ in lines]},
-    )
-    figure.add_scatter(x=[guide, guide], y=[-0.5, len(lines)], mode="lines", line=_GUIDE, hoverinfo="skip")
+    scale = {"type": "log", "dtick": "D2", "minorloglabels": "complete"} if is_ratio else {}
+    ticks = [wrapped(name, 36) for name, *_ in lines]
+    figure = forest_frame(axis, ticks, guide, 110 + 36 * len(lines), showlegend=False, xaxis=scale)
     for place, (name, estimate, symbol, colour) in enumerate(lines):
         figure.add_scatter(
             y=[place],

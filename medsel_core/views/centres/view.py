@@ -13,7 +13,7 @@ from medsel_core.stats.pooling import FEWEST_TO_PREDICT, pooled_ratio, pooled_sl
 from medsel_core.views.blocks import Block, Caution, Figure, Note, Section, Slow, Table
 from medsel_core.views.by_outcome import by_class, views_for
 from medsel_core.views.centres.figures import forest_figure
-from medsel_core.wording import listing, plural, two_places
+from medsel_core.wording import hundredths, listing, plural, two_places
 from medsel_core.workflows.centres.held_out import ByCentre, ByDate, HeldOut, leave_out_centres, split_by_date
 from medsel_core.workflows.result import Result
 
@@ -23,7 +23,6 @@ _HOW_TO_READ = (
     "risks were too low there, and a slope below 1 that they were too extreme."
 )
 _MANY_UNMEASURED = 0.2
-_plain = "{:z.2f}".format
 
 
 def held_out_sections(result: Result) -> list[Section]:
@@ -161,8 +160,10 @@ def _table(parts: Sequence[HeldOut], heading: str) -> list[dict[str, str]]:
     for part in parts:
         figures = {"AUC": part.auc.text(two_places) if part.figures else "–"}
         if part.risks:
-            figures[_RATIO] = by_class(part.figures, [each.observed_over_expected.text(_plain) for each in part.risks])
-            figures[_SLOPE] = by_class(part.figures, [each.slope.text(_plain) for each in part.risks])
+            figures[_RATIO] = by_class(
+                part.figures, [each.observed_over_expected.text(hundredths) for each in part.risks]
+            )
+            figures[_SLOPE] = by_class(part.figures, [each.slope.text(hundredths) for each in part.risks])
             figures["Measurements chosen"] = listing(part.features, most=8)
         if len(part.counts) == 2:
             patients = {"Patients (ill)": f"{part.patients:,} ({part.counts[1]:,})"}

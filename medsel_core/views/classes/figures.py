@@ -13,10 +13,14 @@ from medsel_core.stats.roc import roc_points
 from medsel_core.validation.class_performance import ClassPerformance
 from medsel_core.validation.crossvalidation import Validation, for_one_class, mean_roc
 from medsel_core.views.blocks import Chart
+from medsel_core.views.frames import (
+    FALSE_ALARMS,
+    SHARES,
+    unit_square,
+)
 from medsel_core.views.theme import SERIES, VALIDATED, add_guide, add_line, label, new_figure
 from medsel_core.wording import percent, two_places
 
-_SHARE = {"range": [-0.02, 1.02], "tickformat": ".0%", "constrain": "domain"}
 _BELOW = {"orientation": "h", "y": -0.2, "yanchor": "top"}  # many long names would cover the curves
 
 
@@ -24,17 +28,11 @@ def _look(k: int) -> tuple[str, str]:
     return SERIES[k % len(SERIES)], "solid" if k < len(SERIES) else "dash"
 
 
-def _unit_square(x_title: str, y_title: str) -> Chart:
-    figure = new_figure(x_title, y_title, 520, xaxis=_SHARE, yaxis=_SHARE, legend=_BELOW)
-    add_guide(figure, [0, 1], [0, 1])
-    return figure
-
-
 def roc_figure(
     performance: ClassPerformance, outcomes: Classes, labels: Labels, validation: Validation[Any] | None = None
 ) -> Chart:
     """With a `validation`, each curve is the mean over its folds."""
-    figure = _unit_square("False alarms (1 − specificity)", "Sensitivity")
+    figure = unit_square(FALSE_ALARMS, "Sensitivity", height=520, legend=_BELOW)
     for k, (risk, question) in enumerate(outcomes.questions(performance.assessment.risk)):
         if question.has_both:
             curve = mean_roc(for_one_class(validation, k), question) if validation else roc_points(risk, question)
@@ -45,7 +43,8 @@ def roc_figure(
 
 
 def calibration_figure(performance: ClassPerformance, outcomes: Classes, labels: Labels) -> Chart:
-    figure, assessment = _unit_square("Predicted risk", "Observed share"), performance.assessment
+    figure = unit_square("Predicted risk", "Observed share", height=520, legend=_BELOW)
+    assessment = performance.assessment
     for k, question in enumerate(outcomes.questions(assessment.risk)):
         predicted, observed, _ = calibration_points(*question, assessment.fold)
         add_line(figure, predicted, observed, labels.of_class(k), *_look(k), mode="lines+markers")
@@ -53,7 +52,7 @@ def calibration_figure(performance: ClassPerformance, outcomes: Classes, labels:
 
 
 def integral_figure(name: str, score: Floats, outcomes: Classes, labels: Labels, cuts: Sequence[float] = ()) -> Chart:
-    figure = new_figure(name, "Share of the class at or below", 420, yaxis=_SHARE)
+    figure = new_figure(name, "Share of the class at or below", 420, yaxis=SHARES)
     for k, members in enumerate(outcomes.members & ~np.isnan(score)):
         if members.any():
             values, position = np.unique(score[members], return_inverse=True)
@@ -69,6 +68,6 @@ def risks_figure(risks: Floats, labels: Labels) -> Chart:
     """One patient's risk of each class."""
     rows = np.arange(len(risks))
     ticks = {"tickvals": rows, "ticktext": [label(labels.of_class(k)) for k in rows.tolist()], "autorange": "reversed"}
-    figure = new_figure("Risk", "", 120 + 30 * len(rows), xaxis=_SHARE | {"range": [0, 1.1]}, yaxis=ticks)
+    figure = new_figure("Risk", "", 120 + 30 * len(rows), xaxis=SHARES | {"range": [0, 1.1]}, yaxis=ticks)
     shown = {"text": list(map(percent, risks)), "textposition": "outside", "hoverinfo": "skip"}
     return figure.add_bar(y=rows, x=risks, orientation="h", marker_color=VALIDATED, **shown)

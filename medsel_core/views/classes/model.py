@@ -19,7 +19,7 @@ from medsel_core.views.classes.figures import integral_figure
 from medsel_core.views.classes.markers import class_ranking_view
 from medsel_core.views.classes.statements import ABOUT_BANDS
 from medsel_core.views.classes.tables import formulas_table
-from medsel_core.views.points.view import points_table
+from medsel_core.views.points.view import points_block
 from medsel_core.wording import exact, percent
 from medsel_core.workflows.class_markers import ClassMarker, rank_for_classes
 from medsel_core.workflows.result import Result
@@ -55,8 +55,7 @@ def by_hand(predictor: Any, labels: Labels) -> list[Block]:
         ]
     if not (isinstance(predictor, GradePoints) and predictor.features):
         return [Printed(predictor.lines(labels))]
-    points = Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
-    return [points, Printed(predictor.cut_lines(labels)), *_risks_by_total(predictor, labels)]
+    return [points_block(predictor), Printed(predictor.cut_lines(labels)), *_risks_by_total(predictor, labels)]
 
 
 def _model(predictor: Any, labels: Labels) -> list[Block]:

@@ -1,8 +1,8 @@
 """A model of several classes in sentences."""
 
 from medsel_core.outcomes.outcome import Labels
-from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.class_performance import ClassFigures
+from medsel_core.views.model.statements import holding_back, share_text, with_doubt
 from medsel_core.wording import count, percent, two_places
 
 ABOUT_BANDS = (
@@ -10,17 +10,13 @@ ABOUT_BANDS = (
 )
 
 
-def _share(estimate: Estimate) -> str:
-    return "an undefined share" if estimate.value is None else percent(estimate.value)
-
-
 def trust(figures: ClassFigures, labels: Labels, who: str = "In patients it had not seen") -> str:
     forced, answers = figures.forced, figures.answers
     noun = "grade" if figures.ordered else "class"
-    sentence = f"{who}, forced to name one {noun}, it was right in {_share(forced.accuracy)}"
+    sentence = f"{who}, forced to name one {noun}, it was right in {share_text(forced.accuracy)}"
     if figures.ordered:
         sentence += (
-            f" and within one grade in {_share(forced.within(1))}; weighted kappa {forced.kappa.text(two_places)}"
+            f" and within one grade in {share_text(forced.within(1))}; weighted kappa {forced.kappa.text(two_places)}"
         )
     sentence += f"; mean AUC {figures.auc.text(two_places)}."
     found = {k: forced.sensitivity(k).value for k in range(len(labels.levels))}
@@ -30,9 +26,5 @@ def trust(figures: ClassFigures, labels: Labels, who: str = "In patients it had 
         sentence += f" It was weakest on {labels.of_class(worst)}, of which it found {percent(shares[worst])}."
     if forced.undecided >= 0.5:
         sentence += f" Those shares leave out {count(round(forced.undecided))} who lacked its measurements."
-    undecided, right = 1 - (answers.coverage.value or 0), answers.accuracy.value
-    if right is None:
-        sentence += " Allowed to hold back, it decided nobody."
-    elif answers.undecided > forced.undecided:
-        sentence += f" Allowed to leave {percent(undecided)} undecided, it was right in {percent(right)} of the rest."
-    return sentence if figures.beats_chance else f"{sentence} That is not shown to be better than chance."
+    sentence += holding_back(answers.coverage, answers.accuracy, answers.undecided > forced.undecided)
+    return with_doubt(sentence, figures)

@@ -8,7 +8,7 @@ from medsel_core.methods.panel.several import ClassFormulas
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.stats.classes.confusion import Confusion
 from medsel_core.validation.class_performance import ClassFigures
-from medsel_core.wording import count, exact, percent, two_places
+from medsel_core.wording import count, exact, percent, thousandths, two_places
 
 
 def answers_table(answers: Confusion, labels: Labels) -> pd.DataFrame:
@@ -59,7 +59,7 @@ def _figures(figures: ClassFigures) -> dict[str, str]:
         rows["Within one grade"] = forced.within(1).text(percent)
         rows["Weighted kappa (quadratic)"] = forced.kappa.text(two_places)
     return rows | {
-        "Brier score, mean over the classes (lower is better)": figures.brier.text("{:.3f}".format),
+        "Brier score, mean over the classes (lower is better)": figures.brier.text(thousandths),
         "Coverage: patients decided": answers.coverage.text(percent),
         "Accuracy among the decided": answers.accuracy.text(percent),
     }

@@ -9,16 +9,16 @@ import pandas as pd
 from medsel_core.outcomes.classes import as_classes
 from medsel_core.scoring.external import ExternalValidation
 from medsel_core.scoring.frozen import FrozenModel
-from medsel_core.stats.estimate import Estimate, flattened
+from medsel_core.stats.estimate import flattened
 from medsel_core.validation.class_performance import ClassFigures, ClassPerformance
 from medsel_core.validation.crossvalidation import auc_among, for_one_class
 from medsel_core.views.blocks import Block, Chart, Choice, Figure, Note, Section, Table, Tile, Tiles
 from medsel_core.views.classes import figures as charts
 from medsel_core.views.classes.statements import ABOUT_BANDS, trust
 from medsel_core.views.classes.tables import answers_table, class_table, performance_table
-from medsel_core.views.compare import statements as compare_statements
-from medsel_core.views.model.statements import basis, confusion_sentence, performances, weighting
-from medsel_core.wording import as_text, percent, two_places
+from medsel_core.views.compare.statements import subgroup_members
+from medsel_core.views.model.statements import answers_title, basis, confusion_sentence, performances, weighting
+from medsel_core.wording import percent, two_places
 from medsel_core.workflows.compare import Comparison
 from medsel_core.workflows.result import Result
 
@@ -41,17 +41,13 @@ def _performances(result: Result) -> dict[str, Any]:
 
 def _chief(figures: Any) -> dict[str, str]:
     forced = figures.forced
-    chief = {"Mean AUC": _shown(figures.auc, two_places), "Right": _shown(forced.accuracy, percent)}
+    chief = {"Mean AUC": figures.auc.brief(two_places), "Right": forced.accuracy.brief(percent)}
     if figures.ordered:
         return chief | {
-            "Within one grade": _shown(forced.within(1), percent),
-            "Weighted kappa": _shown(forced.kappa, two_places),
+            "Within one grade": forced.within(1).brief(percent),
+            "Weighted kappa": forced.kappa.brief(two_places),
         }
-    return chief | {"Decided": _shown(figures.answers.coverage, percent)}
-
-
-def _shown(estimate: Estimate, style: Any) -> str:
-    return "–" if estimate.value is None else style(estimate.value)
+    return chief | {"Decided": figures.answers.coverage.brief(percent)}
 
 
 def at_a_glance(result: Result) -> list[Block]:
@@ -98,13 +94,9 @@ def _curves(result: Result) -> list[Block]:
 def card_trust(model: FrozenModel) -> list[Block]:
     origin = model.derivation
     assert origin and isinstance(origin.validated, ClassFigures)
-    kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
     return [
         confusion_sentence(origin.validated, model.labels),
-        Table(
-            f"{kind}: patients by answer, averaged over the repeats",
-            answers_table(origin.validated.answers, model.labels),
-        ),
+        Table(answers_title(origin), answers_table(origin.validated.answers, model.labels)),
         f"{_AS_COMMON} {ABOUT_BANDS}" if origin.validated.ordered else _AS_COMMON,
     ]
 
@@ -131,7 +123,7 @@ def compared(comparison: Comparison) -> tuple[list[Block], list[Section]]:
     labels = comparison.cohort.labels
     found = pd.DataFrame(
         {"Method": title}
-        | {labels.of_class(k): _shown(figures.forced.sensitivity(k), percent) for k in range(len(labels.levels))}
+        | {labels.of_class(k): figures.forced.sensitivity(k).brief(percent) for k in range(len(labels.levels))}
         for title, figures in validated.items()
     )
     best = comparison.results[comparison.best].method.title
@@ -143,10 +135,7 @@ def compared(comparison: Comparison) -> tuple[list[Block], list[Section]]:
 def subgroup_table(comparison: Comparison, column: str) -> pd.DataFrame:
     """Held-out answers within each level of `column`. The models are those fitted to everyone."""
     cohort, rows = comparison.cohort, []
-    compare_statements.check_subgroup(cohort, column)
-    level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
-    for number, level in enumerate(levels):
-        members, name = level_of == number, f"{column}: {'missing' if pd.isna(level) else as_text(level)}"
+    for name, members in subgroup_members(cohort, column):
         outcomes = as_classes(cohort.outcomes.take(members))
         for result in comparison.results.values():
             assert result.validation

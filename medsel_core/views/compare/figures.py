@@ -11,12 +11,15 @@ from medsel_core.stats.calibration import net_benefit
 from medsel_core.validation.crossvalidation import mean_roc
 from medsel_core.views.blocks import Chart
 from medsel_core.views.compare.statements import selection_shares, validated
+from medsel_core.views.frames import (
+    THRESHOLDS,
+    decision_frame,
+)
 from medsel_core.views.model.figures import calibration_figure, roc_axes
 from medsel_core.views.theme import (
     APPARENT,
     SERIES,
     VALIDATED,
-    add_guide,
     add_line,
     label,
     new_figure,
@@ -84,14 +87,9 @@ def decision_figure(comparison: Comparison) -> Chart:
 
 
 def net_benefit_figure(risks: Mapping[str, Floats], outcomes: YesNo) -> Chart:
-    thresholds = np.arange(1, 91) / 100
-    axes = {"xaxis_tickformat": ".0%", "yaxis_range": [-0.1 * outcomes.prevalence, 1.05 * outcomes.prevalence]}
-    figure = new_figure("Risk at which you would act", "Net benefit", 420, **axes)
-    add_guide(figure, thresholds[[0, -1]], [0, 0], "Act for nobody")
-    everyone = net_benefit(np.ones(len(outcomes.ill)), outcomes, thresholds)
-    add_line(figure, thresholds, everyone, "Act for everyone", APPARENT, "dash")
+    figure = decision_frame(outcomes)
     for title, risk in risks.items():
-        add_line(figure, thresholds, net_benefit(risk, outcomes, thresholds), title, _COLOURS.get(title, VALIDATED))
+        add_line(figure, THRESHOLDS, net_benefit(risk, outcomes, THRESHOLDS), title, _COLOURS.get(title, VALIDATED))
     return figure
 
 

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from medsel_core.arrays import Bools
 from medsel_core.data.cohort.building import Cohort
 from medsel_core.errors import InputError
 from medsel_core.validation.performance import Performance
-from medsel_core.wording import listing, p_value, plural, two_places
+from medsel_core.wording import as_text, listing, p_value, plural, thousandths, two_places, with_sign
 from medsel_core.workflows.catalogue import MARGIN
 from medsel_core.workflows.compare import PUBLISHED, Comparison, PermutationTest, entrant
 
@@ -58,7 +59,7 @@ def price(comparison: Comparison, margin: float) -> list[str]:
     name, best = comparison.recommended(margin), comparison.best
     if name is None or name == best:
         return []
-    loss = comparison.difference(best, name).text("{:z.3f}".format)
+    loss = comparison.difference(best, name).text(thousandths)
     return [f"That choice costs {loss} of AUC beside the best, the {_named(best)}."]
 
 
@@ -82,7 +83,7 @@ def ranking_table(comparison: Comparison) -> pd.DataFrame:
         for name, result in comparison.results.items()
     )
     for rival, title in rivals.items():
-        less = {name: each.text("{:+z.3f}".format) for name, each in comparison.differences(rival).items()}
+        less = {name: each.text(with_sign) for name, each in comparison.differences(rival).items()}
         table[f"AUC less {title}'s"] = [less.get(name, "–") for name in comparison.results]
     return table
 
@@ -118,6 +119,14 @@ def check_subgroup(cohort: Cohort, column: str) -> None:
     if column not in usable:
         choices = f"choose {listing(usable, last='or')}" if usable else "this table has none"
         raise InputError(f"A subgroup column needs 2 to {_MOST_SUBGROUPS} levels; {choices}.")
+
+
+def subgroup_members(cohort: Cohort, column: str) -> list[tuple[str, Bools]]:
+    """The name and the rows of each level."""
+    check_subgroup(cohort, column)
+    level_of, levels = pd.factorize(cohort.table.frame[column].loc[cohort.X.index], sort=True, use_na_sentinel=False)
+    names = ["missing" if pd.isna(level) else as_text(level) for level in levels]
+    return [(f"{column}: {name}", level_of == number) for number, name in enumerate(names)]
 
 
 def permutation_sentence(test: PermutationTest) -> str:

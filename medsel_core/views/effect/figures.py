@@ -13,6 +13,9 @@ from medsel_core.methods.effectiveness.verdicts import Finding, Verdict
 from medsel_core.stats.estimate import Estimate
 from medsel_core.views.effect.amounts import title
 from medsel_core.views.effect.tables import search_moves
+from medsel_core.views.frames import (
+    forest_frame,
+)
 from medsel_core.views.theme import (
     APPARENT,
     ILL,
@@ -126,14 +129,9 @@ def forest_figure(result: Effect, findings: Sequence[Finding]) -> go.Figure:
 
 
 def _rows_figure(x_title: str, shown: list[Finding], result: Effect, guide: float, row_height: int) -> go.Figure:
-    names, ends = [label(title(finding, result)) for finding in shown], [len(shown) - 0.4, -0.6]
-    axis = {"tickvals": np.arange(len(shown)), "ticktext": names, "range": ends, "showgrid": False}
+    names, height = [label(title(finding, result)) for finding in shown], 145 + row_height * len(shown)
     legend = {"yref": "container", "y": 1, "yanchor": "top"}
-    figure = new_figure(
-        x_title, "", 145 + row_height * len(shown), yaxis=axis, showlegend=True, legend=legend, margin_t=70
-    )
-    add_guide(figure, [guide, guide], ends)
-    return figure
+    return forest_frame(x_title, names, guide, height, showlegend=True, legend=legend, margin_t=70)
 
 
 def _by_verdict(shown: list[Finding], result: Effect) -> Iterator[tuple[list[int], dict[str, Any]]]:

@@ -7,7 +7,7 @@ from medsel_core.scoring.frozen import FrozenModel, Recalibration
 from medsel_core.scoring.verdict import ENOUGH_CASES, level_is_off, spread_is_off
 from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.views.by_outcome import views_for
-from medsel_core.wording import listing, percent, plural, two_places
+from medsel_core.wording import hundredths, listing, percent, plural, two_places
 
 ONLY_IF_NEW = "This counts as external only if none of these patients helped to make the model."
 
@@ -95,5 +95,5 @@ def _recalibration_sentence(done: Recalibration) -> str:
 
 
 def _calibration(risks: RiskAccuracy) -> str:
-    ratio, slope = (each.text("{:.2f}".format) for each in (risks.observed_over_expected, risks.slope))
+    ratio, slope = (each.text(hundredths) for each in (risks.observed_over_expected, risks.slope))
     return f"observed over expected {ratio}, slope {slope}"

@@ -19,7 +19,10 @@ from medsel_core.views.centres.figures import forest_figure
 from medsel_core.views.external.figures import calibration_figure, decision_figure
 from medsel_core.views.external.populations import populations
 from medsel_core.views.external.statements import external_sentence, few_cases, verdict_sentence
-from medsel_core.wording import percent, two_places
+from medsel_core.views.frames import (
+    ABOUT_DECISIONS,
+)
+from medsel_core.wording import hundredths, percent, two_places
 
 _HOW_TO_READ = (
     "Brackets hold 95% intervals. A ratio above 1, or an intercept above 0, means that the risks are too low; a slope "
@@ -51,11 +54,12 @@ def _auc_of(figures: Figures | ClassFigures, question: int) -> Estimate:
 def _risks(external: ExternalValidation, model: FrozenModel) -> Iterator[Block]:
     origin, questions = model.derivation, external.outcomes.questions(external.performance.assessment.risk)
     assert origin
-    about = "Find the risk at which you would test or treat. There, the highest curve does most good for least harm."
     for k, (name, question) in enumerate(zip(_question_names(external, model), questions, strict=True)):
         if question[1].has_both:
             yield Figure(f"External calibration{name}", partial(calibration_figure, *question), half_width=True)
-            yield Figure(f"Decision curve{name}", partial(decision_figure, *question), half_width=True, note=about)
+            yield Figure(
+                f"Decision curve{name}", partial(decision_figure, *question), half_width=True, note=ABOUT_DECISIONS
+            )
         before = origin.risks[k] if origin.risks else None
         columns = {
             "Here": _column(_auc_of(external.performance, k), external.risks[k]),
@@ -74,9 +78,9 @@ def _column(auc: Estimate, risks: RiskAccuracy | None) -> dict[str, str]:
         "AUC": auc.text(two_places),
         "Observed risk": risks.observed.text(percent),
         "Expected risk": percent(risks.expected),
-        "Observed / expected (1 is ideal)": risks.observed_over_expected.text("{:.2f}".format),
+        "Observed / expected (1 is ideal)": risks.observed_over_expected.text(hundredths),
         "Calibration intercept (0 is ideal)": risks.intercept.text("{:+z.2f}".format),
-        "Calibration slope (1 is ideal)": risks.slope.text("{:z.2f}".format),
+        "Calibration slope (1 is ideal)": risks.slope.text(hundredths),
     }
 
 
@@ -97,7 +101,7 @@ def _subgroup_row(group: Subgroup) -> dict[str, str]:
     if group.performance is None:
         return row | {"AUC": "too few"}
     row["AUC"] = group.performance.auc.text(two_places)
-    ratios = [each.observed_over_expected.text("{:.2f}".format) for each in group.risks]
+    ratios = [each.observed_over_expected.text(hundredths) for each in group.risks]
     row["Observed / expected"] = by_class(group.performance, ratios)
     if len(group.risks) == 1:
         row["Sensitivity"] = group.performance.forced.sensitivity.text(percent)

@@ -12,7 +12,7 @@ from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.features import Feature
 from medsel_core.search.genetic import Trace, Tried
 from medsel_core.validation.crossvalidation import corrected_mean
-from medsel_core.wording import plural, two_places
+from medsel_core.wording import plural, two_places, with_sign
 from medsel_core.workflows.result import Result, fit, validate
 
 _NETWORK_SETTINGS = ("hidden_units", "weight_decay", "epochs", "clip")
@@ -105,5 +105,5 @@ def against_all_factors(result: Result, full: Result) -> str:
     few, every = (two_places(each.performance.auc.value or 0) for each in (result.validation, full.validation))
     return (
         f"On the same held-out patients the AUC is {few} with the chosen factors and {every} with all "
-        f"{len(result.cohort.X.columns):,}: a difference of {gain.text('{:+.3f}'.format)}. {verdict}"
+        f"{len(result.cohort.X.columns):,}: a difference of {gain.text(with_sign)}. {verdict}"
     )

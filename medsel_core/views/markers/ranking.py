@@ -10,7 +10,7 @@ from medsel_core.stats.delong import paired_test
 from medsel_core.stats.estimate import flattened
 from medsel_core.views.blocks import Block, Caution, Table
 from medsel_core.views.prepare.flow import flow_summary
-from medsel_core.wording import exact, p_value, percent, two_places
+from medsel_core.wording import exact, p_value, percent, two_places, with_sign
 from medsel_core.workflows.markers import RankedMarker
 
 _MOST_CAUTIONS = 5
@@ -64,7 +64,7 @@ def comparison_table(cohort: Cohort, chosen: list[RankedMarker]) -> pd.DataFrame
             {
                 "Pair": f"{first.name} against {second.name}",
                 "Patients": test.patients,
-                "Difference in AUC": test.difference.text("{:+.3f}".format),
+                "Difference in AUC": test.difference.text(with_sign),
                 "p (unadjusted)": "–" if test.p is None else p_value(test.p),
                 "Reading": f"{better.name} is better"
                 if test.p is not None and test.p < 0.05

@@ -11,6 +11,11 @@ from medsel_core.stats.roc import roc_points
 from medsel_core.validation.crossvalidation import mean_roc
 from medsel_core.validation.performance import Assessment
 from medsel_core.views.blocks import Chart
+from medsel_core.views.frames import (
+    FALSE_ALARMS,
+    SHARES,
+    unit_square,
+)
 from medsel_core.views.model.statements import performances, validated_label
 from medsel_core.views.theme import (
     APPARENT,
@@ -31,16 +36,11 @@ from medsel_core.workflows.result import Result
 from medsel_core.workflows.votes import correct_by_patient
 
 Curve = tuple[Floats, Floats]
-_UNIT = {"range": [-0.02, 1.02], "tickformat": ".0%", "constrain": "domain"}
 _CORNER_LEGEND = {"orientation": "v", "x": 0.98, "xanchor": "right", "y": 0.03, "bgcolor": "rgba(0,0,0,0)"}
 
 
 def roc_axes() -> Chart:
-    figure = new_figure(
-        "False alarms (1 − specificity)", "Sensitivity", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND
-    )
-    add_guide(figure, [0, 1], [0, 1])
-    return figure
+    return unit_square(FALSE_ALARMS, "Sensitivity", legend=_CORNER_LEGEND)
 
 
 def roc_figure(result: Result, band: tuple[Floats, Floats, Floats] | None = None) -> Chart:
@@ -70,8 +70,7 @@ def overlaid_roc_figure(curves: Mapping[str, Curve]) -> Chart:
 
 
 def calibration_figure(risks: Mapping[str, Assessment], outcomes: YesNo, colours: list[str] = SERIES) -> Chart:
-    figure = new_figure("Predicted risk", "Observed share", 440, xaxis=_UNIT, yaxis=_UNIT, legend=_CORNER_LEGEND)
-    add_guide(figure, [0, 1], [0, 1], "Perfect")
+    figure = unit_square("Predicted risk", "Observed share", "Perfect", legend=_CORNER_LEGEND)
     for i, (name, assessed) in enumerate(risks.items()):
         predicted, observed, _ = calibration_points(assessed.risk, outcomes, assessed.fold)
         add_line(figure, predicted, observed, name, colours[i % len(colours)], mode="lines+markers")
@@ -88,7 +87,7 @@ def stability_figure(result: Result, most: int = 20) -> Chart:
     shares, final = result.selection_shares(), result.model.selected_features_
     names = list(dict.fromkeys([*shares, *final]))
     names = [name for rank, name in enumerate(names) if rank < most or name in final]
-    axes = {"xaxis": _UNIT | {"range": [0, 1]}, "yaxis_autorange": "reversed", "barmode": "overlay"}
+    axes = {"xaxis": SHARES | {"range": [0, 1]}, "yaxis_autorange": "reversed", "barmode": "overlay"}
     figure = new_figure("Share of folds that chose it", "", 130 + 26 * len(names), **axes)
     for is_final, name, colour in ((True, "In the final model", VALIDATED), (False, "Not in it", APPARENT)):
         rows = [i for i, each in enumerate(names) if (each in final) == is_final]

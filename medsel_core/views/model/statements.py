@@ -8,10 +8,12 @@ import numpy as np
 from medsel_core.arrays import Floats
 from medsel_core.methods.cut import answer_names
 from medsel_core.outcomes.outcome import Labels, Outcome
+from medsel_core.scoring.frozen import Derivation
 from medsel_core.stats.diagnostic import UNDECIDED
+from medsel_core.stats.estimate import Estimate
 from medsel_core.validation.class_performance import ClassFigures
 from medsel_core.validation.crossvalidation import FOLDS, REPEATS
-from medsel_core.validation.performance import Assessment, Performance
+from medsel_core.validation.performance import Assessment, Figures, Performance
 from medsel_core.wording import listing, percent, plural
 from medsel_core.workflows.result import Result
 
@@ -94,3 +96,24 @@ def _class_sentence(verdict: int, risks: Floats, labels: Labels) -> str:
     answer = "Undecided" if verdict == UNDECIDED else f"The model says: {labels.of_class(verdict)}"
     shares = listing(f"{percent(risk)} for {labels.of_class(k)}" for k, risk in enumerate(risks))
     return f"{answer}. Among patients like those it was made from, the risk would be {shares}."
+
+
+def share_text(estimate: Estimate) -> str:
+    return estimate.brief(percent, "an undefined share")
+
+
+def holding_back(coverage: Estimate, accuracy: Estimate, ever_does: bool) -> str:
+    """What a trust sentence adds about the undecided."""
+    if accuracy.value is None:
+        return " Allowed to hold back, it decided nobody."
+    undecided, right = percent(1 - (coverage.value or 0)), percent(accuracy.value)
+    return f" Allowed to leave {undecided} undecided, it was right in {right} of the rest." if ever_does else ""
+
+
+def with_doubt(sentence: str, figures: Figures | ClassFigures) -> str:
+    return sentence if figures.beats_chance else f"{sentence} That is not shown to be better than chance."
+
+
+def answers_title(origin: Derivation) -> str:
+    kind = "Held out, with choices set by hand" if origin.was_set_by_hand else "Cross-validated"
+    return f"{kind}: patients by answer, averaged over the repeats"

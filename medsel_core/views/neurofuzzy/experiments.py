@@ -10,6 +10,7 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.methods.neurofuzzy import NeuroFuzzyClassifier
 from medsel_core.search.bbo import VARIANTS
 from medsel_core.settings import find
+from medsel_core.wording import thousandths
 from medsel_core.workflows.catalogue import METHODS
 from medsel_core.workflows.sweep import Sweep, sweep
 
@@ -39,7 +40,7 @@ def experiment_table(done: Sweep) -> pd.DataFrame:
     mean, spread = done.summary(), done.summary("std")
     table = {setting.label: mean[name].map(setting.show)}
     for column, title, best, style in (
-        ("training_error", "Training error", "min", "{:.3f}".format),
+        ("training_error", "Training error", "min", thousandths),
         ("apparent_accuracy", "Training CCR", "max", "{:.1%}".format),
         ("validated_accuracy", "Test CCR", "max", "{:.1%}".format),
     ):

@@ -5,23 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from medsel_core.stats.estimate import Estimate, flattened
+from medsel_core.stats.estimate import flattened
 from medsel_core.views import methods, report
 from medsel_core.views.blocks import Block, Caution, Chart, Document, Figure, Lead, RestsOn, Table
 from medsel_core.views.prepare.flow import flow_summary
 from medsel_core.views.sample_size import enough_patients
 from medsel_core.views.theme import APPARENT, SERIES, VALIDATED, add_guide, label, new_figure, with_intervals
-from medsel_core.wording import listing, number, plural, two_places
+from medsel_core.wording import listing, number, plural, two_places, with_sign
 from medsel_core.workflows.frontier.steps import CEILINGS, Frontier, Step
 
 _HELD_OUT = (
     "Each fold finds its own score of that size and cost, so the measurements named are those found in all the "
     "patients. A step that you pick from this curve is held out, not validated: the best of them is flattered."
 )
-
-
-def _signed(estimate: Estimate) -> str:
-    return estimate.text("{:+z.3f}".format)
 
 
 def frontier_sentence(frontier: Frontier) -> str:
@@ -58,14 +54,14 @@ def _row(frontier: Frontier, step: Step) -> dict[str, object]:
 def _steps_table(frontier: Frontier) -> pd.DataFrame:
     return pd.DataFrame(
         _row(frontier, step)
-        | {"Held-out AUC": step.auc.text(two_places), "Less the ceiling": _signed(step.less(frontier.ceiling))}
+        | {"Held-out AUC": step.auc.text(two_places), "Less the ceiling": step.less(frontier.ceiling).text(with_sign)}
         for step in frontier.steps
     )
 
 
 def _without_table(frontier: Frontier) -> pd.DataFrame:
     return pd.DataFrame(
-        {"Without": name, "Change in AUC": _signed(step.less(frontier.recommended))} | _row(frontier, step)
+        {"Without": name, "Change in AUC": step.less(frontier.recommended).text(with_sign)} | _row(frontier, step)
         for name, step in frontier.without.items()
     )
 

@@ -14,7 +14,7 @@ from medsel_core.views.blocks import Block, Chart, Figure, Note, Printed, Sectio
 from medsel_core.views.model import score
 from medsel_core.views.model.statements import key_of
 from medsel_core.views.theme import ILL, UNDECIDED, add_line, new_figure, translucent
-from medsel_core.wording import exact, percent, two_places
+from medsel_core.wording import exact, percent, two_places, with_sign
 from medsel_core.workflows.result import Result, run
 
 EDITS = ("forced", "excluded", "band_limits", "own_points")
@@ -42,9 +42,13 @@ def _score(result: Result) -> Iterator[Block]:
 def by_hand(predictor: PointsPredictor, labels: Labels) -> list[Block]:
     """The whole model, as the page and the card show it."""
     return [
-        Table("Points", points_table(predictor), "Add the points of one band of each measurement."),
+        points_block(predictor),
         Printed([*predictor.cut_lines(labels), *predictor.risk_lines(labels)]),
     ]
+
+
+def points_block(predictor: PointsPredictor | GradePoints) -> Table:
+    return Table("Points", points_table(predictor), "Add the points of one band of each measurement.")
 
 
 def points_table(predictor: PointsPredictor | GradePoints) -> pd.DataFrame:
@@ -90,6 +94,6 @@ def _against(edited: Result, unedited: Result) -> list[Block]:
     before, after = (two_places(each.performance.auc.value or 0) for each in (unedited.validation, edited.validation))
     return [
         f"Without your edits the score validates at AUC {before}; with them the held-out AUC is {after}, a change of "
-        f"{change.text('{:+z.3f}'.format)}. Each fold repeats the search and then applies your edits. The edits "
+        f"{change.text(with_sign)}. Each fold repeats the search and then applies your edits. The edits "
         "themselves are not validated: a loss is real, but a gain may only fit these patients."
     ]

@@ -6,6 +6,9 @@ import numpy as np
 
 from medsel_core.stats.estimate import Estimate
 from medsel_core.views.blocks import Chart
+from medsel_core.views.frames import (
+    forest_frame,
+)
 from medsel_core.views.regression.statements import ratio_text
 from medsel_core.views.theme import (
     APPARENT,
@@ -26,7 +29,10 @@ _LOOKS = ((_ADJUSTED, "square"), (APPARENT, "circle-open"))
 
 def forest(names: Sequence[str], series: Mapping[str, Sequence[Estimate]], ratio: str) -> Chart:
     """A row for each name. The first series is the chief one, and its figures stand under the names."""
-    figure = new_figure(f"{ratio.capitalize()} (95% interval)", "", 130 + 46 * len(names), showlegend=len(series) > 1)
+    chief = next(iter(series.values()))
+    ticks = [f"{wrapped(name, 44)}<br>{ratio_text(each)}" for name, each in zip(names, chief, strict=True)]
+    title = f"{ratio.capitalize()} (95% interval)"
+    figure = forest_frame(title, ticks, 1, 130 + 46 * len(names), showlegend=len(series) > 1)
     rows = np.arange(len(names))
     for place, ((name, estimates), (colour, symbol)) in enumerate(zip(series.items(), _LOOKS, strict=False)):
         figure.add_scatter(
@@ -38,10 +44,6 @@ def forest(names: Sequence[str], series: Mapping[str, Sequence[Estimate]], ratio
             hovertext=list(map(ratio_text, estimates)),
             hoverinfo="text+name",
         )
-    add_guide(figure, [1, 1], [-0.5, len(names) - 0.4])
-    chief = next(iter(series.values()))
-    ticks = [f"{wrapped(name, 44)}<br>{ratio_text(each)}" for name, each in zip(names, chief, strict=True)]
-    figure.update_yaxes(tickvals=rows, ticktext=ticks, range=[len(names) - 0.4, -0.5], showgrid=False)
     return figure.update_xaxes(_log_axis([each for estimates in series.values() for each in estimates]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.estimate import Estimate
-from medsel_core.wording import listing, p_is, percent, plural, two_places
+from medsel_core.wording import listing, p_is, percent, plural, two_places, with_sign
 from medsel_core.workflows.regress.added import Added, Test
 from medsel_core.workflows.regress.ranking import Ranked
 from medsel_core.workflows.regress.ratios import Ratios
@@ -93,16 +93,12 @@ def added_sentence(added: Added, base: Sequence[str], named: int) -> str:
     text, gain = f"{added.term.text} {verdict} {listing(base, most=6)} ({test})", added.gain
     if gain.base_auc.value is None:
         return f"{text}."
-    text += f": the validated AUC of {two_places(gain.base_auc.value)} changes by {change(gain.auc)}"
+    text += f": the validated AUC of {two_places(gain.base_auc.value)} changes by {gain.auc.text(with_sign)}"
     if gain.treat_from is not None:
-        text += f", and net benefit at a risk of {percent(gain.treat_from)} by {change(gain.net_benefit)}"
+        text += f", and net benefit at a risk of {percent(gain.treat_from)} by {gain.net_benefit.text(with_sign)}"
     if added.p_holm < SIGNIFICANT and max(gain.auc.low or 0, gain.net_benefit.low or 0) <= 0:
         text += ", so a gain in practice is not yet shown"
     return f"{text}."
-
-
-def change(estimate: Estimate) -> str:
-    return estimate.text("{:+z.3f}".format)
 
 
 def ranking_sentence(ranked: Sequence[Ranked], base: Sequence[str]) -> str:

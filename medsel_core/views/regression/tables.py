@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from medsel_core.views.regression.statements import change, compared, ratio_name, ratio_text
-from medsel_core.wording import p_value
+from medsel_core.views.regression.statements import compared, ratio_name, ratio_text
+from medsel_core.wording import p_value, with_sign
 from medsel_core.workflows.regress.added import Added, Test
 from medsel_core.workflows.regress.ranking import Ranked
 from medsel_core.workflows.regress.ratios import Ratios
@@ -40,9 +40,9 @@ def added_table(found: Ratios, added: Sequence[Added]) -> pd.DataFrame:
         line[f"Adjusted {ratio_name(found)}"] = "; ".join(ratios)
         line |= _test_cells(each.test, each.p_holm)
         if each.gain.auc.value is not None:
-            line["Gain in AUC"] = change(each.gain.auc)
+            line["Gain in AUC"] = each.gain.auc.text(with_sign)
         if each.gain.net_benefit.value is not None:
-            line["Gain in net benefit"] = change(each.gain.net_benefit)
+            line["Gain in net benefit"] = each.gain.net_benefit.text(with_sign)
         lines.append(line)
     return pd.DataFrame(lines).fillna("")
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from medsel_core.settings import Setting, declared, find, switches, typed
 from medsel_core.validation.crossvalidation import FOLDS
-from medsel_core.wording import listing, number, percent, plural, significant, two_places
+from medsel_core.wording import listing, number, percent, plural, significant, thousandths, two_places
 from medsel_core.workflows.sweep import Sweep
 
 
@@ -88,9 +88,9 @@ def sweep_notes(sweep: Sweep) -> list[str]:
 def sweep_table(sweep: Sweep) -> pd.DataFrame:
     settings = {name: find(sweep.method.estimator, name) for name in sweep.vary}
     columns: dict[str, tuple[str, Callable[[float], str]]] = {
-        "validated_auc": ("Validated AUC", "{:.3f}".format),
-        "apparent_auc": ("Apparent AUC", "{:.3f}".format),
-        "shuffled_auc": ("Shuffled AUC", "{:.3f}".format),
+        "validated_auc": ("Validated AUC", thousandths),
+        "apparent_auc": ("Apparent AUC", thousandths),
+        "shuffled_auc": ("Shuffled AUC", thousandths),
         "validated_accuracy": ("Validated accuracy", percent),
         "validated_coverage": ("Decided", percent),
         "measurements": ("Measurements", number),

@@ -13,11 +13,14 @@ from medsel_core.scoring.frozen import FrozenModel
 from medsel_core.stats.estimate import Estimate, flattened
 from medsel_core.stats.survival import concordance, concordance_interval, log_rank, risk_curve
 from medsel_core.validation.over_time import auc_over_time, middling_answers, validated_concordance
-from medsel_core.views import yes_no
 from medsel_core.views.blocks import Block, Figure, Note, Section, Table
 from medsel_core.views.compare.figures import net_benefit_figure
+from medsel_core.views.frames import (
+    ABOUT_DECISIONS,
+)
 from medsel_core.views.model.statements import NEEDS_VALIDATION, validated_label
 from medsel_core.views.timed import curves
+from medsel_core.views.yes_no import view as yes_no
 from medsel_core.wording import p_value, two_places
 from medsel_core.workflows.compare import Comparison
 from medsel_core.workflows.result import Result
@@ -88,8 +91,7 @@ def _decision_curve(result: Result) -> list[Block]:
     if not result.validated:
         return [Note(NEEDS_VALIDATION)]
     risks = {validated_label(result): result.validated.assessment.risk}
-    about = "Find the risk at which you would test or treat. There, the highest curve does most good for least harm."
-    return [Figure("Decision curve", partial(net_benefit_figure, risks, result.cohort.outcomes), note=about)]
+    return [Figure("Decision curve", partial(net_benefit_figure, risks, result.cohort.outcomes), note=ABOUT_DECISIONS)]
 
 
 def external(validation: ExternalValidation, model: FrozenModel) -> list[Block]:
