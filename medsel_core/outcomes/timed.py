@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from medsel_core.arrays import Bools, Floats, Ints
@@ -17,6 +18,7 @@ from medsel_core.wording import exact, plural
 CENSORED, EVENT, COMPETING = 0, 1, 2
 FEWEST_AT_HORIZON = 10
 _YEAR = 365.25  # days
+_BEYOND_CHANCE = 3.5  # standard errors
 _THIN, _THIN_SHARE = 30, 0.1  # of patients at the horizon; fewer than either bring a caution
 
 
@@ -43,6 +45,11 @@ class Timed(YesNo):
             raise InputError("Code each event as 0 (censored), 1 (the event) or 2 (a competing event).")
         who = Patients.of(len(times), groups)
         timed = cls.weighted(who, times.astype(float), events.astype(int), float(horizon), unit)
+        if timed.gains_rows_with_time:
+            raise InputError(
+                "Patients who were followed longer have more rows, so a later row shows that its patient had survived, "
+                "and would flatter any model. Take each patient's first row: under Prepare, or with --one-row first."
+            )
         if timed.reaching < FEWEST_AT_HORIZON:
             raise InputError(
                 f"Follow-up reaches the horizon of {exact(horizon)} in only {plural(timed.reaching, 'patient')}, and "
@@ -91,6 +98,21 @@ class Timed(YesNo):
     def reaching(self) -> int:
         """The patients who are still at risk at the horizon."""
         return len(np.unique(self.patient[self.time >= self.horizon]))
+
+    @property
+    def longest(self) -> Floats:
+        """Each patient's follow-up."""
+        longest = np.zeros(self.patients)
+        np.maximum.at(longest, self.patient, self.time)
+        return longest
+
+    @property
+    def gains_rows_with_time(self) -> bool:
+        """As visits during follow-up do, unlike two eyes or several readings at the start. By Spearman's test."""
+        if not (np.ptp(self.who.rows) and np.ptp(self.longest)):
+            return False
+        ranks = pd.DataFrame({"rows": self.who.rows, "time": self.longest}).rank()
+        return bool(ranks.rows.corr(ranks.time) * np.sqrt(self.patients - 1) > _BEYOND_CHANCE)
 
     @property
     def cautions(self) -> list[str]:

@@ -35,6 +35,7 @@ class Scored:
     notes: tuple[str, ...]  # the table's ledger, and then the cautions
     hints: tuple[str, ...] = ()  # how to get a validation
     why_not_validated: str = ""
+    ways_out: tuple[Answer, ...] = ()  # where an open question is why
 
 
 def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None = None) -> Scored:
@@ -50,14 +51,14 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     identifiers = _identifiers(model, table).drop(columns=[*rows, "row"], errors="ignore")
     rows = _beside_the_file(pd.concat([identifiers, rows], axis=1), table, steps_of(given))
 
-    refusal = ""
+    refusal, ways_out = "", ()
     try:
         external = _validated_within_the_criteria(model, table, assessment, in_doubt, training)
         if external:
             _refuse_a_choice_of_own_rows(model, given)
             external = replace(external, ledger=(*(step.sentence for step in steps_of(given)), *table.notes))
     except InputError as error:
-        external, refusal = None, str(error)
+        external, refusal, ways_out = None, str(error), getattr(error, "answers", ())
 
     cautions, hints = table.criteria_cautions, _outcome_hints(model, table)
     if in_doubt.sum() > (external.held_rows if external else 0):  # or else the validation's own note counts them
@@ -69,7 +70,7 @@ def score_table(model: FrozenModel, table: Table, training: pd.DataFrame | None 
     if refusal:
         cautions.append(f"The rows are scored, but cannot validate the model. {refusal}")
     why_not = "" if external else refusal or " ".join(hints) or _no_outcome(model)
-    return Scored(rows, external, tuple(cautions), (*table.notes, *hints, *cautions), hints, why_not)
+    return Scored(rows, external, tuple(cautions), (*table.notes, *hints, *cautions), hints, why_not, ways_out)
 
 
 def _no_outcome(model: FrozenModel) -> str:
@@ -122,9 +123,10 @@ def _validated_within_the_criteria(
     except InputError as error:
         if rows.all():
             raise
-        raise InputError(
+        raise OpenQuestion(
             f"{error} The other {plural(int((~rows).sum()), 'row')} do not meet the model's criteria, and count only "
-            "if you take them alone (--where)."
+            "if you take them alone (--where).",
+            getattr(error, "answers", ()),
         ) from error
     return external and replace(external, notes=(*external.notes, note))
 

@@ -13,6 +13,7 @@ from medsel_core.data.cohort.patients import identifiers
 from medsel_core.data.cohort.roles import Roles, levels_of
 from medsel_core.data.conform.codes import UNKNOWN_LEVEL
 from medsel_core.data.conform.unread import UNREAD
+from medsel_core.data.findings import OpenQuestion
 from medsel_core.data.prepare.lineage import ancestors
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -26,6 +27,8 @@ from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.validation.class_performance import ClassFigures, performance_of
 from medsel_core.validation.performance import Assessment, Performance
 from medsel_core.wording import listing, plural
+
+_OF_ITS_OWN_ROWS = {UNKNOWN_LEVEL.code, UNREAD.code}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,11 @@ def validate_externally(
     if training is not None:
         analysed = _without_shared_patients(analysed, table, training)
     _refuse_own_rows(model, table, analysed)
+    if model.recipe.remarks and analysed.outcomes.is_repeated:  # later visits know more than the one it was made for
+        raise InputError(
+            f"The model was made from summarised visits ({listing(model.recipe.remarks)}), but these patients "
+            "have several rows. Take the same row here (--where), or summarise them alike (--one-row)."
+        )
     held_rows = int(in_doubt[analysed.rows].sum())
     analysed = _without_held_rows(analysed, table, model.predictor.names, in_doubt)
     frame, outcomes, notes = table.frame[analysed.rows], analysed.outcomes, [*analysed.notes]
@@ -124,10 +132,14 @@ def _without_held_rows(analysed: OutcomeRows, table: Table, names: Sequence[str]
     if not held.any():
         return analysed
     doubted = [name for name in names if name in table.waiting]
-    codes = {question.code for name in doubted for question in table.waiting[name]}
+    questions = [question for name in doubted for question in table.waiting[name]]
+    codes = {question.code for question in questions}
     outcomes = analysed.outcomes.take(~held)
-    if not codes <= {UNKNOWN_LEVEL.code, UNREAD.code} or held.mean() > 0.5 or not outcomes.can_be_judged:
-        raise InputError("First match each unknown level, and declare each suspect value missing or real.")
+    if not codes <= _OF_ITS_OWN_ROWS or held.mean() > 0.5 or not outcomes.can_be_judged:
+        if not questions:
+            raise InputError(f"Too many rows have a value of {listing(names, last='or')} that the model never saw.")
+        widest = max(questions, key=lambda each: (each.code not in _OF_ITS_OWN_ROWS, len(each.rows)))
+        raise OpenQuestion(widest.sentence, widest.answers)
     ill = f"({in_last_class(analysed.outcomes)[held].sum():,} ill) " if outcomes.classes == 2 else ""
     note = (
         f"The figures leave out {plural(int(held.sum()), 'row')} {ill}that got "

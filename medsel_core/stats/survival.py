@@ -35,6 +35,7 @@ def risk_curve(outcomes: Timed) -> RiskCurve:
     """
     from statsmodels.duration.survfunc import CumIncidenceRight, SurvfuncRight
 
+    outcomes = _once_each(outcomes)
     time, event, shares = outcomes.time, outcomes.event, outcomes.who.shares if outcomes.is_repeated else None
     with np.errstate(all="ignore"):
         if not (event == EVENT).any():
@@ -57,11 +58,16 @@ def risk_curve(outcomes: Timed) -> RiskCurve:
     return RiskCurve(times, risk, low.clip(0, 1), np.where(risk > 0, high, 1 - 0.025 ** (1 / followed)))
 
 
+def _once_each(outcomes: Timed) -> Timed:
+    """Where a patient's rows share one follow-up, one of them gives the same curve, and its exact limits."""
+    first = np.unique(outcomes.patient, return_index=True)[1]
+    is_shared = all((part == part[first][outcomes.patient]).all() for part in (outcomes.time, outcomes.event))
+    return outcomes.take(first) if outcomes.is_repeated and is_shared else outcomes
+
+
 def at_risk(outcomes: Timed, times: Floats) -> Ints:
     """The real patients who are still followed, and free of any event, just before each time."""
-    longest = np.zeros(outcomes.patients)
-    np.maximum.at(longest, outcomes.patient, outcomes.time)
-    return outcomes.patients - np.searchsorted(np.sort(longest), times)
+    return outcomes.patients - np.searchsorted(np.sort(outcomes.longest), times)
 
 
 def log_rank(outcomes: Timed, group: Ints) -> tuple[float, float]:

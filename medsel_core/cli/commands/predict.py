@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from medsel_core.cli.files import FileOptions
 from medsel_core.cli.options import Calculator, Card, Json, Report, with_groups
-from medsel_core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,6 +42,7 @@ def predict(
     """Score new patients. With outcomes in the file, also validate the model on them."""
     from medsel_core.cli import output
     from medsel_core.cli.answers import open_findings
+    from medsel_core.data.findings import OpenQuestion
     from medsel_core.data.prepare.flow import flow
     from medsel_core.render.calculator import write_calculator
     from medsel_core.render.documents import write_document
@@ -71,9 +71,11 @@ def predict(
     scored = score_table(model, table, _training_rows(model, training) if training else None)
     external, recalibrated = scored.external, None
     if external is None and (report or new_file):
-        raise InputError(f"A report or a recalibration needs a validation on new patients. {scored.why_not_validated}")
+        needs = "A report or a recalibration needs a validation on new patients."
+        raise OpenQuestion(f"{needs} {scored.why_not_validated}", scored.ways_out)
     if external is None and not (destination or card or calculator or as_json):
-        raise InputError(f"Name a file for the answers with --output. {' '.join([*scored.cautions, *scored.hints])}")
+        remarks = " ".join([*scored.cautions, *scored.hints])
+        raise OpenQuestion(f"Name a file for the answers with --output. {remarks}", scored.ways_out)
     if external and new_file:
         recalibrated = recalibrate(model, external, model_file.name, model.checksum, refit)
         write_new(new_file, model_bytes(recalibrated))

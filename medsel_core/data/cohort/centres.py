@@ -17,7 +17,8 @@ _EARLIER_SHARE = 2 / 3
 def check_dividers(table: Table, roles: Roles) -> None:
     for name in roles.dividers:
         table.column(name)
-        if name in (roles.outcome, roles.time, roles.patient):  # the start of follow-up may well divide them
+        # The start of follow-up may well tell earlier patients from later ones.
+        if name in (roles.outcome, roles.time, roles.patient) or name == roles.start == roles.centre:
             raise InputError(f"{name} already has another part, so it cannot divide the patients; choose another.")
         if name in roles.keep:
             raise InputError(f"{name} divides the patients for validation, so it cannot be put back as a predictor.")
@@ -46,7 +47,7 @@ def divider_reasons(candidates: pd.DataFrame, roles: Roles) -> dict[str, str]:
             if name not in roles.keep and candidates[name].nunique() > 1:
                 reasons[name] = f"follows from {roles.centre}"
         reasons[roles.centre] = "names the centre"
-    if roles.split_by:
+    if roles.split_by and roles.split_by in candidates:
         reasons.setdefault(roles.split_by, "divides earlier from later patients")
     return reasons
 

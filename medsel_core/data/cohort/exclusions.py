@@ -6,8 +6,14 @@ import numpy as np
 import pandas as pd
 
 from medsel_core.data.cohort.centres import divider_reasons
-from medsel_core.data.cohort.follow_up import FOLLOW_UP, closing_dates, is_follow_up, spans_to_the_close
-from medsel_core.data.cohort.hindsight import FORETELLS_CENSORING, LATER_EVENT, hindsight_reasons
+from medsel_core.data.cohort.follow_up import FOLLOW_UP, closing_dates, cut_short_by, is_follow_up, spans_to_the_close
+from medsel_core.data.cohort.hindsight import (
+    COUNTS_VISITS,
+    FORETELLS_CENSORING,
+    LATER_EVENT,
+    counting_visits,
+    hindsight_reasons,
+)
 from medsel_core.data.cohort.restatements import follows_from, second_units
 from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.dictionary.record_numbers import may_be_record_numbers
@@ -28,6 +34,7 @@ RECORD_NUMBER = Wording(
 )
 NOT_WANTED = "is not wanted"
 _MAY_IDENTIFY = "may be a record number"
+_GUESSES = (FOLLOW_UP, LATER_EVENT, FORETELLS_CENSORING, COUNTS_VISITS)
 _MOST_OFFERED = 4
 _MOST_RECORD_NUMBERS = 5  # more are counts, such as those of genes
 REASON_BY_KIND = {"identifier": "identifies a patient or a row", "date": "is a date", "text": "is free text"}
@@ -58,12 +65,16 @@ def left_out_of(candidates: pd.DataFrame, table: Table, roles: Roles, outcomes: 
     doubted = [name for name, reason in reasons.items() if reason == _MAY_IDENTIFY]
     if len(doubted) > _MOST_RECORD_NUMBERS:
         reasons = {name: reason for name, reason in reasons.items() if reason != _MAY_IDENTIFY}
-    for name, end in spans_to_the_close(candidates).items():
+    times = [*filter(None, [roles.time]), *(name for name, reason in reasons.items() if reason == FOLLOW_UP)]
+    shortened = cut_short_by(table.frame.loc[candidates.index, times], candidates.select_dtypes("number"))
+    until = {name: f"counts the time until {end}" for name, end in spans_to_the_close(candidates).items()}
+    for name, what in ({name: f"often equals {end}" for name, end in shortened.items()} | until).items():
         if name not in roles.keep:
-            reasons.setdefault(name, f"counts the time until {end}, which is not known at the time of the decision")
+            reasons.setdefault(name, f"{what}, which is not known at the time of the decision")
     reasons |= divider_reasons(candidates, roles)
     rest = candidates[[name for name in candidates if name not in reasons and name not in roles.keep]]
     reasons |= hindsight_reasons(rest, outcomes, has_follow_up=FOLLOW_UP in reasons.values())
+    reasons |= dict.fromkeys(counting_visits(rest, outcomes), COUNTS_VISITS)
     unusable = [name for name, reason in reasons.items() if reason not in _HARMLESS_IN_A_FORMULA]
     unusable += [name for name in closing_dates(candidates) if name not in roles.keep]
     by_lineage = leaks(sources, roles.outcome_columns, [*unusable, *filter(None, [roles.patient])])
@@ -147,7 +158,7 @@ def exclusion_findings(left_out: Mapping[str, str]) -> list[Finding]:
         if reason == _MAY_IDENTIFY:
             findings += map(_record_number_question, names)
             continue
-        is_a_guess = reason in (FOLLOW_UP, LATER_EVENT, FORETELLS_CENSORING) and len(names) <= _MOST_OFFERED
+        is_a_guess = reason in _GUESSES and len(names) <= _MOST_OFFERED
         answers = [Answer(f"Put back {name}", "keep", (name,)) for name in names] if is_a_guess else []
         findings.append(LEFT_OUT(reason=reason, names=listing(names), columns=names, answers=answers))
     return findings

@@ -53,13 +53,15 @@ _ALWAYS = _words(
     "(?:length|duration|days|nights) (?:of |in )?(?:admi~|unit)|admission (?:length|duration)|hosp len|hospitalizace",
     "(?:giorni|durata|días|tiempo|tempo) (?:d[aei]l? )?(?:ricovero|intern~|ingreso|ingresado)|νοσηλείας|hoitoaika",
     "(?:age|year) (?:at|of) (?:death|exit|event|last (?:contact|visit))|followed|last ?fu|permth|daoh|vfds?|ápolási",
-    "t (?:event|death|relapse|last|end)|tto(?:death|dead|event|relapse)|~(?:재원일|재원기간|추적기간|생존기간)~",
+    "t (?:event|death|relapse|last|end|cens|exit|obs)|tto(?:death|dead|event|relapse)",
+    "~(?:재원일|재원기간|추적기간|생존기간)~",
     "~(?:随访|隨訪|生存|住院[天时日]|在院日数|入院期間|観察期間)~",
 )
 _A_TIME, _A_DURATION = _words(_TIME, _UNIT), _words(_TIME, _SHORT_EVENT)
 _AN_ABBREVIATION, _AN_END = _words(_ABBREVIATION), _words(_EVENT, _CARE)
 _TIME_WORDS = _words(_TIME, _UNIT, _FILLER, _SHORT_EVENT)
 _QUALIFIERS = _words(_ABBREVIATION, _TIME, _UNIT, _FILLER, _CARE)
+_A_BARE_END = re.compile("^(?:stop|end|exit|cens)$")
 _UNTIL = _words(f"(?:{_TIME}|{_UNIT}) (?:to|until|till|bis|hasta|jusqu~|até|до)")
 _THE_PAST = _words(
     "prior|prev|previous|past|history|pre|preop~|before|vorher~|antérieur~|previ[oa]|анамнез~",
@@ -85,6 +87,7 @@ _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-
 _SHORT_TO = re.compile(rf"^(?:t|time|days)2(?={_STEM})", re.I)
 _A_CLOSE = _words(_EVENT, "disch~|dc|dod|exit|fu|entlass~|sortie|alta|egreso|dimissione|ontslag|wypisu|выписк~")
 _FEWEST_SPANS, _FEWEST_ROWS, _SAME = 5, 20, 0.99
+_OFTEN = 0.25
 _LONGEST_FOLLOW_UP = 15 * 365  # a longer median is an age
 _AFTER_CAPITALS = re.compile("(?<=[A-Z]{2})(?=time|days|months|years)")
 
@@ -100,6 +103,8 @@ def is_follow_up(column: pd.Series) -> bool:
         return False
     if _AN_ABBREVIATION.search(name) and _holds_only(_QUALIFIERS, name):  # beside other words, OS is the left eye
         return True
+    if _A_BARE_END.search(name.strip()):  # a flag has few values, and a time starts near zero
+        return column.nunique() > _FEWEST_ROWS and bool(0 <= column.min() < column.median() / 3)
     if not _A_TIME.search(name):
         return False
     if _AN_ABBREVIATION.match(name):
@@ -141,6 +146,20 @@ def spans_to_the_close(frame: pd.DataFrame) -> dict[str, str]:
             with np.errstate(all="ignore"):
                 likeness = compared.corrwith(days)
             found |= dict.fromkeys(likeness.index[likeness > _SAME], end)
+    return found
+
+
+def cut_short_by(times: pd.DataFrame, numbers: pd.DataFrame) -> dict[str, str]:
+    """Each number column that is the time until something or else one of these `times`, with that one's name.
+
+    It then equals that time in many rows, at many different values, which no measurement does by chance.
+    """
+    found: dict[str, str] = {}
+    for end, time in times.select_dtypes("number").items():
+        same = numbers.eq(time, axis=0)
+        for name in numbers.columns[same.sum() > _OFTEN * numbers.count()]:
+            if time[same[name]].nunique() > _FEWEST_ROWS:
+                found.setdefault(name, str(end))
     return found
 
 

@@ -12,9 +12,11 @@ LATER_EVENT = "looks like an event during follow-up, which is not known at the t
 FORETELLS_CENSORING = (
     "foretells who was censored before the horizon, as the year of entry does, and would pass for a risk factor"
 )
+COUNTS_VISITS = "shows how many rows a patient has, which differs with the outcome and is known only afterwards"
 _FEW_LEVELS = 12
 _BEYOND_CHANCE = 1e-12
 _LEAST_LEAN, _LEAST_Z = 0.2, 4.5  # a lean is about Harrell's C for being censored, less 0.5
+_IN_STEP, _FEWEST_SIZES, _SIZES_DIFFER = 0.9, 3, 2  # the last in standard errors
 
 
 def hindsight_reasons(candidates: pd.DataFrame, outcomes: Outcome, has_follow_up: bool) -> dict[str, str]:
@@ -29,6 +31,25 @@ def hindsight_reasons(candidates: pd.DataFrame, outcomes: Outcome, has_follow_up
         if len(levels) <= _FEW_LEVELS and (is_later_event(column) or _has_a_final_level(level, outcomes)):
             reasons[name] = LATER_EVENT
     return reasons
+
+
+def counting_visits(candidates: pd.DataFrame, outcomes: Outcome) -> list[str]:
+    """Where those who die have fewer visits, a visit's number or a cumulative dose tells who lived.
+
+    Patients are compared within each outcome, so that a strong marker does not pass for such a column.
+    """
+    if len(np.unique(outcomes.who.rows)) < _FEWEST_SIZES:
+        return []
+    truths = pd.Series(outcomes.truth).groupby(outcomes.patient)
+    if (truths.nunique() > 1).any():  # each visit has an outcome of its own
+        return []
+    truth, sizes = truths.first(), pd.Series(outcomes.who.rows).rank()
+    if sizes.groupby(truth).transform("mean").var() / sizes.var() * (len(sizes) - 1) < _SIZES_DIFFER**2:
+        return []
+    ranks = candidates.select_dtypes("number").groupby(outcomes.patient).mean().rank()
+    ranks, sizes = (each - each.groupby(truth).transform("mean") for each in (ranks, sizes))
+    with np.errstate(all="ignore"):
+        return list(ranks.columns[ranks.corrwith(sizes).abs() > _IN_STEP])
 
 
 def _has_a_final_level(level: Ints, outcomes: Outcome) -> bool:
