@@ -20,7 +20,7 @@ from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.settings import setting
-from medsel_core.stats.calibration import Calibration
+from medsel_core.stats.calibration import Calibration, log_odds_of
 from medsel_core.stats.diagnostic import ILL, WELL
 from medsel_core.validation.folds import held_out_scores
 from medsel_core.validation.optimism import shrinkage
@@ -185,7 +185,7 @@ class CutoffClassifier(ThresholdClassifier):
 
 
 def _log_odds(curve: Calibration, marker: Marker, values: Floats) -> Floats:
-    return logit(curve.risk(marker_values(values[:, marker.position], marker.level)).clip(1e-9, 1 - 1e-9))
+    return log_odds_of(curve.risk(marker_values(values[:, marker.position], marker.level)))
 
 
 def _risk_curve(marker: Marker, sample: Sample) -> Calibration:

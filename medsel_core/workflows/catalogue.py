@@ -30,7 +30,9 @@ class Method:
 
     def check_card(self) -> None:
         if not self.has_card:
-            raise InputError("Only a cut-off, a panel, a points score or a rule set can be worked by hand from a card.")
+            raise InputError(
+                "Only a cut-off, a panel, a points score, a rule set or a named regression can be worked from a card."
+            )
 
 
 _ALL = (
