@@ -53,8 +53,8 @@ def thousandths(value: float) -> str:
 
 
 def with_sign(value: float) -> str:
-    """A difference in AUC or net benefit."""
-    return f"{value:+z.3f}"
+    """A difference in AUC or net benefit. One that rounds to nothing has no direction."""
+    return f"{value:+z.3f}".replace("+0.000", "0.000")
 
 
 def count(value: float) -> str:

@@ -10,7 +10,9 @@ from medsel_core.data.cohort.roles import Roles
 from medsel_core.data.reading import from_frame
 from medsel_core.errors import InputError
 from medsel_core.outcomes.timed import Timed
+from medsel_core.stats.risk_accuracy import RiskAccuracy
 from medsel_core.stats.survival import risk_curve
+from medsel_core.wording import with_sign
 from tests.hospitals import ROLES, hospital
 
 TIMED = Roles("died", "yes", time="time", horizon=400)
@@ -38,6 +40,7 @@ def test_visits_during_follow_up_are_refused_but_readings_at_the_start_are_not()
     outcomes = build_cohort(from_frame("readings", readings), TIMED).outcomes
     once, often = (risk_curve(each).by(400) for each in (Timed.by(400, table.time, table.died == "yes"), outcomes))
     assert (often.value, often.low, often.high) == approx((once.value, once.low, once.high))
+    assert RiskAccuracy.of(np.linspace(0.2, 0.6, len(readings)), outcomes).observed == often
 
 
 @pytest.mark.parametrize("roles", [TIMED, Roles("died", "yes")])
@@ -93,3 +96,17 @@ def test_the_start_of_follow_up_divides_earlier_from_later_patients(medsel):
     timed = ["--outcome", "died", "--positive", "yes", "--time", "time", "--start", "entry", "--horizon", 400]
     assert "tested on the 100 from then on" in medsel("run", "cutoff", "t.csv", *timed, "--split-by", "entry")
     assert "another part" in medsel("run", "cutoff", "t.csv", *timed, "--centre", "entry", fails=True)
+
+
+def test_a_model_of_classes_is_not_told_to_recalibrate(medsel):
+    for seed, limits in enumerate(([-0.5, 0.5], [0.5, 1.5])):
+        x, noise = np.random.default_rng(seed).normal(size=(2, 240)).round(2)
+        kind = np.array(["a", "b", "c"])[np.digitize(x + noise, limits)]
+        pd.DataFrame({"x": x, "kind": kind}).to_csv(f"{seed}.csv", index=False)
+    medsel("run", "logistic", "0.csv", "--outcome", "kind", "--save", "m.json")
+    summary = medsel("predict", "m.json", "1.csv", "--json")["external"]["summary"]
+    assert summary.startswith("The model needs to be made anew here: its risks are off for kind a")
+
+
+def test_a_difference_that_rounds_to_nothing_has_no_sign():
+    assert list(map(with_sign, (-0.0004, 0.0004, 0.0006, -0.0006))) == ["0.000", "0.000", "+0.001", "-0.001"]

@@ -58,7 +58,7 @@ class RiskAccuracy:
 
 def _observed(outcomes: YesNo) -> tuple[Floats, Floats]:
     """The observed risk with its limits; and with those that suit a ratio, on the log scale."""
-    if isinstance(outcomes, Timed) and outcomes.lost and not outcomes.is_repeated:
+    if isinstance(outcomes, Timed) and outcomes.lost:
         risk = risk_curve(outcomes).by(outcomes.horizon)
         limits = np.array([risk.value, risk.low, risk.high], dtype=float)
         if np.isfinite(limits).all() and limits[1] > 0:

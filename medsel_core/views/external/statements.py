@@ -22,7 +22,9 @@ def verdict_sentence(external: ExternalValidation, model: FrozenModel) -> str:
             return f"The model fails here: it ranks patients {how}, which recalibrating cannot mend. {areas}."
         case "needs recalibrating":
             faults = _faults(external, model.labels)
-            return f"The model needs recalibrating here: {faults}. It still ranks patients: {areas}."
+            # Only one risk can be recalibrated.
+            remedy = "needs recalibrating" if len(external.risks) == 1 else "needs to be made anew"
+            return f"The model {remedy} here: {faults}. It still ranks patients: {areas}."
         case "unclear":
             return f"These patients are too few to say whether the model holds or fails: {areas}."
     extent = ", as far as so few patients can show" if min(external.outcomes.counts) < ENOUGH_CASES else ""

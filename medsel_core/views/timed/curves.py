@@ -72,9 +72,9 @@ def curve_blocks(groups: Sequence[Group], whole: Timed, title: str, note: str, h
     return [Figure(title, figure, note=note), Table(f"{title}: numbers at risk", table)]
 
 
-def groups_table(groups: Sequence[Group], labels: Labels) -> pd.DataFrame:
+def groups_table(title: str, groups: Sequence[Group], whole: Timed, labels: Labels) -> Table:
     """Every count is of real patients."""
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
             "Group": group.name,
             "Patients": f"{group.outcomes.patients:,}",
@@ -84,6 +84,8 @@ def groups_table(groups: Sequence[Group], labels: Labels) -> pd.DataFrame:
         }
         for group in groups
     )
+    overlap = "A patient whose rows got different answers counts in each of those groups."
+    return Table(title, rows, overlap if sum(group.outcomes.patients for group in groups) > whole.patients else "")
 
 
 def _ticks(outcomes: Timed) -> Floats:

@@ -67,7 +67,7 @@ def _risk_groups(result: Result) -> list[Block]:
     groups = curves.by_answer(middling_answers(result.validation), outcomes, labels)
     return [
         *curves.curve_blocks(groups, outcomes, "Held-out risk groups", _ABOUT_GROUPS),
-        Table("Held-out risk groups at the horizon", curves.groups_table(groups, labels)),
+        curves.groups_table("Held-out risk groups at the horizon", groups, outcomes, labels),
     ]
 
 
@@ -109,7 +109,7 @@ def external(validation: ExternalValidation, model: FrozenModel) -> list[Block]:
         f"Over the whole follow-up, Harrell's C is {concordance_interval(assessment.risk, outcomes).text(two_places)}.",
         *yes_no.external(validation, model),
         *curves.curve_blocks(groups, outcomes, "External risk groups", about),
-        Table("External risk groups at the horizon", curves.groups_table(groups, model.labels)),
+        curves.groups_table("External risk groups at the horizon", groups, outcomes, model.labels),
     ]
 
 
