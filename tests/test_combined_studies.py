@@ -7,6 +7,7 @@ from pytest import approx
 
 from medsel_core.data.cohort.building import build_cohort
 from medsel_core.data.cohort.roles import Roles
+from medsel_core.data.cohort.timing import proposed_follow_up
 from medsel_core.data.reading import from_frame
 from medsel_core.errors import InputError
 from medsel_core.outcomes.timed import Timed
@@ -110,3 +111,12 @@ def test_a_model_of_classes_is_not_told_to_recalibrate(medsel):
 
 def test_a_difference_that_rounds_to_nothing_has_no_sign():
     assert list(map(with_sign, (-0.0004, 0.0004, 0.0006, -0.0006))) == ["0.000", "0.000", "+0.001", "-0.001"]
+
+
+@pytest.mark.parametrize(("start", "end"), [("Aufnahme", "Letzter Kontakt"), ("Ingreso", "Última visita")])
+def test_dates_of_follow_up_are_proposed_in_other_languages(start, end):
+    table = followed()
+    table[start] = pd.Timestamp("2015-01-01") + pd.to_timedelta(table.index, "D")
+    table[end] = table[start] + pd.to_timedelta(table.pop("time"), "D")
+    table["dob"] = table[start] - pd.to_timedelta(table.age * 365, "D")
+    assert proposed_follow_up(from_frame("t", table), "died") == (end, start)

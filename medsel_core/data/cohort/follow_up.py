@@ -88,7 +88,7 @@ _SHORT_TO = re.compile(rf"^(?:t|time|days)2(?={_STEM})", re.I)
 _A_CLOSE = _words(_EVENT, "disch~|dc|dod|exit|fu|entlass~|sortie|alta|egreso|dimissione|ontslag|wypisu|выписк~")
 _FEWEST_SPANS, _FEWEST_ROWS, _SAME = 5, 20, 0.99
 _OFTEN = 0.25
-_LONGEST_FOLLOW_UP = 15 * 365  # a longer median is an age
+LONGEST_FOLLOW_UP = 15 * 365  # a longer median is an age
 _AFTER_CAPITALS = re.compile("(?<=[A-Z]{2})(?=time|days|months|years)")
 
 
@@ -140,7 +140,7 @@ def spans_to_the_close(frame: pd.DataFrame) -> dict[str, str]:
         numbers = frame.select_dtypes("number")
         for _, start in frame.select_dtypes("datetime").items():
             days = (frame[end] - start) / pd.Timedelta(days=1)
-            if days.nunique() < _FEWEST_SPANS or days.median() > _LONGEST_FOLLOW_UP:
+            if days.nunique() < _FEWEST_SPANS or days.median() > LONGEST_FOLLOW_UP:
                 continue
             compared = numbers.loc[:, numbers[days.notna()].count() >= _FEWEST_ROWS]
             with np.errstate(all="ignore"):

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from medsel_core.data.cohort.follow_up import is_follow_up
+from medsel_core.data.cohort.follow_up import LONGEST_FOLLOW_UP, is_follow_up
 from medsel_core.data.cohort.roles import EVERY_OTHER, YES_NO, Roles, levels_of, matching_level
 from medsel_core.data.table import Table
 from medsel_core.errors import InputError
@@ -24,7 +24,11 @@ _UNIT_WORDS = {
 }
 MOST_ENDINGS = 12
 _A_START = re.compile("start|begin|entry|enrol|inclu|baseline|index|random|diagnos|surg|operat|admi", re.I)
-_AN_END = re.compile("end|exit|last|death|died|event|censor|follow|stop", re.I)
+_AN_END = re.compile(
+    "end|exit|last|death|died|event|censor|follow|stop|letzt|tod|sterbe|derni|décès|suivi|[uú]ltim|muerte|óbito|decesso"
+    "|seguim|laatste|ostatni|zgon|последн|останн|смерт",
+    re.I,
+)
 
 
 def proposed_follow_up(table: Table, outcome: str) -> tuple[str | None, str | None]:
@@ -36,10 +40,21 @@ def proposed_follow_up(table: Table, outcome: str) -> tuple[str | None, str | No
         if table.kinds[name] == "number" and is_follow_up(frame[name]) and frame[name].nunique() > MOST_ENDINGS:
             return name, None
     dates = [name for name in nearest if table.kinds[name] == "date"]
-    for end, start in product(filter(_AN_END.search, dates), filter(_A_START.search, dates)):
+    ends, starts = list(filter(_AN_END.search, dates)), list(filter(_A_START.search, dates))
+    for end, start in product(ends, starts):
         if (frame[end] > frame[start]).mean() > 0.9:
             return end, start
+    # A start has too many names to list. It is plain where only one other date could be it.
+    for end in ends:
+        spans = {name: frame[end] - frame[name] for name in dates if name not in ends}
+        earlier = [name for name, span in spans.items() if _is_follow_up_span(span)]
+        if len(earlier) == 1:
+            return end, earlier[0]
     return None, None
+
+
+def _is_follow_up_span(span: pd.Series) -> bool:
+    return bool((span > pd.Timedelta(0)).mean() > 0.9 and span.dt.days.median() < LONGEST_FOLLOW_UP)
 
 
 def unit_of(roles: Roles) -> str:
