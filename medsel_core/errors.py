@@ -18,3 +18,7 @@ class InputError(ValueError):
     ...     print(error)
     There is no file absent.csv; check its name and folder.
     """
+
+
+def no_such_file(path: object) -> InputError:
+    return InputError(f"There is no file {path}; check its name and folder.")

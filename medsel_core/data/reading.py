@@ -20,7 +20,7 @@ from medsel_core.data.dictionary.files import read_dictionary
 from medsel_core.data.findings import Answer, Finding, OpenQuestion
 from medsel_core.data.overrides import DictionaryFile, ReadOptions
 from medsel_core.data.table import Table
-from medsel_core.errors import InputError
+from medsel_core.errors import InputError, no_such_file
 
 __all__ = [
     "EXTENSIONS",
@@ -97,7 +97,7 @@ def _content(path: Path) -> bytes:
         limits.check_size(path.stat().st_size)
         return path.read_bytes()
     except FileNotFoundError, IsADirectoryError, NotADirectoryError:
-        raise InputError(f"There is no file {path}; check its name and folder.") from None
+        raise no_such_file(path) from None
     except OSError:
         raise InputError(f"{path} cannot be opened; close it in other programs and check your access to it.") from None
 

@@ -16,6 +16,7 @@ from medsel_core.outcomes.outcome import UNKNOWN, Labels
 from medsel_core.outcomes.timed import COMPETING, EVENT, Timed
 from medsel_core.stats.calibration import Calibration, Link
 from medsel_core.stats.cox import RiskSets
+from medsel_core.stats.regression.ridge import best_penalty, row_span
 from medsel_core.validation.folds import inner_folds
 from medsel_core.wording import exact, listing, plural, significant
 
@@ -89,6 +90,10 @@ class CoxClassifier(ThresholdClassifier):
     ----------
     {settings}
 
+    Attributes
+    ----------
+    {attributes}
+
     Examples
     --------
     >>> import numpy as np
@@ -120,10 +125,10 @@ class CoxClassifier(ThresholdClassifier):
 
 def _cause(sample: Sample, outcomes: Timed, design: Design, kind: int, ends: Floats, seed: int) -> Cause:
     prepared, risk_sets = design.apply(sample.values), RiskSets.of(outcomes, kind)
-    # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
-    basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else np.eye(prepared.shape[1])
-    reduced = prepared @ basis
-    slopes = basis @ risk_sets.fit(reduced, _best_ridge(reduced, outcomes, kind, seed), within=1e-3)
+    basis = row_span(prepared)
+    reduced = prepared if basis is None else prepared @ basis
+    slopes = risk_sets.fit(reduced, _best_ridge(reduced, outcomes, kind, seed), within=1e-3)
+    slopes = slopes if basis is None else basis @ slopes
     size = significant(float((prepared @ slopes).std()), 4) or 1.0  # points of unit spread survive rounding
     formula = Formula.of(sample.features, design, slopes / size, np.zeros(len(slopes)))
     baseline = np.diff(risk_sets.baseline(size * formula(sample.values), ends), prepend=0)
@@ -131,20 +136,19 @@ def _cause(sample: Sample, outcomes: Timed, design: Design, kind: int, ends: Flo
 
 
 def _best_ridge(prepared: Floats, outcomes: Timed, kind: int, seed: int) -> float:
-    """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
     folds = [
         [(prepared[rows], RiskSets.of(outcomes.take(rows), kind)) for rows in split]
         for split in inner_folds(outcomes, 3, seed)
     ]
     if not folds:
         return 10.0
-    slopes, losses = np.zeros((len(folds), prepared.shape[1])), []
-    for ridge in _RIDGES:
+    slopes = np.zeros((len(folds), prepared.shape[1]))
+
+    def held_out_loss(ridge: float) -> float:
         loss = 0.0
         for k, ((train, seen), (test, unseen)) in enumerate(folds):
             slopes[k] = seen.fit(train, ridge, slopes[k], within=0.05)
             loss -= unseen.log_likelihood(test @ slopes[k])
-        losses.append(loss)
-        if len(losses) - np.argmin(losses) > 2:
-            break
-    return float(_RIDGES[np.argmin(losses)])
+        return loss
+
+    return best_penalty(_RIDGES, held_out_loss)

@@ -15,7 +15,7 @@ from medsel_core.methods.thresholds import ThresholdClassifier
 from medsel_core.outcomes.classes import Classes
 from medsel_core.outcomes.yes_no import Labels, YesNo
 from medsel_core.stats.calibration import Calibration
-from medsel_core.stats.regression.ridge import ridge_logistic
+from medsel_core.stats.regression.ridge import best_penalty, ridge_logistic, row_span
 from medsel_core.validation.folds import inner_folds
 from medsel_core.validation.optimism import is_large, shrinkage
 from medsel_core.wording import plural
@@ -65,8 +65,7 @@ class LogisticClassifier(ThresholdClassifier):
     def _learn(self, sample: Sample, seed: int) -> LogisticPredictor:
         design, outcomes = Design.learn(sample), sample.outcomes
         prepared = design.apply(sample.values)
-        # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
-        basis = np.linalg.qr(prepared.T)[0] if prepared.shape[1] > len(prepared) else None
+        basis = row_span(prepared)
         reduced = prepared if basis is None else prepared @ basis
         columns = np.vstack([np.ones(len(reduced)), reduced.T])
         weights = _ridge_fit(columns, sample, seed)[1:]
@@ -100,7 +99,6 @@ def _solve(columns: Floats, ill: Bools, weights: Floats, looseness: float, start
 
 
 def _best_looseness(columns: Floats, outcomes: YesNo, seed: int) -> float:
-    """Loosen the penalty step by step, each fit starting from the last, until held-out loss has clearly turned."""
     folds = [
         [(columns.take(rows, axis=1), outcomes.ill[rows], outcomes.weights[rows]) for rows in split]
         for split in inner_folds(outcomes, 3, seed)
@@ -108,14 +106,13 @@ def _best_looseness(columns: Floats, outcomes: YesNo, seed: int) -> float:
     if not folds:
         return 0.1
     slopes: dict[int, Floats] = {}
-    losses = []
-    for looseness in _LOOSENESS:
+
+    def held_out_loss(looseness: float) -> float:
         loss = 0.0
         for k, (train, (unseen, ill, weights)) in enumerate(folds):
             slopes[k] = _solve(*train, looseness, slopes.get(k))
             log_odds = slopes[k] @ unseen
             loss += weights @ np.logaddexp(0, np.where(ill, -log_odds, log_odds))
-        losses.append(loss)
-        if len(losses) - np.argmin(losses) > 2:
-            break
-    return float(_LOOSENESS[np.argmin(losses)])
+        return loss
+
+    return best_penalty(_LOOSENESS, held_out_loss)

@@ -74,7 +74,7 @@ def validate_externally(
         notes += copies
     judged, features = assessment.take(analysed.rows), model.predictor.features
     performance = performance_of(judged, outcomes)
-    risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(judged.risk))
+    risks = RiskAccuracy.of_each(judged.risk, outcomes)
     of_outcome = ancestors(roles.outcome_columns, model.recipe.sources)
     own_first = dict.fromkeys([*model.predictor.names, *measured])
     return ExternalValidation(

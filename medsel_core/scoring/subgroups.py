@@ -34,7 +34,7 @@ def subgroups(external: ExternalValidation) -> Iterator[Subgroup]:
                 yield Subgroup(name, outcomes.patients)
                 continue
             assessment = external.performance.assessment.take(level_of == k)
-            risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(assessment.risk))
+            risks = RiskAccuracy.of_each(assessment.risk, outcomes)
             yield Subgroup(name, outcomes.patients, performance_of(assessment, outcomes), risks)
 
 

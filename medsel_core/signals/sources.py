@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from medsel_core.errors import InputError
+from medsel_core.errors import no_such_file
 
 _RECORDINGS = (".edf", ".hea", ".csv", ".tsv", ".txt")
 
@@ -19,7 +19,7 @@ class Source:
     def content(self) -> bytes:
         content = self.find(PurePath(self.name).name)
         if content is None:
-            raise InputError(f"There is no file {self.name}; check its name and folder.")
+            raise no_such_file(self.name)
         return content
 
     @property

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from medsel_core.arrays import Floats
+from medsel_core.outcomes.outcome import Outcome
 from medsel_core.outcomes.timed import Timed
 from medsel_core.outcomes.yes_no import YesNo
 from medsel_core.stats.calibration import Calibration, log_odds_of, logistic_line, net_benefit
@@ -44,6 +45,11 @@ class RiskAccuracy:
             Estimate(*intercept),
             Estimate(*slope) if np.isfinite(slope).all() else Estimate.undefined("the risks are equal, or never wrong"),
         )
+
+    @classmethod
+    def of_each(cls, risk: Floats, outcomes: Outcome) -> tuple[RiskAccuracy, ...]:
+        """For each of the outcome's questions."""
+        return tuple(cls.of(*question) for question in outcomes.questions(risk))
 
     @property
     def estimates(self) -> dict[str, Estimate]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
-from medsel_core.errors import InputError
+from medsel_core.errors import InputError, no_such_file
 from medsel_core.methods.classifier import Classifier
 from medsel_core.outcomes.yes_no import Labels
 from medsel_core.scoring.frozen import Class, Derivation, FrozenModel, freeze_estimator
@@ -91,7 +91,7 @@ def read_model(name: str, content: bytes) -> FrozenModel:
 
 def open_model(path: Path) -> FrozenModel:
     if not path.is_file():
-        raise InputError(f"There is no file {path}; check its name and folder.")
+        raise no_such_file(path)
     with FORMAT.refusing(path.name), path.open("rb") as file:
         return read_model(path.name, file.read(_LARGEST + 1))
 

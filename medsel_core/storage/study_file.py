@@ -20,7 +20,7 @@ from medsel_core.data.prepare.steps import Step
 from medsel_core.data.reading import Dictionary, ReadOptions
 from medsel_core.data.table import Layout, Table
 from medsel_core.data.visits.design import VisitDesign
-from medsel_core.errors import InputError
+from medsel_core.errors import InputError, no_such_file
 from medsel_core.settings import resolve
 from medsel_core.storage.chosen import EFFECT, ChosenSettings
 from medsel_core.storage.formats import Format
@@ -130,7 +130,7 @@ def read_study(name: str, content: bytes) -> SavedStudy:
 
 def open_study(path: Path) -> SavedStudy:
     if not path.is_file():
-        raise InputError(f"There is no file {path}; check its name and folder.")
+        raise no_such_file(path)
     if path.stat().st_size > _LARGEST_UNPACKED:
         raise _too_large(path.name)
     with FORMAT.refusing(path.name):

@@ -44,6 +44,14 @@ class Validation[Model: Assesses]:
     performance: Performance
     folds: tuple[Fold[Model], ...]
 
+    @property
+    def aucs(self) -> Floats:
+        return np.array([fold.auc for fold in self.folds])
+
+    def less(self, other: Validation[Model]) -> Estimate:
+        """Its AUC less another's on the same folds, paired fold by fold."""
+        return corrected_mean(self.aucs - other.aucs)
+
 
 def cross_validate[Model: Assesses](
     learn: Callable[[Sample], Model], sample: Sample, seed: int = 0, repeats: int = REPEATS

@@ -24,7 +24,7 @@ def validated_concordance(validation: Validation[Any], outcomes: Timed) -> Estim
 
 def middling_answers(validation: Validation[Any]) -> Ints:
     """One held-out answer for each row, so that groups hold real patients: those of the repeat with the median AUC."""
-    areas = np.nanmean(np.reshape([fold.auc for fold in validation.folds], (-1, FOLDS)), axis=1)
+    areas = np.nanmean(validation.aucs.reshape(-1, FOLDS), axis=1)
     return validation.performance.assessment.verdict[np.argsort(areas)[(len(areas) - 1) // 2]]
 
 

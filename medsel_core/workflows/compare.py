@@ -49,7 +49,7 @@ class Comparison:
     def fold_aucs(self, name: str) -> np.ndarray:
         validation = self.results[name].validation
         assert validation
-        return np.array([fold.auc for fold in validation.folds])
+        return validation.aucs
 
     def size(self, name: str) -> int:
         return len(self.results[name].predictor.features)

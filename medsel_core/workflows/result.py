@@ -56,8 +56,7 @@ class Result:
         """The held-out calibration, for each of the outcome's questions."""
         if self.moved_from and self.moved_from.validation:  # limits move no risk
             return self.moved_from.validated_risks
-        questions = self.cohort.outcomes.questions(self.validated.assessment.risk) if self.validated else ()
-        return tuple(RiskAccuracy.of(*question) for question in questions)
+        return RiskAccuracy.of_each(self.validated.assessment.risk, self.cohort.outcomes) if self.validated else ()
 
     @property
     def set_by_hand(self) -> list[str]:

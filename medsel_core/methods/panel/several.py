@@ -18,6 +18,7 @@ from medsel_core.outcomes.outcome import Labels
 from medsel_core.progress import raise_if_stopped
 from medsel_core.stats.classes.calibration import Cumulative, Softmax
 from medsel_core.stats.classes.models import ClassModel
+from medsel_core.stats.regression.ridge import row_span
 from medsel_core.wording import exact, held_within, listing, plural, signed
 
 _RIDGE = 1.0
@@ -187,8 +188,8 @@ def ridge_on_all(sample: Sample[Classes]) -> Fit:
     """Loosen the ridge step by step, each fit starting from the last, until the marginal likelihood turns."""
     design = Design.learn(sample)
     columns = design.apply(sample.values).T
-    # A ridge fit lies in the span of the rows, so a wide table can be solved in that many dimensions.
-    basis = np.linalg.qr(columns)[0] if len(columns) > columns.shape[1] else np.eye(len(columns))
+    span = row_span(columns.T)
+    basis = np.eye(len(columns)) if span is None else span
     best = ClassModel.empty(sample.outcomes, _RIDGES[0]).adding(basis.T @ columns).fitted(1e-6)
     for ridge in _RIDGES[1:]:
         raise_if_stopped()

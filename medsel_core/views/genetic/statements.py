@@ -11,7 +11,6 @@ from medsel_core.data.cohort.building import Cohort
 from medsel_core.data.design import weighted_quantiles
 from medsel_core.data.features import Feature
 from medsel_core.search.genetic import Trace, Tried
-from medsel_core.validation.crossvalidation import corrected_mean
 from medsel_core.wording import plural, two_places, with_sign
 from medsel_core.workflows.result import Result, fit, validate
 
@@ -94,8 +93,7 @@ def with_all_factors(result: Result) -> Result:
 def against_all_factors(result: Result, full: Result) -> str:
     """Both results are validated."""
     assert result.validation and full.validation
-    pairs = zip(result.validation.folds, full.validation.folds, strict=True)
-    gain = corrected_mean(np.array([few.auc - every.auc for few, every in pairs]))
+    gain = result.validation.less(full.validation)
     assert gain.low is not None and gain.high is not None
     verdict = "Neither is shown to be better, which does not show that they are equal."
     if gain.low > 0 or gain.high < 0:

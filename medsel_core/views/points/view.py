@@ -9,7 +9,6 @@ import pandas as pd
 from medsel_core.methods.points.predictors import GradePoints, PointsPredictor
 from medsel_core.outcomes.outcome import Labels
 from medsel_core.settings import declared
-from medsel_core.validation.crossvalidation import corrected_mean
 from medsel_core.views.blocks import Block, Chart, Figure, Note, Printed, Section, Slow, Table
 from medsel_core.views.model import score
 from medsel_core.views.model.statements import key_of
@@ -89,8 +88,7 @@ def cost_of_edits(result: Result) -> Iterator[Block]:
 
 def _against(edited: Result, unedited: Result) -> list[Block]:
     assert edited.validation and unedited.validation
-    pairs = zip(edited.validation.folds, unedited.validation.folds, strict=True)
-    change = corrected_mean(np.array([own.auc - searched.auc for own, searched in pairs]))
+    change = edited.validation.less(unedited.validation)
     before, after = (two_places(each.performance.auc.value or 0) for each in (unedited.validation, edited.validation))
     return [
         f"Without your edits the score validates at AUC {before}; with them the held-out AUC is {after}, a change of "

@@ -87,6 +87,6 @@ def _held_out(result: Result, part: tuple[str, Bools, Bools]) -> HeldOut:
     except InputError as error:
         return held_out(why_not=str(error))
     assessment = predictor.assess_sample(test)
-    risks = tuple(RiskAccuracy.of(*question) for question in outcomes.questions(assessment.risk))
+    risks = RiskAccuracy.of_each(assessment.risk, outcomes)
     unmeasured = 0 if assessment.unmeasured is None else int(assessment.unmeasured.sum())
     return held_out(tuple(predictor.names), performance_of(assessment, outcomes).figures, risks, unmeasured)

@@ -114,19 +114,17 @@ def _gain(sample: Sample[Any], base: Sequence[str], marker: str, plan: Plan) -> 
         cross_validate(partial(_learn, tuple(terms)), sample, plan.seed) for terms in (base, [*base, marker])
     )
     if not isinstance(outcomes, YesNo):
-        areas = np.subtract([fold.auc for fold in with_it.folds], [fold.auc for fold in without.folds])
-        return Gain(without.performance.auc, corrected_mean(areas), Estimate.undefined("it needs two classes"))
+        return Gain(without.performance.auc, with_it.less(without), Estimate.undefined("it needs two classes"))
     threshold = plan.treat_from or min(max(round(outcomes.prevalence, 2), 0.01), 0.99)
-    auc, benefit = (_by_fold(with_it, outcomes, threshold) - _by_fold(without, outcomes, threshold)).T
-    return Gain(without.performance.auc, corrected_mean(auc), corrected_mean(benefit), threshold)
+    benefit = corrected_mean(_benefits(with_it, outcomes, threshold) - _benefits(without, outcomes, threshold))
+    return Gain(without.performance.auc, with_it.less(without), benefit, threshold)
 
 
 def _learn(terms: tuple[str, ...], sample: Sample) -> Predictor:
     return RegressionClassifier(terms=terms, zone="none").fit_sample(sample).predictor_
 
 
-def _by_fold(validation: Validation[Predictor], outcomes: YesNo, threshold: float) -> Floats:
-    """Folds by (AUC, net benefit)."""
+def _benefits(validation: Validation[Predictor], outcomes: YesNo, threshold: float) -> Floats:
+    """The net benefit in each fold."""
     at = np.array([threshold])
-    benefits = (net_benefit(fold.assessment.risk, outcomes.weighed(fold.test), at)[0] for fold in validation.folds)
-    return np.column_stack([[fold.auc for fold in validation.folds], list(benefits)])
+    return np.hstack([net_benefit(fold.assessment.risk, outcomes.weighed(fold.test), at) for fold in validation.folds])
