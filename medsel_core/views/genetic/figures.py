@@ -114,6 +114,8 @@ def effects_figure(found: Sequence[Effect], labels: Labels) -> Chart:
         y_title = "" if i % _ACROSS else label(f"Risk of {labels.ill}")
         y_axis = {"title_text": y_title, "range": [0, top], "tickformat": ".0%", "automargin": True}
         figure.update_layout({f"xaxis{i + 1}": x_axis, f"yaxis{i + 1}": y_axis})
+    for empty in range(len(found), rows * _ACROSS):
+        figure.layout[f"xaxis{empty + 1}"] = figure.layout[f"yaxis{empty + 1}"] = None
     return figure
 
 
