@@ -21,6 +21,7 @@ CODE_PAGES = {
 }
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _WORDS_ONLY = bytes.maketrans(b"0123456789,.;\t\r\n", b" " * 16)
+_PADDING = 100  # in a shorter sample, one stray control character would pass for a binary file
 _SNIFFED_CHARACTERS = 8_000
 _TAB_BETWEEN_CELLS = re.compile(r'[^,;|"\s]\t+[^,;|\s]')  # not padding beside another separator
 
@@ -30,7 +31,7 @@ def encoding_of(content: bytes, code_pages: Iterable[str] = CODE_PAGES.values())
     import chardet
 
     # A table's numbers and repeated levels would outvote its few telling words, so each word is shown once.
-    words = b" ".join(dict.fromkeys(content.translate(_WORDS_ONLY).split())) + b" "
+    words = b" ".join(dict.fromkeys(content.translate(_WORDS_ONLY).split())) + b" " * _PADDING
     return chardet.detect(words, include_encodings=[*_UNICODE, *code_pages], max_bytes=len(words))["encoding"]
 
 

@@ -22,10 +22,10 @@ def test_own_limits_drive_the_numbers_and_outlive_a_refresh_but_not_a_new_table(
     cohort = example_cohort()
     found = f"{(cohort.X['age (years)'][cohort.outcomes.ill] >= 60).sum()} of 139"
     user.example().go("markers").choose("Marker", "age (years)").click("Move or round the limits")
-    user.type("Cut-off", 60).sees("≥ 60 counts as").click("Accuracy").sees(found)
-    user.go("panels").refresh().go("markers").sees("≥ 60 counts as").sees(found)
+    user.type("Cut-off", 60).sees("≥ 60.").click("Accuracy").sees(found)
+    user.go("panels").refresh().go("markers").sees("≥ 60.").sees(found)
     user.go().click("Open another table").click("Magnetocardiography (simulated)").go("markers").sees("ischaemia")
-    assert "≥ 60 counts as" not in user.text
+    assert "≥ 60." not in user.text
 
 
 def test_a_second_browser_sees_nothing_and_clear_data_clears(visitor, browser, server):

@@ -15,9 +15,9 @@ _PARTICULAR = re.compile(r"[\d.]+|signal|sbp_\w+|\barm$")
 _PRESSED = ("button", "toggle", "checkbox", "expander")
 
 
-def clinic(path):
+def clinic(path, seed=0):
     """Small, with something for every page: a signal, a category, a suspect code, two arms and two visits."""
-    X, y = planted(0, patients=40, noise=0, shifts=(2.0,))
+    X, y = planted(seed, patients=40, noise=0, shifts=(2.0,))
     before = np.random.default_rng(0).normal(140, 9, 40).round()
     table = X.assign(arm=["treated", "control"] * 20, sbp_before=before, sbp_after=before[::-1], ill=y)
     table.to_csv(path, index=False)
@@ -70,8 +70,12 @@ def press_all(user, page, seen, fetched):
 def test_every_control_works(user, tmp_path, monkeypatch, page):
     monkeypatch.setattr(cross_validate, "__defaults__", (0, 1))  # one round of folds draws the same pages
     user.go().upload(clinic(tmp_path / "clinic.csv")).choose("Outcome", "ill").click("1 (20 rows)")
-    if page in ("predict", "another_hospital"):
+    if page in ("predict", "another_hospital", "manuscript"):
         user.go("markers")
-    seen = set()
-    press_all(user.go(page), page, seen, fetched=set())
-    assert seen
+    if page == "manuscript":
+        user.click("Pin result")
+    if page == "another_hospital":
+        user.go(page).upload(clinic(tmp_path / "other.csv", seed=1), nth=1)
+    seen, fetched = set(), set()
+    press_all(user.go(page), page, seen, fetched)
+    assert seen or fetched

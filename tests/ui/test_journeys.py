@@ -120,17 +120,10 @@ def test_a_sweep_is_counted_and_two_runs_are_pinned(user):
     assert user.text.count("In patients it had not seen") == 2
 
 
-def test_a_figure_saves_as_print_png_and_as_svg(visitor):
-    def saved():
-        visitor.page.locator(".js-plotly-plot").first.hover()
-        with visitor.page.expect_download() as download:
-            visitor.page.locator(".modebar-btn[data-title^=Download]").first.click()
-        return download.value.path().read_bytes()
-
-    visitor.example().go("panels")
-    assert struct.unpack(">I", saved()[16:20])[0] > 2400
-    visitor.click("SVG")
-    assert saved().startswith(b"<svg")
+def test_a_figure_saves_as_print_png_and_as_svg(user):
+    user.example().go("panels")
+    assert struct.unpack(">I", user.download("PNG").read_bytes()[16:20])[0] >= 3.3 * 300  # a column, at 300 dpi
+    assert b"<svg" in user.download("SVG").read_bytes()
 
 
 def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(visitor):

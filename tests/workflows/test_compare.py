@@ -41,7 +41,8 @@ def test_calibration_intercept_and_slope_are_rs():
 def test_the_yardstick_is_as_good_as_scikit_learns_best_penalty(noise):
     (X, y), (new_X, new_y) = (planted(seed, n, noise, (0.6,) * 8) for seed, n in ((0, 150), (1, 2000)))
     theirs = max(
-        roc_auc_score(new_y, LogisticRegression(C=c).fit(X, y).decision_function(new_X)) for c in (0.01, 0.1, 1)
+        roc_auc_score(new_y, LogisticRegression(alpha=ridge / len(y)).fit(X, y).decision_function(new_X))
+        for ridge in (100, 10, 1)
     )
     assert roc_auc_score(new_y, LogisticClassifier().fit(X, y).predict_proba(new_X)[:, 1]) > theirs - 0.015
 

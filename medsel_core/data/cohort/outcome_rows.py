@@ -34,7 +34,7 @@ class OutcomeRows:
 
 def outcome_rows(table: Table, roles: Roles, classes: Sequence[str] = ()) -> OutcomeRows:
     """The roles pick the type of outcome, and each type has its function. `classes` are those of a finished model."""
-    if roles.has_classes:
+    if roles.has_classes and table.column(roles.outcome).nunique() > 1:  # one level gets the message of yes or no
         return _one_of_several(table, roles, classes)
     if roles.merge or roles.omit:
         raise InputError("Levels are joined or left out only where all classes are analysed; name no positive level.")
