@@ -69,7 +69,9 @@ def serving(log, *arguments, command=(sys.executable, "-m", "medsel_core"), cwd=
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+        )
         yield browser
         browser.close()
 

@@ -105,7 +105,15 @@ def visitor(browser, server):
 
 
 @pytest.fixture
-def user(tmp_path_factory, monkeypatch):
+def one_round(monkeypatch):
+    """Five folds in place of fifteen, for a test that needs no exact figure."""
+    from medsel_core.validation.crossvalidation import cross_validate
+
+    monkeypatch.setattr(cross_validate, "__defaults__", (0, 1))
+
+
+@pytest.fixture
+def user(tmp_path_factory, monkeypatch, one_round):
     """Like `visitor`, but in this process: for all that a page does, short of how it looks."""
     from tests.in_process import User
 

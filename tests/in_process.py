@@ -112,7 +112,7 @@ class User:
             options = [shown(option) for option in each.options] if each.type in _CHOICES else []
             if text in options:
                 each.set_value(each.options[options.index(text)])
-            elif shown(getattr(each, "label", None) or "") != text:
+            elif shown(getattr(each, "label", None) or "") != text or getattr(each, "disabled", False):
                 continue
             elif each.type == "page_link":
                 return self.go(each.proto.page)

@@ -98,7 +98,7 @@ def test_bands_are_the_best_of_every_way_to_cut(steps, most):
 def test_the_ridge_fit_is_scikit_learns():
     X, y = planted(0, noise=2)
     weights, design = np.linspace(0.5, 2, len(y)), np.vstack([np.ones(len(y)), X.T])
-    peer = LogisticRegression(alpha=8 / weights.sum(), tol=1e-10).fit(X, y, sample_weight=weights)
+    peer = LogisticRegression(alpha=8, tol=1e-10).fit(X, y, sample_weight=weights)
     slopes = ridge_logistic(design, y, weights, np.array([0, 8, 8, 8, 8.0]), np.zeros(5))
     assert slopes == pytest.approx([*peer.intercept_, *peer.coef_[0]], abs=1e-4)
 

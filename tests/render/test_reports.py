@@ -25,6 +25,8 @@ from tests.cohorts import cohort_of, planted
 from tests.methods.test_cutoff import follow
 from tests.methods.test_panel import score_by_hand
 
+pytestmark = pytest.mark.usefixtures("one_round")
+
 NAMES = {"signal0": "Давление, мм", "signal1": "血糖", "noise0": "</script><img src=x> $_$"}
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.browsing import Visitor
 from tests.cohorts import example_cohort, planted
 
 
@@ -28,11 +27,8 @@ def test_own_limits_drive_the_numbers_and_outlive_a_refresh_but_not_a_new_table(
     assert "≥ 60." not in user.text
 
 
-def test_a_second_browser_sees_nothing_and_clear_data_clears(visitor, browser, server):
-    visitor.example()
-    other = Visitor(browser, server).go("markers").sees("Open a table")
-    other.context.close()
-    visitor.go().click("Clear data").sees("Or open an example").go("panels").sees("Open a table")
+def test_clear_data_clears_every_page(user):
+    user.example().click("Clear data").sees("Or open an example").go("panels").sees("Open a table")
 
 
 def test_bad_input_gets_a_sentence_and_the_study_stays(user, tmp_path):

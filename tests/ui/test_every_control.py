@@ -6,12 +6,12 @@ from copy import copy
 import numpy as np
 import pytest
 
-from medsel_core.validation.crossvalidation import cross_validate
 from tests.cohorts import planted
 from tests.in_process import ROOT, shown
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))  # one that `app.py` lacks fails its test
-_PARTICULAR = re.compile(r"[\d.]+|signal|sbp_\w+|\barm$")
+_PARTICULAR = re.compile(r"[\d.]+|signal|sbp_\w+|\barm$|(?<=^Vary ).*")
+_ALIKE_EVERYWHERE = ("SVG", "PDF", "PNG")  # and slow; every reported figure is drawn by `checking_figures`
 _PRESSED = ("button", "toggle", "checkbox", "expander")
 
 
@@ -67,8 +67,7 @@ def press_all(user, page, seen, fetched):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_every_control_works(user, tmp_path, monkeypatch, page):
-    monkeypatch.setattr(cross_validate, "__defaults__", (0, 1))  # one round of folds draws the same pages
+def test_every_control_works(user, tmp_path, page):
     user.go().upload(clinic(tmp_path / "clinic.csv")).choose("Outcome", "ill").click("1 (20 rows)")
     if page in ("predict", "another_hospital", "manuscript"):
         user.go("markers")
@@ -76,6 +75,6 @@ def test_every_control_works(user, tmp_path, monkeypatch, page):
         user.click("Pin result")
     if page == "another_hospital":
         user.go(page).upload(clinic(tmp_path / "other.csv", seed=1), nth=1)
-    seen, fetched = set(), set()
+    seen, fetched = set(), set() if page == "markers" else set(_ALIKE_EVERYWHERE)
     press_all(user.go(page), page, seen, fetched)
-    assert seen or fetched
+    assert seen or fetched - set(_ALIKE_EVERYWHERE)

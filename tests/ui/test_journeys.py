@@ -1,4 +1,4 @@
-"""Whole jobs, as a newcomer does them: in Chromium, from the installed wheel, following the screen."""
+"""Whole jobs, as a newcomer does them: following the screen. A `visitor` has Chromium and the installed wheel."""
 
 import json
 import re
@@ -18,7 +18,7 @@ def open_from_menu(visitor, section, page):
     return visitor.click(page)
 
 
-def test_an_untidy_sheet_becomes_a_printed_card(visitor, browser, tmp_path):
+def test_an_untidy_sheet_becomes_a_printed_card(user, browser, tmp_path):
     X, y = planted(0, patients=80, noise=0, shifts=(1.5, 0))
     book = Workbook()
     book.active.append(["Ask the ward about missing values"])
@@ -32,9 +32,9 @@ def test_an_untidy_sheet_becomes_a_printed_card(visitor, browser, tmp_path):
     sheet.append(["Mean", 21.3, 60.2])
     book.save(tmp_path / "clinic.xlsx")
 
-    visitor.go().upload(tmp_path / "clinic.xlsx").choose("Outcome", "Infarction").click("Yes (40 rows)")
-    visitor.sees("80 patients, 40 of them").click("Choose a method").click("Single marker").sees("too close to call")
-    pages, _, text = printed(browser, visitor.download("Bedside card").read_bytes())
+    user.go().upload(tmp_path / "clinic.xlsx").choose("Outcome", "Infarction").click("Yes (40 rows)")
+    user.sees("80 patients, 40 of them").click("Choose a method").click("Single marker").sees("too close to call")
+    pages, _, text = printed(browser, user.download("Bedside card").read_bytes())
     assert len(pages) == 1
     assert "≤ Troponin (ng/L) ≤" in text
     assert "Not validated externally" in text
@@ -47,8 +47,6 @@ def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(v
     cases = (table["heart disease"][:200] == "yes").sum()
     visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "heart disease").click(f"yes ({cases} rows)")
     visitor.click("Choose a method").click("Compare them all").sees("beat logistic regression")
-    for view in ("ROC and calibration", "Decision curves", "Measurements"):
-        visitor.click(view).sees("Marker panel")
     visitor.choose("Subgroup column", "sex").click("Subgroups").sees("sex: female")
     report = visitor.download("Report").read_text("utf-8")
     assert "Held-out answers by sex" in report

@@ -11,10 +11,13 @@ def test_a_clinician_reads_the_rules_opens_one_and_types_a_cut(visitor):
     field = visitor.page.get_by_placeholder("140; 160")
     field.fill("0.75")
     field.press("Enter")
-    visitor.sees("Set by hand").sees("vessels on fluoroscopy ≥ 0.75").settle()
-    visitor.click("Reducts").sees("Exact search")
-    visitor.click("Against beta").sees("Coverage: patients decided")
-    visitor.click("Modes").sees("Gamma of the reduct")
+    visitor.sees("Set by hand").sees("vessels on fluoroscopy ≥ 0.75")
+
+
+def test_the_reducts_and_the_effects_of_beta_and_mode_are_shown(user):
+    user.example().go("rules").click("Reducts").sees("Exact search")
+    user.click("Against beta").sees("Coverage: patients decided")
+    user.click("Modes").sees("Gamma of the reduct")
 
 
 def test_rows_of_the_papers_table_enter_the_positive_region(user):

@@ -26,6 +26,8 @@ from medsel_core.workflows.result import fit
 from tests.cohorts import cohort_of, planted
 from tests.programmes import LONG, long_form, programme
 
+pytestmark = pytest.mark.usefixtures("one_round")
+
 KINDS = [
     "tiny",
     "rare",

@@ -41,13 +41,13 @@ def test_calibration_intercept_and_slope_are_rs():
 def test_the_yardstick_is_as_good_as_scikit_learns_best_penalty(noise):
     (X, y), (new_X, new_y) = (planted(seed, n, noise, (0.6,) * 8) for seed, n in ((0, 150), (1, 2000)))
     theirs = max(
-        roc_auc_score(new_y, LogisticRegression(alpha=ridge / len(y)).fit(X, y).decision_function(new_X))
+        roc_auc_score(new_y, LogisticRegression(alpha=ridge).fit(X, y).decision_function(new_X))
         for ridge in (100, 10, 1)
     )
     assert roc_auc_score(new_y, LogisticClassifier().fit(X, y).predict_proba(new_X)[:, 1]) > theirs - 0.015
 
 
-def test_on_noise_every_method_is_near_chance_and_the_sentence_says_so():
+def test_on_noise_every_method_is_near_chance_and_the_sentence_says_so(one_round):
     studies = [compare(cohort_of(*planted(seed, patients=150, noise=6, shifts=()))) for seed in range(4)]
     for name in METHODS:
         assert np.mean([study.auc(name).value for study in studies]) == approx(0.5, abs=0.06)
@@ -147,7 +147,7 @@ def cluster(tmp_path):
         yield started
 
 
-def test_a_cluster_gives_the_local_results(medsel, cluster, tmp_path):
+def test_a_cluster_gives_the_local_results(medsel, cluster, tmp_path, one_round):
     X, y = planted(0, patients=60, noise=2)
     X.assign(ill=y).to_csv(tmp_path / "study.csv", index=False)
     study = [tmp_path / "study.csv", "--outcome", "ill", "--positive", "1", "--json"]

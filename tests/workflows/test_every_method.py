@@ -51,13 +51,13 @@ def test_one_seed_gives_one_result_with_any_number_of_workers(method):
     assert np.array_equal(first.validated.assessment.risk, second.validated.assessment.risk)
 
 
-def test_selection_among_noise_validates_near_chance(method):
+def test_selection_among_noise_validates_near_chance(method, one_round):
     results = [run(method, cohort_of(*planted(seed, patients=60, noise=500, shifts=()))) for seed in range(5)]
     assert 0.35 < np.median([result.validated.auc.value for result in results]) < 0.6  # one study has an SD near 0.12
     assert sum("Not shown to be better than chance" in headline(result) for result in results) >= 4
 
 
-def test_near_copies_of_a_patient_stay_in_one_fold(method):
+def test_near_copies_of_a_patient_stay_in_one_fold(method, one_round):
     X, y = planted(2, patients=20, noise=5, shifts=())
     patient = np.repeat(np.arange(20), 10)
     copies = X.iloc[patient].reset_index(drop=True) + np.random.default_rng(0).normal(0, 0.01, (200, 5))
