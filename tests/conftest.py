@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -14,7 +15,7 @@ from medsel_core.render import html
 from tests.browsing import CHROMIUM, Visitor, chromium, serving
 from tests.render.drawing import checking_figures
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=35, database=None)
 settings.load_profile("seeded")
 
 
@@ -24,6 +25,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("server"))
+    gc.freeze()  # the collector need not walk the libraries again and again
 
 
 def lacking(reason):

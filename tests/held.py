@@ -1,6 +1,6 @@
 """The `medsel` command for a shared server under test, which behaves alike however fast or large the machine is.
 
-Folds and a genetic search last until Stop, one job runs at a time, memory is scarce, and `/later` lets hours pass.
+Folds and a genetic search last until Stop, one job runs at a time, and `/later` lets hours pass.
 """
 
 import time
@@ -36,6 +36,5 @@ if __name__ == "__main__":
     crossvalidation._fit_fold = held(crossvalidation._fit_fold)
     GeneticNetClassifier._report = held(GeneticNetClassifier._report)
     turns._seats = 1
-    workspace.VISITOR_MB, workspace.SERVER_MB = 2, 3  # the Cleveland table counts as 1.1
     ROUTES.append(Route("/later", later))
     cli.main()

@@ -56,14 +56,16 @@ def press_all(user, page, seen, fetched):
     fresh = {name: text for name, text in controls(user).items() if name not in seen}
     seen.update(fresh)
     study, title = user.study, user.app.title[0].value
-    before = {name: copy(value) if isinstance(value, dict) else value for name, value in vars(study).items()}
+    before = {name: copy(value) if isinstance(value, dict | list) else value for name, value in vars(study).items()}
     address = "&".join(f"{name}={value}" for name, value in user.app.query_params.items())
     for text in fresh.values():
         if user.go(f"{page}?{address}").click(text).app.title[0].value == title:
             press_all(user, page, seen, fetched)
         user.workspace.study = study
         study.use(before["cohort"])
-        vars(study).update({name: copy(value) if isinstance(value, dict) else value for name, value in before.items()})
+        vars(study).update(
+            {name: copy(value) if isinstance(value, dict | list) else value for name, value in before.items()}
+        )
 
 
 @pytest.mark.parametrize("page", PAGES)

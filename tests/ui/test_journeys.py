@@ -13,11 +13,6 @@ from tests.cohorts import planted
 from tests.render.test_reports import code_lines, printed, without_scripts
 
 
-def open_from_menu(visitor, section, page):
-    visitor.page.get_by_text(section, exact=True).locator("visible=true").first.click()
-    return visitor.click(page)
-
-
 def test_an_untidy_sheet_becomes_a_printed_card(user, browser, tmp_path):
     X, y = planted(0, patients=80, noise=0, shifts=(1.5, 0))
     book = Workbook()
@@ -40,31 +35,31 @@ def test_an_untidy_sheet_becomes_a_printed_card(user, browser, tmp_path):
     assert "Not validated externally" in text
 
 
-def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(visitor, cleveland, tmp_path):
+def test_a_cohort_becomes_a_compared_panel_a_report_and_an_external_validation(user, cleveland, tmp_path):
     table = pd.read_csv(cleveland[0])
     table[:200].to_csv(tmp_path / "first.csv", index=False)
     table[200:].to_csv(tmp_path / "second.csv", index=False)
     cases = (table["heart disease"][:200] == "yes").sum()
-    visitor.go().upload(tmp_path / "first.csv").choose("Outcome", "heart disease").click(f"yes ({cases} rows)")
-    visitor.click("Choose a method").click("Compare them all").sees("beat logistic regression")
-    visitor.choose("Subgroup column", "sex").click("Subgroups").sees("sex: female")
-    report = visitor.download("Report").read_text("utf-8")
+    user.go().upload(tmp_path / "first.csv").choose("Outcome", "heart disease").click(f"yes ({cases} rows)")
+    user.click("Choose a method").click("Compare them all").sees("beat logistic regression")
+    user.choose("Subgroup column", "sex").click("Subgroups").sees("sex: female")
+    report = user.download("Report").read_text("utf-8")
     assert "Held-out answers by sex" in report
 
-    open_from_menu(visitor, "Ask", "Panels of markers").slide("Most markers", -6).sees("A panel of 4 measurements")
-    assert "combinations of method, settings and roles were tried" in visitor.download("Report").read_text("utf-8")
-    (tmp_path / "panel.json").write_bytes(visitor.download("Model file").read_bytes())
+    user.go("panels").slide("Most markers", -6).sees("A panel of 4 measurements")
+    assert "combinations of method, settings and roles were tried" in user.download("Report").read_text("utf-8")
+    (tmp_path / "panel.json").write_bytes(user.download("Model file").read_bytes())
     first = json.loads((tmp_path / "panel.json").read_bytes())["model"]["predictor"]["features"][0]["name"]
 
-    open_from_menu(visitor, "Check", "Another hospital").choose("Model to use", "Marker panel").sees(first)
-    visitor.upload(tmp_path / "second.csv", nth=1).sees("external validation on second.csv")
-    assert len(pd.read_csv(visitor.download("CSV"))) == 103
-    assert "In external validation on second.csv" in visitor.download("Report").read_text("utf-8")
+    user.go("another_hospital").choose("Model to use", "Marker panel").sees(first)
+    user.upload(tmp_path / "second.csv", nth=1).sees("external validation on second.csv")
+    assert len(pd.read_csv(user.download("CSV"))) == 103
+    assert "In external validation on second.csv" in user.download("Report").read_text("utf-8")
 
-    visitor.go()
-    (tmp_path / "kept.medsel").write_bytes(visitor.download("Save study (holds patient data)").read_bytes())
-    visitor.click("Clear data").go("predict").upload(tmp_path / "panel.json").sees("A panel of 4 measurements")
-    visitor.go().upload(tmp_path / "kept.medsel").go("panels").sees("A panel of 4 measurements")
+    user.go()
+    (tmp_path / "kept.medsel").write_bytes(user.download("Save study (holds patient data)").read_bytes())
+    user.click("Clear data").go("predict").upload(tmp_path / "panel.json").sees("A panel of 4 measurements")
+    user.go().upload(tmp_path / "kept.medsel").go("panels").sees("A panel of 4 measurements")
 
 
 def test_one_patient_gets_an_answer_only_when_enough_is_known(user):
@@ -124,12 +119,11 @@ def test_a_figure_saves_as_print_png_and_as_svg(user):
     assert b"<svg" in user.download("SVG").read_bytes()
 
 
-def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(visitor):
-    visitor.example().go("compare").page.get_by_role("combobox", name="Permutation test").click()
-    visitor.page.get_by_role("option", name="499 shuffles").click()
-    visitor.sees("Shuffling the outcomes").page.reload()
-    visitor.sees("Shuffling the outcomes").go().click("Open another table").click("Magnetocardiography (simulated)")
-    assert "heart disease" not in visitor.go("compare").sees("beat logistic regression").text
+def test_a_new_table_during_a_long_job_shows_nothing_of_the_old_one(user):
+    user.example().go("compare").named("Permutation test", "selectbox").select("499 shuffles")
+    assert user.run().named("Stop", "button")
+    user.go().click("Open another table").click("Magnetocardiography (simulated)")
+    assert "heart disease" not in user.go("compare").sees("beat logistic regression").text
 
 
 def test_the_report_of_an_example_is_reproduced_from_its_saved_table(user, medsel, tmp_path, monkeypatch):

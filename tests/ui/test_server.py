@@ -41,4 +41,5 @@ def test_the_main_job_runs_from_the_wheel_with_our_theme(visitor, cleveland):
     button = visitor.page.get_by_role("button", name="Choose a method")
     assert button.evaluate("each => getComputedStyle(each).backgroundColor") == "rgb(10, 102, 109)"
     visitor.go("markers").sees("too close to call").sees("In patients it had not seen")
-    visitor.go("panels").sees("panel score =").sees("In patients it had not seen")
+    visitor.page.get_by_text("Ask", exact=True).locator("visible=true").first.click()
+    visitor.click("Panels of markers").sees("panel score =").sees("In patients it had not seen")

@@ -2,12 +2,14 @@
 
 import re
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
 
+from medsel_core.ui.state import workspace
 from tests.browsing import Visitor, serving
-from tests.in_process import ROOT
+from tests.in_process import ROOT, User
 from tests.ui.test_server import UPGRADE, ask
 
 pytestmark = pytest.mark.xdist_group("classroom")
@@ -99,14 +101,18 @@ def test_a_wait_is_named_stop_answers_in_the_queue_and_a_closed_browser_makes_wa
     assert "it had not seen" not in second.text
 
 
-def test_memory_is_bounded_for_each_and_for_all_and_idle_studies_make_room(enter, classroom):
-    first, _, third = enter().example(), enter().example(), enter().example().sees("This server is full")
-    first.click("Open another table").click("Wisconsin breast cancer").sees("that a visitor has")
-    let_pass(classroom, hours=1.9)
-    first.go().sees("303 patients")
-    let_pass(classroom, hours=2.1)
-    first.go("markers").sees("Open a table")
-    third.example().sees("303 patients")
+def test_memory_is_bounded_for_each_and_for_all_and_idle_studies_make_room(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(workspace, "VISITOR_MB", 2)  # the Cleveland table counts as 1.1
+    monkeypatch.setattr(workspace, "SERVER_MB", 3)
+    monkeypatch.setattr(workspace, "access_token", lambda: "a shared server has one")
+    second, third = User(tmp_path, monkeypatch), User(tmp_path, monkeypatch)
+    user.example(), second.example(), third.example().sees("This server is full")
+    user.click("Open another table").click("Wisconsin breast cancer").sees("that a visitor has")
+    workspace.forget_idle(time.monotonic() + 1.9 * 3600)
+    user.go().sees("303 patients")
+    workspace.forget_idle(time.monotonic() + 2.1 * 3600)
+    user.go("markers").sees("Open a table")
+    third.example().sees("303 patients").workspace.clear()
 
 
 def test_a_weak_token_is_refused(medsel, monkeypatch):

@@ -51,7 +51,7 @@ def test_one_seed_gives_one_result_with_any_number_of_workers(method):
     assert np.array_equal(first.validated.assessment.risk, second.validated.assessment.risk)
 
 
-def test_selection_among_noise_validates_near_chance(method, one_round):
+def test_selection_among_noise_validates_near_chance(method):
     results = [run(method, cohort_of(*planted(seed, patients=60, noise=500, shifts=()))) for seed in range(5)]
     assert 0.35 < np.median([result.validated.auc.value for result in results]) < 0.6  # one study has an SD near 0.12
     assert sum("Not shown to be better than chance" in headline(result) for result in results) >= 4
