@@ -55,11 +55,31 @@ def test_turns_go_by_visitor_and_not_by_job():
         line.watch(ticket, "tab")
     for ticket in tickets:
         line.enter(ticket)
-    before = [ticket.turns for ticket in tickets]
+    seated = []
     for _ in range(60):
         line.deal()
-    assert [ticket.turns - had for ticket, had in zip(tickets, before, strict=True)] == [10, 10, 10, 30]
+        seated.append(max(tickets, key=lambda ticket: ticket.last_turn))
+    assert list(map(seated.count, tickets)) == [10, 10, 10, 30]
     assert line.other_visitors(tickets[-1]) == 1
+
+
+def test_a_fit_keeps_its_head_start_however_often_a_busy_server_deals(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("medsel_core.ui.server.turns.monotonic", lambda: clock[0])
+    line = Turns(seats=1)
+    validation, fit = Ticket(Owner(), Event()), Ticket(Owner(), Event(), is_urgent=True)
+    for ticket in (validation, fit):
+        line.watch(ticket, "tab")
+        line.enter(ticket)
+    had = validation.last_turn
+    for _ in range(50):
+        clock[0] += 0.01
+        line.deal()
+    assert validation.last_turn == had
+    for _ in range(3):
+        clock[0] += 0.1
+        line.deal()
+    assert validation.last_turn > had
 
 
 def test_work_that_nobody_watches_is_held_then_goes_on_or_is_dropped():

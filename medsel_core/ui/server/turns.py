@@ -7,7 +7,7 @@ from threading import Condition, Event
 from time import monotonic
 
 _TURN_SECONDS = 0.1
-_HEAD_START = 6  # turns; most fits end within them
+_HEAD_START = 0.6  # seconds in a seat; most fits end within it
 _MOST_ENDING = 2  # a visitor's stopped jobs that have yet to notice, before their next job must wait
 
 
@@ -25,13 +25,15 @@ class Ticket:
     is_urgent: bool = False  # a page cannot be drawn without it
     tabs: set[str] = field(default_factory=set)  # those whose page waits for it
     last_watched: float = field(default_factory=monotonic)
-    turns: int = 0
+    made: float = field(default_factory=monotonic)
+    seated_for: float = 0.0
     last_turn: int = 0
 
     @property
-    def rank(self) -> tuple[bool, int, int]:
-        has_head_start = self.is_urgent and self.turns < _HEAD_START
-        return not has_head_start, self.owner.last_turn, self.last_turn
+    def rank(self) -> tuple[float, ...]:
+        if self.is_urgent and self.seated_for < _HEAD_START:
+            return 0, self.made  # short jobs end sooner one after another than side by side
+        return 1, self.owner.last_turn, self.last_turn
 
 
 class Turns:
@@ -42,7 +44,7 @@ class Turns:
         self._tickets: set[Ticket] = set()
         self._seated: set[Ticket] = set()
         self._watched: dict[str, set[Ticket]] = {}  # by tab
-        self._until = 0.0
+        self._dealt = self._until = 0.0
         self._clock = count(1)
         self._changed = Condition()
 
@@ -87,15 +89,16 @@ class Turns:
     def deal(self) -> None:
         """Each seat goes to the visitor who has waited longest, and to the job of theirs that has."""
         with self._changed:
-            ready = self._ready()
+            now, ready = monotonic(), self._ready()
+            for ticket in self._seated:  # in seconds, since a busy server deals many times within a turn
+                ticket.seated_for += min(now - self._dealt, _TURN_SECONDS)
             seated: set[Ticket] = set()
             while ready and len(seated) < self._seats:
                 ticket = min(ready, key=lambda each: each.rank)
                 ticket.last_turn = ticket.owner.last_turn = next(self._clock)
-                ticket.turns += 1
                 ready.remove(ticket)
                 seated.add(ticket)
-            self._seated, self._until = seated, monotonic() + _TURN_SECONDS
+            self._seated, self._dealt, self._until = seated, now, now + _TURN_SECONDS
             self._changed.notify_all()
 
     def other_visitors(self, ticket: Ticket) -> int:
@@ -108,7 +111,7 @@ class Turns:
         """Stopped work runs on to its next look for Stop, so without this limit a dragged slider could pile it up."""
         with self._changed:
             ending = [each for each in self._tickets if each.owner is ticket.owner and each.stop.is_set()]
-        return ticket.turns == 0 and len(ending) >= _MOST_ENDING
+        return ticket.last_turn == 0 and len(ending) >= _MOST_ENDING
 
     def _ready(self) -> list[Ticket]:
         return [each for each in self._tickets if each.tabs and not each.stop.is_set() and not self.is_behind_own(each)]
