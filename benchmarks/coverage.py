@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import Row
 
-STUDIES = {"cutoff": 300, "panel": 300, "rules": 150, "genetic": 150, "neurofuzzy": 150, "logistic": 150}
+STUDIES = {"cutoff": 300, "panel": 300, "points": 150, "rules": 150, "genetic": 150, "neurofuzzy": 150, "logistic": 150}
 
 
 def _study(method: str, patients: int, shifts: tuple[float, ...], seed: int) -> tuple[bool, float]:

@@ -12,7 +12,7 @@ from tests.browsing import Visitor, serving
 from tests.in_process import ROOT, User
 from tests.ui.test_server import UPGRADE, ask
 
-pytestmark = pytest.mark.xdist_group("classroom")
+pytestmark = pytest.mark.xdist_group("server")  # after those tests, the kernels are compiled
 
 
 @pytest.fixture(scope="module")
